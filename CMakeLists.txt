@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(AdaRare VERSION 0.1.0 LANGUAGES C CXX)
+
+option(ADARARE_TESTS "Build the tests" OFF)
+
+include(cmake/settings.cmake)
+include(cmake/components.cmake)
+
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_subdirectory(libadarare)
+
+if(ADARARE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,30 @@
+# The front door. CMake does the work; see README.md.
+BUILD ?= build
+JOBS ?= $(shell nproc)
+CMAKE_FLAGS ?=
+
+.PHONY: all configure demo test lint clean
+
+all: configure
+	cmake --build "$(BUILD)" --parallel $(JOBS)
+
+configure:
+	cmake -S . -B "$(BUILD)" -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
+
+demo:
+	scripts/install-packages build demo
+	$(MAKE) all
+	scripts/demo "$(BUILD)"
+
+test:
+	scripts/install-packages build demo test
+	$(MAKE) all CMAKE_FLAGS="$(CMAKE_FLAGS) -DADARARE_TESTS=ON"
+	ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error
+
+lint:
+	scripts/install-packages build demo test lint
+	$(MAKE) configure CMAKE_FLAGS="$(CMAKE_FLAGS) -DADARARE_TESTS=ON"
+	scripts/lint "$(BUILD)"
+
+clean:
+	rm -rf "$(BUILD)"

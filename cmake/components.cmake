@@ -1,0 +1,18 @@
+# A folder is a component. These functions turn one into a target.
+
+# adarare_component(FOLDER DEPENDENCY...): FOLDER/*.cpp becomes the static library adarare_FOLDER.
+function(adarare_component folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(adarare_${folder} STATIC ${sources})
+  target_link_libraries(adarare_${folder} PUBLIC ${ARGN})
+endfunction()
+
+# adarare_unit_tests(FOLDER DEPENDENCY...): FOLDER/*.cpp becomes a Catch2 program, and each of its
+# cases a CTest test.
+function(adarare_unit_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}_tests ${sources})
+  target_compile_options(${folder}_tests PRIVATE -O0)
+  target_link_libraries(${folder}_tests PRIVATE test_main ${ARGN})
+  catch_discover_tests(${folder}_tests TEST_PREFIX "${folder}/")
+endfunction()

@@ -1,0 +1,2 @@
+adarare_component(support fmt::fmt ${CMAKE_DL_LIBS})
+target_compile_definitions(adarare_support PRIVATE ADARARE_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,85 @@
+#include "libadarare/support/files.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+
+#include "libadarare/support/error.h"
+#include "libadarare/support/text.h"
+
+namespace adarare {
+namespace {
+
+bool is_program(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
+}
+
+}  // namespace
+
+FileDescriptor::~FileDescriptor() {
+  if (is_open()) close(number_);
+}
+
+FileDescriptor open_file(const std::filesystem::path& path, int flags) {
+  FileDescriptor file(open(path.c_str(), flags | O_CLOEXEC, 0666));
+  if (!file.is_open()) throw Error("cannot open {}: {}", path.string(), std::strerror(errno));
+  return file;
+}
+
+bool write_all(const FileDescriptor& file, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(file.get(), bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) bytes.remove_prefix(written);
+  }
+  return true;
+}
+
+std::string read_file(const std::filesystem::path& path, size_t size_limit) {
+  const FileDescriptor file = open_file(path, O_RDONLY);
+  std::error_code unknown_size;
+  const size_t size = std::filesystem::file_size(path, unknown_size);
+  const bool known_too_large = !unknown_size && size > size_limit;
+
+  std::string contents;
+  std::array<char, 1 << 16> chunk;
+  while (!known_too_large && contents.size() <= size_limit) {
+    const ssize_t count = read(file.get(), chunk.data(), chunk.size());
+    if (count == 0) return contents;
+    if (count > 0) {
+      contents.append(chunk.data(), count);
+    } else if (errno != EINTR) {
+      throw Error("cannot read {}: {}", path.string(), std::strerror(errno));
+    }
+  }
+  throw Error("{} is larger than the limit of {} bytes", path.string(), size_limit);
+}
+
+void replace_file(const std::filesystem::path& path, std::string_view contents) {
+  const std::string draft = fmt::format("{}.new", path.string());
+  const FileDescriptor file = open_file(draft, O_WRONLY | O_CREAT | O_TRUNC);
+  if (!write_all(file, contents) || rename(draft.c_str(), path.c_str()) != 0) {
+    const int reason = errno;
+    unlink(draft.c_str());
+    throw Error("cannot write {}: {}", path.string(), std::strerror(reason));
+  }
+}
+
+std::optional<std::filesystem::path> find_program(std::string_view name) {
+  if (name.find('/') != std::string_view::npos) {
+    return is_program(name) ? std::optional<std::filesystem::path>(name) : std::nullopt;
+  }
+  const char* search_path = std::getenv("PATH");
+  for (const std::string_view folder : split(search_path ? search_path : "/usr/bin:/bin", ':')) {
+    auto candidate = std::filesystem::path(folder.empty() ? "." : folder) / name;
+    if (is_program(candidate)) return candidate;
+  }
+  return std::nullopt;
+}
+
+}  // namespace adarare

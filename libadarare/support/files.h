@@ -1,0 +1,45 @@
+// Whole-file reads and writes. Failures throw Error, naming the file and the system's reason.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace adarare {
+
+// Owns an open file.
+class FileDescriptor {
+ public:
+  explicit FileDescriptor(int number = -1) : number_(number) {}
+  FileDescriptor(FileDescriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  FileDescriptor& operator=(FileDescriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~FileDescriptor();
+
+  int get() const { return number_; }
+  bool is_open() const { return number_ >= 0; }
+
+ private:
+  int number_;
+};
+
+// Opens with the given open(2) flags. Child processes do not inherit the file.
+FileDescriptor open_file(const std::filesystem::path& path, int flags);
+
+// Writes every byte, or returns false with errno set.
+bool write_all(const FileDescriptor& file, std::string_view bytes);
+
+// Refuses a file of more than `size_limit` bytes. Also reads pipes and /proc.
+std::string read_file(const std::filesystem::path& path, size_t size_limit);
+
+// Whoever reads `path`, even after a kill, sees the old contents or the new, never a mixture.
+void replace_file(const std::filesystem::path& path, std::string_view contents);
+
+// Finds a program as a shell would: a name with a slash as it is, any other on PATH.
+std::optional<std::filesystem::path> find_program(std::string_view name);
+
+}  // namespace adarare

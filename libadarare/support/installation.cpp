@@ -1,0 +1,29 @@
+#include "libadarare/support/installation.h"
+
+#include <dlfcn.h>
+#include <link.h>
+
+namespace adarare {
+namespace {
+
+// The program or shared library that this code is linked into.
+std::filesystem::path own_file() {
+  Dl_info symbol{};
+  link_map* module = nullptr;
+  const bool in_library = dladdr1(reinterpret_cast<void*>(&own_file), &symbol,
+                                  reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP) != 0 &&
+                          module->l_name[0] != '\0';
+  return std::filesystem::canonical(in_library ? module->l_name : "/proc/self/exe");
+}
+
+}  // namespace
+
+std::string_view product_version() { return ADARARE_VERSION; }
+
+std::filesystem::path installation_root() {
+  const std::filesystem::path folder = own_file().parent_path();
+  const bool two_deep = folder.filename() == "adarare";
+  return two_deep ? folder.parent_path().parent_path() : folder.parent_path();
+}
+
+}  // namespace adarare

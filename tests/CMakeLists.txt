@@ -1,0 +1,14 @@
+find_package(Catch2 REQUIRED)
+include(Catch)
+
+add_library(test_main STATIC harness/main.cpp)
+target_compile_options(test_main PRIVATE -O0)
+target_link_libraries(test_main PUBLIC Catch2::Catch2)
+
+adarare_unit_tests(support adarare_support)
+
+# The tests that run whole programs are written for pytest, and listed when CTest starts.
+configure_file(harness/list_pytest_cases.cmake.in list_pytest_cases.cmake @ONLY)
+set_property(DIRECTORY APPEND
+             PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/list_pytest_cases.cmake)
+configure_file(harness/CTestCustom.cmake.in ${PROJECT_BINARY_DIR}/CTestCustom.cmake @ONLY)
