@@ -5,12 +5,14 @@ option(ADARARE_TESTS "Build the tests" OFF)
 
 include(cmake/settings.cmake)
 include(cmake/components.cmake)
+include(cmake/llvm.cmake)
 
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_subdirectory(libadarare)
+add_subdirectory(llvm-passes)
 
 if(ADARARE_TESTS)
   enable_testing()

@@ -1,0 +1,19 @@
+# Each folder is built once for each LLVM: points-to/ becomes points_to_llvm14, points_to_llvm19...
+# A program that uses one also links library_llvmNN. The plugin does not: it takes LLVM from the
+# linker that loads it.
+
+file(GLOB all_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
+list(TRANSFORM all_sources REPLACE "/.*" "" OUTPUT_VARIABLE folders)
+list(REMOVE_DUPLICATES folders)
+
+foreach(major IN LISTS ADARARE_LLVM_FOUND)
+  foreach(folder IN LISTS folders)
+    set(sources ${all_sources})
+    list(FILTER sources INCLUDE REGEX "^${folder}/")
+    string(REPLACE "-" "_" target ${folder}_llvm${major})
+    add_library(${target} STATIC ${sources})
+    target_link_libraries(${target} PUBLIC headers_llvm${major})
+    # LLVM may have been built without either.
+    target_compile_options(${target} PRIVATE -fno-rtti -fno-exceptions)
+  endforeach()
+endforeach()
