@@ -12,6 +12,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_subdirectory(libadarare)
+add_subdirectory(profiles)
 add_subdirectory(llvm-passes)
 
 if(ADARARE_TESTS)
