@@ -1,3 +1,5 @@
 adarare_component(support fmt::fmt ${CMAKE_DL_LIBS})
 target_compile_definitions(adarare_support PRIVATE ADARARE_VERSION="${PROJECT_VERSION}")
 adarare_component(config adarare_support)
+find_library(LIBELF elf REQUIRED)
+adarare_component(binary adarare_support ${LIBELF})
