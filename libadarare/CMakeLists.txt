@@ -3,3 +3,4 @@ target_compile_definitions(adarare_support PRIVATE ADARARE_VERSION="${PROJECT_VE
 adarare_component(config adarare_support)
 find_library(LIBELF elf REQUIRED)
 adarare_component(binary adarare_support ${LIBELF})
+adarare_component(mutate adarare_support)

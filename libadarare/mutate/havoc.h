@@ -1,0 +1,48 @@
+// The havoc engine: a stack of small random changes to one input. A stock afl-fuzz does not let a
+// library steer its own havoc stage, so this one runs beside it or in its place.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "libadarare/mutate/dictionary.h"
+#include "libadarare/mutate/mutant.h"
+#include "libadarare/mutate/operator_choice.h"
+#include "libadarare/support/random.h"
+
+namespace adarare::mutate {
+
+struct HavocKnobs {
+  double token_share;   // Of the applied steps, from 0 to 1, as long as there are tokens that fit.
+  double stack_factor;  // Multiplies the mean number of steps.
+};
+
+// Running totals.
+struct HavocCounts {
+  uint64_t inputs = 0;
+  uint64_t steps = 0;
+  uint64_t token_steps = 0;
+};
+
+class Havoc {
+ public:
+  Havoc(Dictionary tokens, uint64_t seed);
+
+  // Returns a mutant of 1 to min(max_size, kMaxInputSize) bytes; a longer input loses its end
+  // first, and a max_size of 0 counts as 1. `donor` is another input to splice from, or empty.
+  // The result is valid until the next call, and has writable slack after it. Never allocates.
+  std::span<uint8_t> mutate(std::span<const uint8_t> input, std::span<const uint8_t> donor,
+                            size_t max_size, const HavocKnobs& knobs) noexcept;
+
+  const HavocCounts& counts() const { return counts_; }
+
+ private:
+  Dictionary tokens_;
+  Random random_;
+  Mutant mutant_;
+  OperatorChoice plain_operators_;
+  OperatorChoice token_operators_;
+  HavocCounts counts_;
+};
+
+}  // namespace adarare::mutate
