@@ -14,6 +14,7 @@ find_package(nlohmann_json REQUIRED)
 add_subdirectory(libadarare)
 add_subdirectory(profiles)
 add_subdirectory(llvm-passes)
+add_subdirectory(tools)
 
 if(ADARARE_TESTS)
   enable_testing()

@@ -1,0 +1,33 @@
+// The subcommands of `adarare`. To add one, give it a file and a row in the table. That file only
+// declares options and calls the component that does the work, because CLI11 is slow to compile.
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <array>
+#include <string>
+#include <vector>
+
+namespace adarare::cli {
+
+// What follows the subcommand's name.
+using Words = std::vector<std::string>;
+
+// Throws CLI::ParseError for bad arguments and for --help; main() reports both.
+inline void parse(CLI::App& parser, const Words& words) {
+  parser.parse(Words(words.rbegin(), words.rend()));
+}
+
+// Each adds its options to `parser`, calls parse(), and returns the exit status or throws Error.
+int run_fuzz(CLI::App& parser, const Words& words);
+
+struct Command {
+  const char* name;
+  const char* summary;
+  int (*run)(CLI::App& parser, const Words& words);
+};
+
+inline constexpr std::array kCommands = {
+    Command{"fuzz", "Run afl-fuzz with the AdaRare controller inside", run_fuzz},
+};
+
+}  // namespace adarare::cli

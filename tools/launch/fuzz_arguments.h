@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace adarare::launch {
+
+// Where the value of one of afl-fuzz's options is: `-x FILE` and `-DxFILE` both have one.
+struct OptionValue {
+  char letter;
+  size_t word;
+  size_t offset;
+};
+
+// The arguments of `adarare fuzz`, told apart as afl-fuzz's getopt would.
+struct FuzzArguments {
+  std::vector<std::string> own;     // Long options and -h, before the target.
+  std::vector<std::string> afl;     // All the rest, in order, the target's included.
+  std::vector<OptionValue> values;  // Those in `afl` that come before the target.
+
+  std::string value(const OptionValue& option) const {
+    return afl[option.word].substr(option.offset);
+  }
+  void set_value(const OptionValue& option, const std::string& value) {
+    afl[option.word].replace(option.offset, std::string::npos, value);
+  }
+};
+
+FuzzArguments split_fuzz_arguments(std::span<const std::string> words);
+
+}  // namespace adarare::launch

@@ -1,0 +1,94 @@
+#include "tools/launch/launch.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+
+#include "libadarare/config/environment.h"
+#include "libadarare/config/settings.h"
+#include "libadarare/support/error.h"
+#include "libadarare/support/installation.h"
+#include "libadarare/support/text.h"
+#include "tools/launch/afl_program.h"
+#include "tools/launch/dictionary_check.h"
+#include "tools/launch/machine.h"
+#include "tools/launch/mutator_list.h"
+
+namespace adarare::launch {
+namespace {
+
+std::string_view variable(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  return value == nullptr ? "" : value;
+}
+
+void set_variable(const std::string& name, const std::string& value) {
+  setenv(name.c_str(), value.c_str(), 1);
+}
+
+// The library resolves the settings again, and is the one to print their warnings.
+void check_and_hide_settings() {
+  const config::Environment environment = config::current_environment();
+  config::Settings::resolve(config::Scope::kController, environment);
+  for (const auto& [name, value] : environment) {
+    if (!config::alarms_afl(name)) continue;
+    set_variable(config::hidden_name(name), value);
+    unsetenv(name.c_str());
+  }
+}
+
+void check_mopt(const std::string& minutes) {
+  if (parse_number<int>(trim(minutes)) == -1) return;
+  throw Error(
+      "-L {}: afl-fuzz cannot run MOpt alone beside a custom mutator, which AdaRare is. Use -L -1 "
+      "to run MOpt as well as the other stages, or leave -L out.",
+      minutes);
+}
+
+void load_library_first() {
+  const std::filesystem::path library = installation_root() / "lib/adarare/libadarare.so";
+  if (access(library.c_str(), R_OK) != 0) {
+    throw Error("cannot read {}: {}. Run make, or keep AdaRare's bin/ and lib/ folders together.",
+                library.string(), std::strerror(errno));
+  }
+  const std::string name = "AFL_CUSTOM_MUTATOR_LIBRARY";
+  set_variable(name, mutator_list(library, variable(name)));
+}
+
+void accept_this_machine(const FuzzArguments& arguments) {
+  const Machine machine{.user_set = [](const std::string& name) { return !variable(name).empty(); },
+                        .user_chose_core = std::any_of(
+                            arguments.values.begin(), arguments.values.end(),
+                            [](const OptionValue& option) { return option.letter == 'b'; })};
+  for (const auto& [name, reason] : assumptions_for(machine)) {
+    set_variable(name, "1");
+    fmt::print(stderr, "adarare: assuming {}=1: {}\n", name, reason);
+  }
+}
+
+}  // namespace
+
+void become_afl_fuzz(FuzzArguments arguments, const std::optional<std::string>& profile) {
+  if (profile) set_variable("ADARARE_PROFILE", *profile);
+  check_and_hide_settings();
+  std::string afl_fuzz = find_afl_program("afl-fuzz");
+  for (const OptionValue& option : arguments.values) {
+    if (option.letter == 'L') check_mopt(arguments.value(option));
+    if (option.letter == 'x') {
+      arguments.set_value(option, dictionary_for_afl(arguments.value(option), afl_fuzz));
+    }
+  }
+  load_library_first();
+  accept_this_machine(arguments);
+
+  std::vector<char*> words = {afl_fuzz.data()};
+  for (std::string& word : arguments.afl) words.push_back(word.data());
+  words.push_back(nullptr);
+  execv(afl_fuzz.c_str(), words.data());
+  throw Error("cannot run {}: {}", afl_fuzz, std::strerror(errno));
+}
+
+}  // namespace adarare::launch
