@@ -36,7 +36,8 @@ struct adarare_host {
 
 #define ADARARE_RUN_TIMED_OUT 1u
 #define ADARARE_RUN_CRASHED 2u
-/* The input is not a fresh mutant: an initial seed, an import, or an entry being calibrated. */
+/* The input is not a fresh mutant: an initial seed, an import, an entry being calibrated or scored
+ * again, or a timeout being confirmed. */
 #define ADARARE_RUN_REPLAY 4u
 
 struct adarare_run {

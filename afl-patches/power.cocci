@@ -14,15 +14,17 @@ statement take_cached_score;
   else afl->queue_cur->perf_score = ...;
 
 @custom_stage@
-symbol shift;
-statement lengthen;
+symbol saved_max;
+type length;
 @@
-  afl->stage_max = <+... shift ...+>;
-  if (<+... HAVOC_MIN ...+>) lengthen
-+ adarare_scale_stage(afl);
+  length saved_max =
++ adarare_scale_stage(afl,
+  afl->stage_max
++ )
+  ;
 
 @havoc_stage@
 symbol stack_max;
 @@
-+ adarare_scale_stage(afl);
++ afl->stage_max = adarare_scale_stage(afl, afl->stage_max);
   stack_max = <+... afl->havoc_stack_pow2 ...+>;

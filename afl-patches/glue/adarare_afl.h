@@ -23,7 +23,7 @@ void adarare_report_run(afl_state_t* afl, afl_forkserver_t* server, fsrv_run_res
 
 /* power.cocci */
 void adarare_begin_turn(afl_state_t* afl);
-void adarare_scale_stage(afl_state_t* afl);
+u32 adarare_scale_stage(afl_state_t* afl, u32 length);
 
 /* havoc.cocci */
 u32 adarare_plan_input(u32 steps);

@@ -87,9 +87,8 @@ void adarare_begin_turn(afl_state_t* afl) {
 }
 
 /* An IJON input is no queue entry, and has no turn of its own. */
-void adarare_scale_stage(afl_state_t* afl) {
-  if (!library.attached || afl->is_doing_ijon) return;
-  afl->stage_max = adarare_scale_length(afl->stage_max, energy);
+u32 adarare_scale_stage(afl_state_t* afl, u32 length) {
+  return library.attached && !afl->is_doing_ijon ? adarare_scale_length(length, energy) : length;
 }
 
 u32 adarare_plan_input(u32 steps) {
