@@ -6,6 +6,7 @@ target_compile_options(test_main PRIVATE -O0)
 target_link_libraries(test_main PUBLIC Catch2::Catch2)
 
 adarare_unit_tests(support adarare_support)
+include(afl-patches/glue.cmake)
 adarare_unit_tests(mutate adarare_mutate)
 adarare_unit_tests(launch adarare_launch)
 adarare_unit_tests(binary adarare_binary)
