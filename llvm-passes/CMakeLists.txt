@@ -6,14 +6,25 @@ file(GLOB all_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*
 list(TRANSFORM all_sources REPLACE "/.*" "" OUTPUT_VARIABLE folders)
 list(REMOVE_DUPLICATES folders)
 
+add_custom_target(plugins)
+
 foreach(major IN LISTS ADARARE_LLVM_FOUND)
   foreach(folder IN LISTS folders)
     set(sources ${all_sources})
     list(FILTER sources INCLUDE REGEX "^${folder}/")
     string(REPLACE "-" "_" target ${folder}_llvm${major})
-    add_library(${target} STATIC ${sources})
+    if(folder STREQUAL "plugin")
+      add_library(${target} MODULE ${sources})
+    else()
+      add_library(${target} STATIC ${sources})
+    endif()
     target_link_libraries(${target} PUBLIC headers_llvm${major})
     # LLVM may have been built without either.
     target_compile_options(${target} PRIVATE -fno-rtti -fno-exceptions)
   endforeach()
+
+  target_link_libraries(plugin_llvm${major} PRIVATE tokens_llvm${major})
+  set_target_properties(plugin_llvm${major} PROPERTIES PREFIX "" OUTPUT_NAME passes-llvm${major}
+                                                       LIBRARY_OUTPUT_DIRECTORY ${ADARARE_LIB_DIR})
+  add_dependencies(plugins plugin_llvm${major})
 endforeach()

@@ -1,0 +1,23 @@
+// What the linker shim tells the pass plugin. It goes through the environment, because lld has
+// finished with its options by the time it loads a plugin. Both ends come from one build, so none
+// of this is a public interface.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace adarare::plugin {
+
+// The version of AFL++ as a number: 404 for 4.04c.
+inline constexpr const char* kAflVersionVariable = "ADARARE_INTERNAL_AFL_VERSION";
+
+// An open file that the plugin writes to once it has run. lld carries on when a plugin fails to
+// load, so this is the only sign of success.
+inline constexpr const char* kReceiptVariable = "ADARARE_INTERNAL_RECEIPT_FD";
+
+// Holds a setting's value after checks and defaults, in its one canonical spelling.
+inline std::string resolved_variable(std::string_view setting) {
+  return std::string("ADARARE_INTERNAL_RESOLVED_").append(setting);
+}
+
+}  // namespace adarare::plugin

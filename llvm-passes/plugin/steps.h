@@ -1,0 +1,11 @@
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+namespace adarare::plugin {
+
+// All that happens between link-time optimisation and AFL++'s pass. Returns whether any function
+// changed. A failure is reported to the linker, which then fails.
+bool run_before_afl(llvm::Module& module);
+
+}  // namespace adarare::plugin

@@ -1,0 +1,30 @@
+// One program with two roles, chosen by the name that it is run under:
+//
+//   adarare-clang-lto -> afl-clang-lto -> clang -> lib/adarare/ld.lld -> the real ld.lld
+//   (wrapper)                                      (linker shim)
+//
+// The shim exists because afl-cc puts its own flags before the user's, so no compiler flag can make
+// our pass run ahead of AFL++'s.
+
+#include <fmt/core.h>
+
+#include <exception>
+#include <filesystem>
+
+#include "tools/cc/linker_shim.h"
+#include "tools/cc/wrapper.h"
+
+int main(int argc, char** argv) {
+  using namespace adarare::cc;
+  if (argc < 1) return 1;
+  try {
+    const std::string name = std::filesystem::path(argv[0]).filename();
+    const Command arguments(argv + 1, argv + argc);
+    if (name == kShimName) return link_with_plugin(arguments);
+    become_afl_compiler(name.find("++") != std::string::npos ? Language::kCxx : Language::kC,
+                        arguments);
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "adarare-clang-lto: error: {}\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,94 @@
+#include "tools/cc/process.h"
+
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+
+#include "libadarare/support/error.h"
+
+namespace adarare::cc {
+namespace {
+
+std::vector<char*> as_argv(const Command& command) {
+  std::vector<char*> words;
+  for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
+  words.push_back(nullptr);
+  return words;
+}
+
+[[noreturn]] void fail_to_run(const Command& command, int reason) {
+  throw Error("cannot run {}: {}", command.front(), std::strerror(reason));
+}
+
+// Returns the status of waitpid(2). With `output`, both of the program's streams go there.
+int spawn_and_wait(const Command& command, const FileDescriptor* output) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  if (output != nullptr) {
+    posix_spawn_file_actions_adddup2(&actions, output->get(), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output->get(), STDERR_FILENO);
+  }
+  pid_t child = 0;
+  const int failure = posix_spawnp(&child, command.front().c_str(), &actions, nullptr,
+                                   as_argv(command).data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (failure != 0) fail_to_run(command, failure);
+
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0) {
+    if (errno != EINTR) fail_to_run(command, errno);
+  }
+  return status;
+}
+
+}  // namespace
+
+void replace_process(const Command& command) {
+  execvp(command.front().c_str(), as_argv(command).data());
+  fail_to_run(command, errno);
+}
+
+int run_and_wait(const Command& command) {
+  const int status = spawn_and_wait(command, nullptr);
+  if (WIFSIGNALED(status)) {
+    throw Error("{} was ended by signal {} ({})", command.front(), WTERMSIG(status),
+                strsignal(WTERMSIG(status)));
+  }
+  return WEXITSTATUS(status);
+}
+
+std::string capture_output(const Command& command) {
+  const FileDescriptor output = inheritable_file();
+  spawn_and_wait(command, &output);
+  std::string text(size_of(output), '\0');
+  if (pread(output.get(), text.data(), text.size(), 0) < 0) fail_to_run(command, errno);
+  return text;
+}
+
+FileDescriptor inheritable_file() {
+  FileDescriptor file(memfd_create("adarare", 0));
+  if (!file.is_open()) throw Error("cannot create a file in memory: {}", std::strerror(errno));
+  return file;
+}
+
+size_t size_of(const FileDescriptor& file) {
+  struct stat status {};
+  return fstat(file.get(), &status) == 0 ? status.st_size : 0;
+}
+
+std::string get_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+void set_variable(const std::string& name, const std::string& value) {
+  setenv(name.c_str(), value.c_str(), 1);
+}
+
+}  // namespace adarare::cc

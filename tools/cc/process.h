@@ -1,0 +1,31 @@
+// Running other programs. Each function throws Error if the program cannot be started.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "libadarare/support/files.h"
+
+namespace adarare::cc {
+
+// A program, found as a shell would find it, and its arguments.
+using Command = std::vector<std::string>;
+
+[[noreturn]] void replace_process(const Command& command);
+
+// Returns the exit status. Throws Error if a signal ended the program.
+int run_and_wait(const Command& command);
+
+// What the program prints on both streams, whatever its exit status.
+std::string capture_output(const Command& command);
+
+// A nameless file in memory that child processes inherit.
+FileDescriptor inheritable_file();
+
+size_t size_of(const FileDescriptor& file);
+
+// Empty if the variable is not set.
+std::string get_variable(const char* name);
+void set_variable(const std::string& name, const std::string& value);
+
+}  // namespace adarare::cc

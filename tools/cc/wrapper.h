@@ -1,0 +1,11 @@
+#pragma once
+
+#include "tools/cc/afl_compiler.h"
+#include "tools/cc/process.h"
+
+namespace adarare::cc {
+
+// Checks the settings, then turns this process into afl-clang-lto with our shim as its linker.
+[[noreturn]] void become_afl_compiler(Language language, const Command& arguments);
+
+}  // namespace adarare::cc
