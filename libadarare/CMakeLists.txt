@@ -4,3 +4,17 @@ adarare_component(config adarare_support)
 find_library(LIBELF elf REQUIRED)
 adarare_component(binary adarare_support ${LIBELF})
 adarare_component(mutate adarare_support)
+adarare_component(afl adarare_support)
+adarare_component(learn)
+target_link_libraries(adarare_learn PRIVATE Eigen3::Eigen)
+adarare_component(control adarare_config adarare_learn)
+adarare_component(coverage adarare_learn adarare_support)
+adarare_component(audit adarare_control adarare_coverage nlohmann_json::nlohmann_json)
+adarare_component(host adarare_afl adarare_audit adarare_binary adarare_mutate adarare_launch)
+
+add_library(adarare_library MODULE $<TARGET_OBJECTS:adarare_host>)
+target_link_libraries(adarare_library PRIVATE adarare_host)
+target_link_options(adarare_library PRIVATE LINKER:--no-undefined
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/host/exports.map)
+set_target_properties(adarare_library PROPERTIES
+                      OUTPUT_NAME adarare LIBRARY_OUTPUT_DIRECTORY ${ADARARE_LIB_DIR})

@@ -1,0 +1,10 @@
+// The names of the files that the controller keeps in an instance's output folder.
+#pragma once
+
+namespace adarare::audit {
+
+constexpr const char* kLogFile = ".adarare_bandit.csv";
+constexpr const char* kSnapshotFile = ".adarare_config.json";
+constexpr const char* kCheckpointFile = ".adarare_state";
+
+}  // namespace adarare::audit

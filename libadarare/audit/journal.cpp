@@ -1,0 +1,46 @@
+#include "libadarare/audit/journal.h"
+
+#include <utility>
+
+#include "libadarare/audit/checkpoint.h"
+#include "libadarare/audit/files.h"
+
+namespace adarare::audit {
+
+Journal::Journal(std::filesystem::path folder, uint64_t target, const Inheritance& earlier,
+                 Epoch now)
+    : folder_(std::move(folder)),
+      target_(target),
+      windows_(earlier.last_window),
+      epochs_(earlier.epochs),
+      log_(folder_ / kLogFile) {
+  if (earlier.state && !epochs_.empty() && continues_epoch(epochs_.back(), now)) return;
+  now.number = earlier.last_epoch + 1;
+  now.first_window = windows_ + 1;
+  now.fresh_model = !earlier.state;
+  epochs_.push_back(std::move(now));
+  snapshot_is_saved_ = false;
+}
+
+void Journal::save_snapshot() {
+  if (!snapshot_is_saved_) write_snapshot(folder_ / kSnapshotFile, epochs_);
+  snapshot_is_saved_ = true;
+}
+
+void Journal::append(Row row) {
+  const Epoch& epoch = epochs_.back();
+  row.window = ++windows_;
+  row.epoch = epoch.number;
+  row.host = epoch.host;
+  row.mode = epoch.settings.text("AFL_ADARARE_MODE");
+  row.policy = epoch.settings.text("AFL_ADARARE_POLICY");
+  log_.append(row);
+  save_snapshot();
+}
+
+void Journal::save_checkpoint(const control::State& state, coverage::SavedCoverage coverage) const {
+  write_checkpoint(folder_ / kCheckpointFile,
+                   {windows_, epochs_.back().number, target_, state, std::move(coverage)});
+}
+
+}  // namespace adarare::audit

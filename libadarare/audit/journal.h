@@ -1,0 +1,37 @@
+// Writes a running campaign's log, config snapshot and checkpoint, and numbers its windows.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+#include "libadarare/audit/log_writer.h"
+#include "libadarare/audit/recovery.h"
+
+namespace adarare::audit {
+
+class Journal {
+ public:
+  // Writes nothing yet. `now` gives this run's version, host and settings; it becomes a new epoch
+  // unless it continues the last one, with its model.
+  Journal(std::filesystem::path folder, uint64_t target, const Inheritance& earlier, Epoch now);
+
+  // These three throw Error if they cannot write, and make up for it on a later call.
+  void save_snapshot();
+  // Fills in the row's window, epoch, host, mode and policy.
+  void append(Row row);
+  // `state` is that after the last row.
+  void save_checkpoint(const control::State& state, coverage::SavedCoverage coverage) const;
+
+  uint64_t windows() const { return windows_; }
+
+ private:
+  std::filesystem::path folder_;
+  uint64_t target_;
+  uint64_t windows_;
+  std::vector<Epoch> epochs_;
+  bool snapshot_is_saved_ = true;
+  LogWriter log_;
+};
+
+}  // namespace adarare::audit

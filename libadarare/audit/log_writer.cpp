@@ -1,0 +1,63 @@
+#include "libadarare/audit/log_writer.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <iterator>
+#include <tuple>
+
+#include "libadarare/support/error.h"
+#include "libadarare/support/files.h"
+
+namespace adarare::audit {
+namespace {
+
+// About a day of rows at the default window.
+constexpr size_t kMostHeldBack = 16 << 20;
+
+std::string_view printable(control::Reason reason) {
+  return control::kReasonNames.at(static_cast<size_t>(reason));
+}
+
+template <typename Value>
+const Value& printable(const Value& value) {
+  return value;
+}
+
+}  // namespace
+
+std::string log_header() {
+  std::string header;
+  const Row any;
+  for_each_column(any, [&](std::string_view name, const auto&) { header.append(name) += ','; });
+  header.pop_back();
+  return header;
+}
+
+std::string log_line(const Row& row) {
+  std::string line;
+  for_each_column(row, [&](std::string_view, const auto& value) {
+    fmt::format_to(std::back_inserter(line), "{},", printable(value));
+  });
+  line.pop_back();
+  return line;
+}
+
+void LogWriter::append(const Row& row) {
+  if (held_back_.size() < kMostHeldBack) held_back_ += log_line(row) + '\n';
+
+  // Opened anew each time, so that a log that was moved away or deleted starts again.
+  const FileDescriptor file = open_file(path_, O_WRONLY | O_CREAT | O_APPEND);
+  const off_t size = lseek(file.get(), 0, SEEK_END);
+  if (!write_all(file, size > 0 ? held_back_ : log_header() + '\n' + held_back_)) {
+    const int reason = errno;
+    std::ignore = ftruncate(file.get(), size);
+    throw Error("cannot write {}: {}", path_.string(), std::strerror(reason));
+  }
+  held_back_.clear();
+}
+
+}  // namespace adarare::audit

@@ -1,0 +1,60 @@
+#include "libadarare/host/instance.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <string_view>
+
+#include "libadarare/support/files.h"
+#include "tools/launch/fuzz_arguments.h"
+
+namespace adarare::host {
+namespace {
+
+// AFL++ takes an empty variable as unset, and any other value, even 0, as set.
+std::string_view variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+std::vector<std::string> own_arguments() {
+  std::vector<std::string> words;
+  std::ifstream file("/proc/self/cmdline");
+  for (std::string word; std::getline(file, word, '\0');) words.push_back(word);
+  if (!words.empty()) words.erase(words.begin());
+  return words;
+}
+
+bool lists_several(std::string_view libraries) {
+  constexpr std::string_view kSeparators = ";:,";
+  const size_t first_end =
+      libraries.find_first_of(kSeparators, libraries.find_first_not_of(kSeparators));
+  return libraries.find_first_not_of(kSeparators, first_end) != std::string_view::npos;
+}
+
+}  // namespace
+
+std::optional<Instance> current_instance() {
+  Instance instance;
+  instance.folder = variable("__AFL_OUT_DIR");
+  if (instance.folder.empty()) instance.folder = variable("AFL_CUSTOM_INFO_OUT");
+  if (instance.folder.empty()) return std::nullopt;
+
+  const launch::FuzzArguments arguments = launch::split_fuzz_arguments(own_arguments());
+  bool may_resume = !variable("AFL_AUTORESUME").empty();
+  for (const launch::OptionValue& option : arguments.values) {
+    if (option.letter == 'x') instance.dictionaries.push_back(arguments.value(option));
+    if (option.letter == 'i' && arguments.value(option) == "-") may_resume = true;
+  }
+  const auto dashes = std::find(arguments.afl.begin(), arguments.afl.end(), "--");
+  if (arguments.afl.end() - dashes > 1) instance.target = find_program(dashes[1]);
+
+  // A resume that died in its dry run leaves _resume/ behind, even for a fresh start to find.
+  instance.resuming = may_resume && std::filesystem::exists(instance.folder / "_resume");
+  instance.custom_mutators_only = !variable("AFL_CUSTOM_MUTATOR_ONLY").empty();
+  instance.has_other_mutators = lists_several(variable("AFL_CUSTOM_MUTATOR_LIBRARY")) ||
+                                !variable("AFL_PYTHON_MODULE").empty();
+  return instance;
+}
+
+}  // namespace adarare::host

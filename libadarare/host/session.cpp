@@ -1,0 +1,143 @@
+#include "libadarare/host/session.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "libadarare/host/stock_host.h"
+#include "libadarare/support/installation.h"
+
+namespace adarare::host {
+namespace {
+
+// The inputs that our own havoc stage makes of a seed, before the knobs. A slow target gets fewer,
+// so that the queue still turns over.
+double base_energy(Clock::duration execution_time) {
+  constexpr double kUsual = 256;
+  constexpr double kLeast = 16;
+  constexpr std::chrono::duration<double> kLongestTurn{1};
+  if (execution_time * kUsual <= kLongestTurn) return kUsual;
+  return std::max(kLeast, kLongestTurn / execution_time);
+}
+
+}  // namespace
+
+Session::Session(Instance instance, config::Settings settings, mutate::Dictionary tokens,
+                 uint64_t target_hash, audit::Inheritance earlier)
+    : instance_(std::move(instance)),
+      settings_(std::move(settings)),
+      steers_(settings_.text("AFL_ADARARE_MODE") == "active"),
+      steers_tokens_(steers_ && settings_.flag("AFL_ADARARE_DICT_ENABLE")),
+      target_hash_(target_hash),
+      earlier_(std::move(earlier)),
+      // A resume under a fixed seed must not repeat the same mutants.
+      random_(settings_.integer("AFL_ADARARE_SEED") + (earlier_.last_window << 32)),
+      meter_(std::move(earlier_.coverage),
+             std::chrono::milliseconds(settings_.integer("AFL_BANDIT_WINDOW_MS")),
+             settings_.flag("AFL_ADARARE_TELEMETRY"), random_.next()),
+      havoc_(std::move(tokens), random_.next()),
+      host_(std::make_unique<StockHost>(instance_.folder, meter_,
+                                        static_cast<ExecutionSink&>(*this))) {}
+
+Session::~Session() {
+  if (campaign_) campaign_->save_checkpoint();
+}
+
+void Session::queue_new_entry(const char* file) {
+  // Initial seeds are announced before they have run. Newer releases also announce them once under
+  // the name that they have in the input folder.
+  if (campaign_) {
+    host_->queued(meter_.seed_named(file));
+  } else if (std::filesystem::path(file).parent_path() == instance_.folder / "queue") {
+    meter_.seed_named(file);
+  }
+}
+
+void Session::queue_get(const char* file) {
+  host_->before_selection();
+  meter_.select(meter_.seed_named(file));
+  if (!campaign_) start_campaign();
+}
+
+uint32_t Session::fuzz_count(Bytes seed) {
+  if (!campaign_) return 0;
+  const bool runs_own_havoc = steers_ && !host_->havoc_is_steered();
+  const double inputs =
+      runs_own_havoc ? std::max(1.0, base_energy(meter_.mean_execution_time()) * selected_energy())
+                     : 0;
+  meter_.observer().start_turn(meter_.selected(), as_text(seed));
+  return static_cast<uint32_t>(random_.round(inputs));
+}
+
+std::span<uint8_t> Session::fuzz(Bytes seed, Bytes donor, size_t max_size) {
+  return havoc_.mutate(seed, donor, max_size,
+                       {.token_share = knobs_.token_percent / 100, .stack_factor = knobs_.havoc});
+}
+
+void Session::attach(const adarare_host& afl) {
+  auto patched = std::make_unique<PatchedHost>(afl, instance_.custom_mutators_only, meter_,
+                                               static_cast<ExecutionSink&>(*this));
+  patched_ = patched.get();
+  host_ = std::move(patched);
+}
+
+double Session::energy(const adarare_seed& seed) {
+  queue_get(seed.file);
+  patched_->set_selected_flags(seed.flags);
+  return selected_energy();
+}
+
+void Session::havoc(adarare_havoc& plan) {
+  if (steers_) {
+    plan.steps = std::max<uint32_t>(1, random_.round(plan.steps * knobs_.havoc));
+  }
+  if (steers_tokens_) plan.token_share = knobs_.token_percent / 100;
+}
+
+void Session::comparisons(std::span<const adarare_comparison> sites) {
+  for (const adarare_comparison& site : sites) {
+    meter_.note_comparison(site.site, site.distance, site.matched_bytes);
+  }
+  meter_.finish_comparisons();
+}
+
+void Session::executed(coverage::Trace trace, bool timed_out, Clock::time_point now) {
+  if (!meter_.note_execution(trace, timed_out, now)) return;
+  adarare_totals totals = host_->totals();
+  totals.havoc_execs += havoc_.counts().inputs;
+  totals.havoc_steps += havoc_.counts().steps;
+  totals.token_steps += havoc_.counts().token_steps;
+  campaign_->close_window(now, totals);
+  adopt_choice();
+}
+
+void Session::start_campaign() {
+  const audit::Epoch epoch = {.version = std::string(product_version()),
+                              .host = std::string(host_->name()),
+                              .settings = settings_};
+  campaign_.emplace(instance_.folder, target_hash_, earlier_, epoch, random_.next(), meter_);
+  earlier_ = {};
+  host_->dry_run_ended();
+  adopt_choice();
+  meter_.start(Clock::now());
+}
+
+void Session::adopt_choice() {
+  const control::Choice& choice = campaign_->controller().state().running;
+  status_ = control::arm_name(choice.arm);
+  if (choice.effective_arm != choice.arm) status_ += ">" + control::arm_name(choice.effective_arm);
+  if (!steers_) {
+    status_ += "(shadow)";
+    return;
+  }
+  const control::Knobs before = std::exchange(knobs_, campaign_->controller().knobs());
+  if (before.favored != knobs_.favored || before.unfuzzed != knobs_.unfuzzed) {
+    host_->pick_factors_changed();
+  }
+}
+
+double Session::selected_energy() {
+  const double z = meter_.observer().seeds().relative_rarity(meter_.selected());
+  return knobs_.energy_factor(z) * host_->unapplied_pick_factor(knobs_);
+}
+
+}  // namespace adarare::host

@@ -1,0 +1,64 @@
+// The library's life inside one afl-fuzz process. It answers each callback from the arm in force.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "libadarare/audit/recovery.h"
+#include "libadarare/host/campaign.h"
+#include "libadarare/host/instance.h"
+#include "libadarare/host/patched_host.h"
+#include "libadarare/mutate/havoc.h"
+
+namespace adarare::host {
+
+// The methods follow the callbacks: see AFL++'s custom mutator API, and adarare_hooks.h.
+class Session final : ExecutionSink {
+ public:
+  // Takes the host to be stock until attach() is called.
+  Session(Instance instance, config::Settings settings, mutate::Dictionary tokens,
+          uint64_t target_hash, audit::Inheritance earlier);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+
+  void queue_new_entry(const char* file);
+  void queue_get(const char* file);
+  uint32_t fuzz_count(Bytes seed);
+  std::span<uint8_t> fuzz(Bytes seed, Bytes donor, size_t max_size);
+  void post_process(Bytes input) { host_->before_run(input); }
+
+  // The rest need attach() first.
+  void attach(const adarare_host& afl);
+  void run(const adarare_run& run) { patched_->after_run(run); }
+  double weight(const adarare_seed& seed) const { return pick_factor(knobs_, seed.flags); }
+  double energy(const adarare_seed& seed);
+  void havoc(adarare_havoc& plan);
+  void comparisons(std::span<const adarare_comparison> sites);
+  const char* status() const { return status_.c_str(); }
+
+ private:
+  void executed(coverage::Trace trace, bool timed_out, Clock::time_point now) override;
+  void start_campaign();
+  void adopt_choice();
+  double selected_energy();
+
+  Instance instance_;
+  config::Settings settings_;
+  bool steers_;
+  bool steers_tokens_;
+  uint64_t target_hash_;
+  audit::Inheritance earlier_;
+  Random random_;
+  Meter meter_;
+  mutate::Havoc havoc_;
+  std::unique_ptr<Host> host_;
+  PatchedHost* patched_ = nullptr;    // host_, once attached
+  std::optional<Campaign> campaign_;  // from the end of the dry run
+  control::Knobs knobs_;              // neutral until then, and in shadow mode
+  std::string status_ = "starting";
+};
+
+}  // namespace adarare::host

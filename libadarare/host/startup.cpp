@@ -1,0 +1,77 @@
+#include "libadarare/host/startup.h"
+
+#include <utility>
+
+#include "libadarare/binary/target_tokens.h"
+#include "libadarare/mutate/dictionary_file.h"
+#include "libadarare/support/error.h"
+#include "libadarare/support/hash.h"
+
+namespace adarare::host {
+namespace {
+
+config::Settings read_settings(uint32_t afl_seed) {
+  auto settings =
+      config::Settings::resolve(config::Scope::kController, config::current_environment());
+  for (const std::string& warning : settings.warnings()) warn(warning);
+  if (!settings.has("AFL_ADARARE_SEED")) {
+    settings.set("AFL_ADARARE_SEED", std::to_string(afl_seed), config::Source::kAflFuzz);
+  }
+  return settings;
+}
+
+mutate::Dictionary read_tokens(const Instance& instance) {
+  constexpr size_t kMostWarnings = 10;
+  mutate::Dictionary tokens;
+  for (const std::string& argument : instance.dictionaries) {
+    const std::vector<std::string> warnings = mutate::load_dictionary(argument, tokens);
+    for (size_t i = 0; i < std::min(warnings.size(), kMostWarnings); ++i) warn(warnings[i]);
+    if (warnings.size() > kMostWarnings) {
+      warn(fmt::format("{}: {} more warnings.", argument, warnings.size() - kMostWarnings));
+    }
+  }
+  if (!instance.target) return tokens;
+  try {
+    for (const std::string& token : binary::read_target_tokens(*instance.target)) tokens.add(token);
+  } catch (const Error& problem) {
+    warn(fmt::format("{} The target's own tokens are not used.", problem.what()));
+  }
+  return tokens;
+}
+
+// 0 for a target that cannot be read, which then counts as unchanged on a resume.
+uint64_t hash_target(const Instance& instance) {
+  try {
+    return instance.target ? hash_file(*instance.target) : 0;
+  } catch (const Error&) {
+    return 0;
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Session> start_session(uint32_t afl_seed) {
+  std::optional<Instance> instance = current_instance();
+  if (!instance) return nullptr;
+  config::Settings settings = read_settings(afl_seed);
+  const std::string mode = settings.flag("AFL_BANDIT") ? settings.text("AFL_ADARARE_MODE") : "off";
+  if (mode != "active" && instance->custom_mutators_only && !instance->has_other_mutators) {
+    throw Error(
+        "AFL_CUSTOM_MUTATOR_ONLY turns off AFL++'s mutations, and mode {} makes none, so nothing "
+        "would be fuzzed. Unset it, or use AFL_BANDIT=1 and AFL_ADARARE_MODE=active.",
+        mode);
+  }
+  mutate::Dictionary tokens = mode == "active" ? read_tokens(*instance) : mutate::Dictionary();
+
+  // Even when off, or a later resume would take another campaign's files for this one's.
+  if (!instance->resuming) audit::discard_earlier_run(instance->folder);
+  if (mode == "off") return nullptr;
+
+  const uint64_t target = hash_target(*instance);
+  audit::Inheritance earlier = audit::recover(instance->folder, target);
+  for (const std::string& warning : earlier.warnings) warn(warning);
+  return std::make_unique<Session>(std::move(*instance), std::move(settings), std::move(tokens),
+                                   target, std::move(earlier));
+}
+
+}  // namespace adarare::host
