@@ -116,6 +116,11 @@ def test_finishes_a_run_that_was_cut_short(tree):
     assert snapshot(tree) == patched
 
 
+def test_a_write_that_fails_undoes_the_earlier_ones(tree):
+    (tree / "src/.afl-fuzz-adarare.c.new").mkdir()
+    assert "Is a directory" in refusal(tree)
+
+
 def test_replaces_the_patches_of_another_release(tree, tmp_path):
     pristine = snapshot(tree)
     other = shutil.copytree(APPLY.parent, tmp_path / "other release")
