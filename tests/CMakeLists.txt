@@ -7,6 +7,7 @@ target_link_libraries(test_main PUBLIC Catch2::Catch2)
 
 adarare_unit_tests(support adarare_support)
 include(afl-patches/glue.cmake)
+add_subdirectory(points-to)
 adarare_unit_tests(mutate adarare_mutate)
 adarare_unit_tests(launch adarare_launch)
 adarare_unit_tests(binary adarare_binary)

@@ -4,13 +4,14 @@
 
 #include <cstdint>
 #include <memory>
-#include <string>
+#include <string_view>
 #include <vector>
 
 namespace llvm {
 class CallBase;
 class Function;
 class Module;
+class Value;
 }  // namespace llvm
 
 namespace adarare::points_to {
@@ -20,10 +21,28 @@ enum class Precision { kAndersen, kFlow };
 // An allocation site. It has the same id at every call site, and in every build of the same input.
 using ObjectId = uint32_t;
 
-// Bounds on each stage, in steps of work rather than in time, so that builds repeat.
+// Where an object comes from.
+struct Origin {
+  // A global, a function, an alloca, a byval parameter or an allocating call. For a variable that
+  // ASan has put in a frame, the frame's address. Null for memory that the module did not allocate.
+  const llvm::Value* value = nullptr;
+  std::string_view name;  // If the value has none to give.
+  int64_t frame_offset = 0;
+  int64_t frame_bytes = 0;  // Not 0 for a variable in an ASan frame.
+};
+
+// Bounds on each stage. They count steps of work rather than time, so that builds repeat.
 struct Limits {
-  uint64_t andersen = 2'000'000'000;
-  uint64_t flow = 600'000'000;
+  uint64_t andersen_steps = 2'000'000'000;
+  uint64_t flow_steps = 600'000'000;
+  uint64_t bytes = uint64_t{2} << 30;  // By the analysis's own count, which is approximate.
+};
+
+// What each stage used of its limits.
+struct Cost {
+  uint64_t andersen_steps = 0;
+  uint64_t flow_steps = 0;
+  uint64_t bytes = 0;
 };
 
 // Analyses the module on construction, without changing it. The answers are about the module as it
@@ -45,6 +64,11 @@ class Analysis {
 
   // False if even the first stage ran past its limit. Every answer is then empty.
   bool complete() const;
+
+  // Ids run from 0 to object_count() - 1.
+  size_t object_count() const;
+  Origin origin(ObjectId object) const;
+  Cost cost() const;
 
  private:
   struct Results;

@@ -1,0 +1,190 @@
+#include "llvm-passes/points-to/solver.h"
+
+namespace adarare::points_to {
+
+Solver::Solver(Program& program, Budget budget, OutsideCallModel model)
+    : program_(program), budget_(budget), model_(std::move(model)) {}
+
+Solver::Solver(Program& program, Budget budget, Versions versions)
+    : program_(program), budget_(budget), versions_(std::move(versions)) {}
+
+bool Solver::solve() {
+  add_versions();
+  add_new_constraints();
+  return graph_.solve([this](uint32_t tag, SetId added) {
+    on_new_targets(tag, added);
+    add_new_constraints();
+  });
+}
+
+std::vector<ObjectId> Solver::objects(llvm::ArrayRef<Node> nodes) {
+  SetId all = kEmptySet;
+  std::vector<ObjectId> objects;
+  for (const Node node : nodes) {
+    const auto [known, is_new] = objects_.try_emplace(members(node));
+    if (is_new) {
+      for_each_location(node, [&](Location location) { objects.push_back(location.object); });
+      std::sort(objects.begin(), objects.end());
+      known->second = sets_.make(objects);
+      objects.clear();
+    }
+    all = sets_.unite(all, known->second);
+  }
+  objects.reserve(sets_.size(all));
+  sets_.for_each(all, [&](ObjectId object) { objects.push_back(object); });
+  return objects;
+}
+
+Node Solver::vertex(Node node) {
+  if (node == kNone) return kNone;
+  while (vertices_.size() <= node) vertices_.push_back(graph_.add_node());
+  return vertices_[node];
+}
+
+// The versions are the first nodes of the graph, so that each has its own number there.
+void Solver::add_versions() {
+  for (uint32_t version = 0; version < versions_.count; ++version) graph_.add_node();
+  for (const auto& [from, to] : std::exchange(versions_.edges, {})) graph_.add_edge(from, to);
+  for (const auto& [cell, version] : versions_.unknown) {
+    graph_.add_edge(memory_.writer(cell, Memory::kOrdered), version);
+  }
+}
+
+void Solver::add_new_constraints() {
+  for (size_t& i = progress_.objects; i < program_.objects.size(); ++i) {
+    graph_.add_members(vertex(program_.objects[i].address), locations_.start_of(i));
+  }
+  for (size_t& i = progress_.assignments; i < program_.assignments.size(); ++i) {
+    const auto& [to, from] = program_.assignments[i];
+    if (from.offsets.is_zero()) {
+      graph_.add_edge(vertex(from.node), vertex(to));
+    } else {
+      graph_.add_move(vertex(from.node), vertex(to), from.offsets);
+    }
+  }
+  for (size_t& i = progress_.accesses; i < program_.accesses.size(); ++i) {
+    const Access& access = program_.accesses[i];
+    const bool has_links = i < versions_.links.size() && !versions_.links[i].empty();
+    if (access.value == kNone && !has_links) continue;
+    graph_.watch(vertex(access.address.node), i * kWatchKinds + kAccess);
+  }
+  for (size_t& i = progress_.copies; i < program_.copies.size() && is_first_stage(); ++i) {
+    graph_.watch(vertex(program_.copies[i].from.node), i * kWatchKinds + kCopy);
+  }
+  for (size_t& i = progress_.calls; i < program_.calls.size(); ++i) {
+    const Call& call = program_.calls[i];
+    callees_.emplace_back();
+    if (call.direct != kNone) bind(i, call.direct);
+    if (call.callee != kNone) graph_.watch(vertex(call.callee), i * kWatchKinds + kCall);
+  }
+}
+
+void Solver::on_new_targets(uint32_t tag, SetId added) {
+  const uint32_t index = tag / kWatchKinds;
+  const auto for_each_target = [&](const auto& visit) {
+    budget_.spend(sets_.size(added));
+    sets_.for_each(added, [&](LocationId id) { visit(locations_[id]); });
+  };
+  if (tag % kWatchKinds == kCall) {
+    for_each_target([&](Location target) { call_indirectly(index, target.object); });
+  } else if (tag % kWatchKinds == kCopy) {
+    if (splitter_.is_saturated(index)) return;
+    for_each_target([&](Location target) { splitter_.add_source(index, target); });
+  } else if (index < versions_.links.size() && !versions_.links[index].empty()) {
+    const Access access = program_.accesses[index];
+    for_each_target(
+        [&](Location target) { access_ordered(access, versions_.links[index], target); });
+  } else {
+    access_unordered(Access(program_.accesses[index]), added);
+  }
+}
+
+// Many accesses gain the same targets at the same offset. They share one node between them and the
+// cells, so that the edges number accesses plus cells, rather than accesses times cells.
+void Solver::access_unordered(const Access& access, SetId targets) {
+  const bool is_load = access.kind == Access::Kind::kLoad;
+  const Node value = vertex(access.value);
+  const auto connect = [&](Node near, Node far) {
+    is_load ? graph_.add_edge(far, near) : graph_.add_edge(near, far);
+  };
+  const auto connect_to_cells = [&](Node near) {
+    budget_.spend(sets_.size(targets));
+    sets_.for_each(targets, [&](LocationId id) {
+      const std::optional<Location> cell = cell_of(program_, locations_[id], access);
+      if (!cell) return;
+      connect(near, is_load ? memory_.reader(*cell, Memory::kUnordered)
+                            : memory_.writer(*cell, Memory::kUnordered));
+    });
+  };
+
+  constexpr uint32_t kFewestSharedTargets = 4;
+  if (sets_.size(targets) < kFewestSharedTargets) return connect_to_cells(value);
+  const auto [entry, is_new] =
+      shared_[is_load].try_emplace(key_of(targets, access.address.offsets));
+  if (is_new) {
+    budget_.allocate(2 * sizeof(*entry));
+    entry->second = graph_.add_node();
+    connect_to_cells(entry->second);
+  }
+  connect(value, entry->second);
+}
+
+void Solver::access_ordered(const Access& access, llvm::ArrayRef<Versions::Link> links,
+                            Location target) {
+  const std::optional<Location> cell = cell_of(program_, target, access);
+  Node version = kNone;
+  budget_.spend(links.size());
+  for (const Versions::Link& link : links) {
+    if (cell && cell->object == link.cell.object && cell->offsets == link.cell.offsets) {
+      version = link.version;
+    } else {
+      graph_.add_edge(link.overwritten, link.version);
+    }
+  }
+  if (!cell || access.value == kNone) return;
+
+  const Memory::Order order = version == kNone ? Memory::kUnordered : Memory::kOrdered;
+  const Node value = vertex(access.value);
+  if (access.kind == Access::Kind::kLoad) {
+    graph_.add_edge(version, value);
+    graph_.add_edge(memory_.reader(*cell, order), value);
+  } else {
+    graph_.add_edge(value, version);
+    graph_.add_edge(value, memory_.writer(*cell, order));
+  }
+}
+
+// A function has one location, and so comes here once for each call.
+void Solver::call_indirectly(uint32_t call, ObjectId target) {
+  const Object& object = program_.objects[target];
+  if (object.kind != Object::Kind::kFunction && target != kOutsideMemory) return;
+  const ProcedureId callee = target == kOutsideMemory ? kOutsideCode : object.procedure;
+  const Procedure& procedure = program_.procedures[callee];
+  if (callee != kOutsideCode && !program_.calls[call].signature.can_call(procedure.signature)) {
+    return;
+  }
+  bind(call, callee);
+  if (procedure.blocks.empty() && is_first_stage()) model_(call, callee);
+}
+
+void Solver::bind(uint32_t call_index, ProcedureId callee) {
+  callees_[call_index].push_back(callee);
+  budget_.allocate(2 * sizeof(ProcedureId));
+  const Call& call = program_.calls[call_index];
+  const Procedure& procedure = program_.procedures[callee];
+  const auto pass = [&](Node from, Node to) { graph_.add_edge(vertex(from), vertex(to)); };
+
+  for (size_t i = 0; i < procedure.parameters.size(); ++i) {
+    pass(i < call.arguments.size() ? call.arguments[i] : call.other_arguments,
+         procedure.parameters[i]);
+  }
+  for (size_t i = procedure.parameters.size(); i < call.arguments.size(); ++i) {
+    pass(call.arguments[i], procedure.variadic_arguments);
+  }
+  pass(call.other_arguments, procedure.variadic_arguments);
+  for (size_t i = 0; i < std::min(call.results.size(), procedure.results.size()); ++i) {
+    pass(procedure.results[i], call.results[i]);
+  }
+}
+
+}  // namespace adarare::points_to

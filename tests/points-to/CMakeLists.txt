@@ -1,0 +1,6 @@
+foreach(major IN LISTS ADARARE_LLVM_FOUND)
+  set(driver points_to_driver_llvm${major})
+  add_executable(${driver} driver/main.cpp driver/watch.cpp)
+  target_compile_options(${driver} PRIVATE -O0 -fno-rtti)
+  target_link_libraries(${driver} PRIVATE points_to_llvm${major} library_llvm${major})
+endforeach()
