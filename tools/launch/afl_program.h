@@ -1,10 +1,10 @@
 // Finds the user's AFL++.
 #pragma once
 
-#include <compare>
 #include <filesystem>
 #include <optional>
 #include <string_view>
+#include <tuple>
 
 namespace adarare::launch {
 
@@ -15,7 +15,10 @@ std::filesystem::path find_afl_program(std::string_view name);
 struct AflVersion {
   int release;
   int update;
-  auto operator<=>(const AflVersion&) const = default;
+
+  bool operator<(const AflVersion& other) const {
+    return std::tie(release, update) < std::tie(other.release, other.update);
+  }
 };
 
 // Runs afl-fuzz to ask. Empty if its answer names no version.
