@@ -1,0 +1,41 @@
+// The instrumentation families, and where `adarare build` puts each. bin/TARGET is the
+// context-sensitive build, and the others are bin/FAMILY/TARGET.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+namespace adarare::build {
+
+enum class Family : uint8_t { kContext, kPlain, kCmplog, kLaf, kAsan, kLibfuzzer, kHonggfuzz };
+
+inline constexpr std::array kFamilies = {Family::kContext,  Family::kPlain, Family::kCmplog,
+                                         Family::kLaf,      Family::kAsan,  Family::kLibfuzzer,
+                                         Family::kHonggfuzz};
+
+constexpr std::string_view family_name(Family family) {
+  constexpr std::array<std::string_view, kFamilies.size()> kNames = {
+      "context", "plain", "cmplog", "laf", "asan", "libfuzzer", "honggfuzz"};
+  return kNames[static_cast<size_t>(family)];
+}
+
+constexpr std::optional<Family> find_family(std::string_view name) {
+  for (const Family family : kFamilies) {
+    if (family_name(family) == name) return family;
+  }
+  return std::nullopt;
+}
+
+inline std::filesystem::path family_folder(const std::filesystem::path& bin, Family family) {
+  return family == Family::kContext ? bin : bin / family_name(family);
+}
+
+// Where the family's build of `target` belongs, given bin/TARGET. The file need not exist.
+inline std::filesystem::path family_binary(const std::filesystem::path& target, Family family) {
+  return family_folder(target.parent_path(), family) / target.filename();
+}
+
+}  // namespace adarare::build
