@@ -12,6 +12,7 @@ adarare_unit_tests(mutate adarare_mutate)
 add_executable(print_tokens mutate/tools/print_tokens.cpp)
 target_link_libraries(print_tokens PRIVATE adarare_mutate)
 adarare_unit_tests(launch adarare_launch)
+adarare_unit_tests(ensemble_folder adarare_ensemble_folder)
 adarare_unit_tests(binary adarare_binary)
 adarare_unit_tests(config adarare_config)
 

@@ -1,3 +1,4 @@
 adarare_component(launch adarare_config adarare_mutate)
+adarare_component(ensemble_folder adarare_support nlohmann_json::nlohmann_json)
 add_subdirectory(cc)
 add_subdirectory(cli)
