@@ -1,0 +1,33 @@
+// Works out what an output folder holds. Every command that takes OUT starts here.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace adarare::campaign {
+
+enum class Kind : uint8_t { kAfl, kEnsemble };
+
+// The folder of one afl-fuzz.
+struct Instance {
+  std::string name;
+  std::filesystem::path folder;
+  bool has_log = false;  // The controller ran in it.
+};
+
+// Paths start as the user spelt OUT, so they can be shown and pasted into commands.
+struct Campaign {
+  Kind kind = Kind::kAfl;
+  std::filesystem::path folder;
+  // For kAfl at least one, by name. For kEnsemble those of its engines that are afl-fuzz, if any,
+  // named by their path within the folder.
+  std::vector<Instance> instances;
+};
+
+// Takes what was given to `afl-fuzz -o` or `adarare ensemble -o`, or one instance's folder. Throws
+// Error for anything else. Writes nothing.
+Campaign open_campaign(const std::filesystem::path& folder);
+
+}  // namespace adarare::campaign

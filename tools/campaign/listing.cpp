@@ -1,0 +1,36 @@
+#include "tools/campaign/listing.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "libadarare/support/error.h"
+
+namespace adarare::campaign {
+
+std::vector<std::filesystem::directory_entry> list_folder(const std::filesystem::path& folder) {
+  std::error_code failure;
+  const std::filesystem::directory_iterator first(folder, failure);
+  if (failure == std::errc::no_such_file_or_directory || failure == std::errc::not_a_directory) {
+    return {};
+  }
+  if (failure) {
+    throw Error(
+        "cannot read {}: {}. afl-fuzz keeps its folders private, so run this as the user "
+        "who ran it.",
+        folder.string(), failure.message());
+  }
+  std::vector<std::filesystem::directory_entry> entries(first, {});
+  std::sort(entries.begin(), entries.end(), [](const auto& left, const auto& right) {
+    return left.path().native() < right.path().native();
+  });
+  return entries;
+}
+
+std::optional<int64_t> modified_ms(const std::filesystem::path& file) {
+  struct stat status {};
+  if (stat(file.c_str(), &status) != 0) return std::nullopt;
+  return status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1'000'000;
+}
+
+}  // namespace adarare::campaign

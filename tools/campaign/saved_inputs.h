@@ -1,0 +1,36 @@
+// The inputs that a campaign saved.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/campaign/campaign.h"
+
+namespace adarare::campaign {
+
+struct SavedInput {
+  std::filesystem::path path;
+  std::string instance;  // Empty in an ensemble's shared folders.
+  uint64_t size = 0;
+  int64_t modified_ms = 0;  // Unix time, which copying a folder may have changed.
+  // From the name that afl-fuzz gave the file.
+  std::optional<uint64_t> run_time_ms;  // The instance's, summed over resumes.
+  std::optional<int> signal;
+};
+
+// Every instance's crashes/, and the dated folders into which resumes moved earlier ones. For an
+// ensemble, its one shared folder.
+std::vector<std::filesystem::path> crash_folders(const Campaign& campaign);
+
+// The files in those folders, without README.txt and hidden files: by instance, and then in the
+// order of the runs and of the names. The same bytes may be there more than once.
+std::vector<SavedInput> saved_crashes(const Campaign& campaign);
+std::vector<SavedInput> saved_hangs(const Campaign& campaign);
+
+// Every instance's queue/, or an ensemble's corpus/.
+std::vector<SavedInput> saved_corpus(const Campaign& campaign);
+
+}  // namespace adarare::campaign
