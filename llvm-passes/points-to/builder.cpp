@@ -73,8 +73,11 @@ void Builder::add_entry_points(const llvm::Module& module) {
     } else if (!name.starts_with("llvm.")) {
       // ASan stops the linker from making the globals that it pads internal.
       const bool kept_by_asan = is_executable && variable && sanitizers_.is_padded(*variable);
+      // A library may bind to the module's instance of a template, which does what its own would.
+      const bool is_shared_instance = is_executable && global.hasWeakODRLinkage() &&
+                                      (variable == nullptr || variable->isConstant());
       const bool in_linker_set = variable != nullptr && variable->hasSection();
-      if (in_linker_set || !(global.hasLocalLinkage() || kept_by_asan)) {
+      if (in_linker_set || !(global.hasLocalLinkage() || kept_by_asan || is_shared_instance)) {
         program_.escape(values_.pointer(&global));
       }
     }

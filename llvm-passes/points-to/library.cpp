@@ -168,10 +168,9 @@ Pointer Library::call_cxx(const LibraryCall& call, Behaviour behaviour) {
 void Library::copy(const LibraryCall& call, size_t to, size_t from) {
   const int64_t length = call.size(2);
   const int64_t word = program_.word;
-  const bool is_aligned = is_certain(call) &&
-                          call.instruction->getParamAlign(to).valueOrOne() >= word &&
-                          call.instruction->getParamAlign(from).valueOrOne() >= word;
-  if (length > kLargestUnrolledBytes || !is_aligned) {
+  // The call's own alignment would say more, but ASan drops it.
+  const bool is_aligned = length % word == 0 && call.argument(from).offsets.first % word == 0;
+  if (length > kLargestUnrolledBytes || !is_aligned || !is_certain(call)) {
     program_.copy(call.argument(to), call.argument(from), length, call.point);
     return;
   }

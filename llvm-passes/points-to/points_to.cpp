@@ -1,12 +1,38 @@
 #include "llvm-passes/points-to/points_to.h"
 
 #include "llvm-passes/points-to/builder.h"
-#include "llvm-passes/points-to/solver.h"
+#include "llvm-passes/points-to/staging.h"
 
 namespace adarare::points_to {
 
 struct Analysis::Results {
   explicit Results(llvm::Module& module) : builder(module) {}
+
+  void solve_andersen(const Limits& limits) {
+    auto andersen = std::make_unique<Solver>(
+        program, Budget(limits.andersen_steps, limits.bytes),
+        [this](uint32_t call, ProcedureId callee) { builder.add_outside_call(call, callee); });
+    const bool solved = andersen->solve();
+    cost.andersen_steps = andersen->budget().steps();
+    cost.bytes = andersen->budget().bytes();
+    if (solved) solver = std::move(andersen);
+  }
+
+  void solve_flow(const Limits& limits) {
+    Budget budget(limits.flow_steps, limits.bytes);
+    budget.allocate(cost.bytes);
+    if (std::optional<Versions> versions = make_versions(program, *solver, budget)) {
+      auto flow = std::make_unique<Solver>(program, budget, std::move(*versions));
+      const bool solved = flow->solve();
+      budget = flow->budget();
+      if (solved) {
+        solver = std::move(flow);
+        precision = Precision::kFlow;
+      }
+    }
+    cost.flow_steps = budget.steps();
+    cost.bytes = budget.bytes();
+  }
 
   Builder builder;
   Program& program = builder.program();
@@ -16,20 +42,16 @@ struct Analysis::Results {
   Cost cost;
 };
 
-Analysis::Analysis(llvm::Module& module, Precision, Limits limits)
+Analysis::Analysis(llvm::Module& module, Precision precision, Limits limits)
     : results_(std::make_unique<Results>(module)) {
-  Program& program = results_->program;
-  auto andersen = std::make_unique<Solver>(
-      program, Budget(limits.andersen_steps, limits.bytes),
-      [&](uint32_t call, ProcedureId callee) { results_->builder.add_outside_call(call, callee); });
-  const bool solved = andersen->solve();
-  results_->cost = {andersen->budget().steps(), 0, andersen->budget().bytes()};
-  if (!solved) return;
-  results_->solver = std::move(andersen);
+  results_->solve_andersen(limits);
+  if (!complete()) return;
+  if (precision == Precision::kFlow) results_->solve_flow(limits);
 
-  for (uint32_t i = 0; i < program.calls.size(); ++i) {
-    const Call& call = program.calls[i];
-    if (call.callee != kNone && call.instruction) results_->indirect_calls[call.instruction] = i;
+  const std::vector<Call>& calls = results_->program.calls;
+  for (uint32_t i = 0; i < calls.size(); ++i) {
+    if (calls[i].callee == kNone || calls[i].instruction == nullptr) continue;
+    results_->indirect_calls[calls[i].instruction] = i;
   }
 }
 

@@ -10,6 +10,7 @@ Solver::Solver(Program& program, Budget budget, Versions versions)
 
 bool Solver::solve() {
   add_versions();
+  if (budget_.exhausted()) return false;
   add_new_constraints();
   return graph_.solve([this](uint32_t tag, SetId added) {
     on_new_targets(tag, added);
@@ -43,7 +44,10 @@ Node Solver::vertex(Node node) {
 
 // The versions are the first nodes of the graph, so that each has its own number there.
 void Solver::add_versions() {
-  for (uint32_t version = 0; version < versions_.count; ++version) graph_.add_node();
+  for (uint32_t version = 0; version < versions_.count; ++version) {
+    if (budget_.exhausted()) return;
+    graph_.add_node();
+  }
   for (const auto& [from, to] : std::exchange(versions_.edges, {})) graph_.add_edge(from, to);
   for (const auto& [cell, version] : versions_.unknown) {
     graph_.add_edge(memory_.writer(cell, Memory::kOrdered), version);
@@ -133,17 +137,18 @@ void Solver::access_ordered(const Access& access, llvm::ArrayRef<Versions::Link>
                             Location target) {
   const std::optional<Location> cell = cell_of(program_, target, access);
   Node version = kNone;
+  Memory::Order order = Memory::kUnordered;
   budget_.spend(links.size());
   for (const Versions::Link& link : links) {
     if (cell && cell->object == link.cell.object && cell->offsets == link.cell.offsets) {
       version = link.version;
+      order = Memory::kOrdered;
     } else {
       graph_.add_edge(link.overwritten, link.version);
     }
   }
   if (!cell || access.value == kNone) return;
 
-  const Memory::Order order = version == kNone ? Memory::kUnordered : Memory::kOrdered;
   const Node value = vertex(access.value);
   if (access.kind == Access::Kind::kLoad) {
     graph_.add_edge(version, value);

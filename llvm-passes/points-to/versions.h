@@ -13,7 +13,7 @@ struct Versions {
   // One access to one cell.
   struct Link {
     Location cell;
-    uint32_t version;  // The one that a load reads or a store makes.
+    uint32_t version = kNone;  // The one that a load reads or a store makes, if it is needed.
     // A store that overwrites the cell if it can point nowhere else keeps this version if it can.
     uint32_t overwritten = kNone;
   };

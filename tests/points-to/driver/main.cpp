@@ -38,7 +38,7 @@ json::Object probes(llvm::Module& module, Precision precision, Limits limits) {
   json::Array found;
   for (const llvm::CallBase* call : calls_in(module)) {
     const llvm::Value* callee = call->getCalledOperand()->stripPointerCasts();
-    if (callee->getName() != "probe" && !call->isIndirectCall()) continue;
+    if (!callee->getName().contains("probe") && !call->isIndirectCall()) continue;
     const auto* key =
         call->arg_empty() ? nullptr : llvm::dyn_cast<llvm::ConstantInt>(call->getArgOperand(0));
     if (key == nullptr) continue;

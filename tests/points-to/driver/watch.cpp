@@ -1,5 +1,6 @@
 #include "tests/points-to/driver/watch.h"
 
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -197,7 +198,7 @@ std::vector<llvm::CallBase*> calls_in(llvm::Module& module) {
 std::string describe(const Origin& origin) {
   if (!origin.name.empty() || origin.value == nullptr) return std::string(origin.name);
   const auto* call = llvm::dyn_cast<llvm::CallBase>(origin.value);
-  if (call == nullptr || !call->getDebugLoc()) return origin.value->getName().str();
+  if (call == nullptr || !call->getDebugLoc()) return llvm::demangle(origin.value->getName().str());
   const llvm::DILocation* place = call->getDebugLoc();
   while (place->getInlinedAt() != nullptr) place = place->getInlinedAt();
   return "line " + std::to_string(place->getLine());
