@@ -23,7 +23,8 @@ foreach(major IN LISTS ADARARE_LLVM_FOUND)
     target_compile_options(${target} PRIVATE -fno-rtti -fno-exceptions)
   endforeach()
 
-  target_link_libraries(plugin_llvm${major} PRIVATE tokens_llvm${major})
+  target_link_libraries(cloning_llvm${major} PUBLIC points_to_llvm${major})
+  target_link_libraries(plugin_llvm${major} PRIVATE cloning_llvm${major} tokens_llvm${major})
   set_target_properties(plugin_llvm${major} PROPERTIES PREFIX "" OUTPUT_NAME passes-llvm${major}
                                                        LIBRARY_OUTPUT_DIRECTORY ${ADARARE_LIB_DIR})
   add_dependencies(plugins plugin_llvm${major})

@@ -7,11 +7,19 @@
 #include <cstdlib>
 #include <limits>
 
+#include "llvm-passes/cloning/cloning.h"
 #include "llvm-passes/plugin/handover.h"
 #include "llvm-passes/tokens/tokens.h"
 
 namespace adarare::plugin {
 namespace {
+
+constexpr const char* kSpeaker = "adarare-clang-lto: ";
+
+// ADARARE_CS_BUDGET=auto. The paper's map of 256K entries fits the L2 cache. The multiple keeps a
+// small program from growing a hundredfold to fill it.
+constexpr uint64_t kAutoMostEdges = 262144;
+constexpr double kAutoMostGrowth = 4;
 
 // The shim has checked every value, so there is nothing to refuse here.
 llvm::StringRef handed_over(const std::string& variable) {
@@ -22,7 +30,52 @@ llvm::StringRef handed_over(const std::string& variable) {
   return value;
 }
 
+llvm::StringRef setting(std::string_view name) { return handed_over(resolved_variable(name)); }
+
 uint64_t as_count(llvm::StringRef text) { return std::strtoull(text.data(), nullptr, 10); }
+
+void read_budget(llvm::StringRef text, cloning::Options& options) {
+  options.most_edges = std::numeric_limits<uint32_t>::max();
+  options.most_growth = std::numeric_limits<double>::max();
+  if (text == "auto") {
+    options.most_edges = kAutoMostEdges;
+    options.most_growth = kAutoMostGrowth;
+  } else if (text.consume_back("x")) {
+    text.getAsDouble(options.most_growth);
+  } else {
+    options.most_edges = as_count(text);
+  }
+}
+
+cloning::Options read_options() {
+  using cloning::Policy;
+  cloning::Options options;
+  options.policy_name = setting("ADARARE_CS_POLICY").str();
+  options.policy = llvm::StringSwitch<Policy>(options.policy_name)
+                       .Case("predictive", Policy::kPredictive)
+                       .Case("random", Policy::kRandom)
+                       .Case("top", Policy::kTop)
+                       .Case("bottom", Policy::kBottom)
+                       .Case("uniform", Policy::kUniform)
+                       .Default(Policy::kOff);
+  read_budget(setting("ADARARE_CS_BUDGET"), options);
+  options.fill = setting("ADARARE_CS_FILL") == "1";
+  options.precision = setting("ADARARE_CS_ANALYSIS") == "flow" ? points_to::Precision::kFlow
+                                                               : points_to::Precision::kAndersen;
+  options.most_promoted_targets = as_count(setting("ADARARE_CS_PROMOTE"));
+  options.seed = as_count(setting("ADARARE_CS_SEED"));
+  options.report_path = setting("ADARARE_CS_REPORT").str();
+  return options;
+}
+
+void tell_user(const cloning::Summary& summary) {
+  for (const std::string& note : summary.notes)
+    llvm::errs() << kSpeaker << "note: " << note << '\n';
+  // Like AFL++, say nothing about success to a configure script or a log.
+  if (isatty(STDERR_FILENO) == 0 || std::getenv("AFL_QUIET") != nullptr) return;
+  llvm::errs() << kSpeaker << summary.clones << " clones take the map from " << summary.edges_before
+               << " to " << summary.edges_after << " edges (budget " << summary.budget << ")\n";
+}
 
 void sign_receipt() {
   const auto file = static_cast<int>(as_count(handed_over(kReceiptVariable)));
@@ -32,9 +85,16 @@ void sign_receipt() {
 }  // namespace
 
 bool run_before_afl(llvm::Module& module) {
+  const auto afl_version = static_cast<int>(as_count(handed_over(kAflVersionVariable)));
   tokens::embed_tokens(module);
+  auto summary = cloning::clone_for_context(module, read_options(), afl_version);
+  if (!summary) {
+    module.getContext().emitError(kSpeaker + llvm::toString(summary.takeError()));
+    return true;
+  }
+  tell_user(*summary);
   sign_receipt();
-  return false;
+  return summary->changed_code;
 }
 
 }  // namespace adarare::plugin

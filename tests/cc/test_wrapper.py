@@ -84,7 +84,7 @@ def test_a_misspelt_setting_is_pointed_out(tmp_path):
 
 
 def test_the_controllers_variables_are_hidden_from_afl(tmp_path):
-    # afl-cc looks for unknown names only when it is not quiet.
+    # The unknown name shows that afl-cc did look.
     printed = builds_hello(tmp_path, AFL_DEBUG=1, AFL_BANDIT_WINDOW_MS=1, AFL_ADARARE_A2_HAVOC=2,
                            AFL_UNHEARD_OF=1, AFL_IGNORE_UNKNOWN_ENVS=None)
     assert "AFL_UNHEARD_OF" in printed

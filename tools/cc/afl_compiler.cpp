@@ -1,5 +1,7 @@
 #include "tools/cc/afl_compiler.h"
 
+#include <unistd.h>
+
 #include <optional>
 #include <string_view>
 
@@ -40,6 +42,18 @@ std::optional<int> afl_version_in(std::string_view help) {
   return *major * 100 + *minor;
 }
 
+// afl-cc has already complained about any AFL_* variable that it dislikes, and slept for it.
+std::vector<std::string> environment_for_questions() {
+  std::vector<std::string> kept;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view pair = *entry;
+    if (!pair.starts_with("AFL_") || (pair.starts_with("AFL_PATH=") && !pair.ends_with('='))) {
+      kept.emplace_back(pair);
+    }
+  }
+  return kept;
+}
+
 }  // namespace
 
 std::filesystem::path find_afl_compiler(Language language) {
@@ -62,7 +76,7 @@ std::filesystem::path find_afl_compiler(Language language) {
 
 // The help text takes a millisecond and has all three facts. -dumpversion would start clang.
 AflBuild describe_afl_compiler(const std::filesystem::path& compiler) {
-  const std::string help = capture_output({compiler, "-h"});
+  const std::string help = capture_output({compiler, "-h"}, environment_for_questions());
   const auto version = afl_version_in(help);
   const auto llvm = parse_number<int>(between(help, "afl-cc LLVM version ", " ").value_or(""));
   const auto linker = between(help, "afl-cc LTO with ld=", " -flto");

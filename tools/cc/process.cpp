@@ -27,7 +27,7 @@ std::vector<char*> as_argv(const Command& command) {
 }
 
 // Returns the status of waitpid(2). With `output`, both of the program's streams go there.
-int spawn_and_wait(const Command& command, const FileDescriptor* output) {
+int spawn_and_wait(const Command& command, char* const* environment, const FileDescriptor* output) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   if (output != nullptr) {
@@ -36,7 +36,7 @@ int spawn_and_wait(const Command& command, const FileDescriptor* output) {
   }
   pid_t child = 0;
   const int failure = posix_spawnp(&child, command.front().c_str(), &actions, nullptr,
-                                   as_argv(command).data(), environ);
+                                   as_argv(command).data(), environment);
   posix_spawn_file_actions_destroy(&actions);
   if (failure != 0) fail_to_run(command, failure);
 
@@ -55,7 +55,7 @@ void replace_process(const Command& command) {
 }
 
 int run_and_wait(const Command& command) {
-  const int status = spawn_and_wait(command, nullptr);
+  const int status = spawn_and_wait(command, environ, nullptr);
   if (WIFSIGNALED(status)) {
     throw Error("{} was ended by signal {} ({})", command.front(), WTERMSIG(status),
                 strsignal(WTERMSIG(status)));
@@ -63,9 +63,9 @@ int run_and_wait(const Command& command) {
   return WEXITSTATUS(status);
 }
 
-std::string capture_output(const Command& command) {
+std::string capture_output(const Command& command, const std::vector<std::string>& environment) {
   const FileDescriptor output = inheritable_file();
-  spawn_and_wait(command, &output);
+  spawn_and_wait(command, as_argv(environment).data(), &output);
   std::string text(size_of(output), '\0');
   if (pread(output.get(), text.data(), text.size(), 0) < 0) fail_to_run(command, errno);
   return text;

@@ -16,8 +16,9 @@ using Command = std::vector<std::string>;
 // Returns the exit status. Throws Error if a signal ended the program.
 int run_and_wait(const Command& command);
 
-// What the program prints on both streams, whatever its exit status.
-std::string capture_output(const Command& command);
+// What the program prints on both streams, whatever its exit status. `environment` is all of its
+// NAME=value pairs.
+std::string capture_output(const Command& command, const std::vector<std::string>& environment);
 
 // A nameless file in memory that child processes inherit.
 FileDescriptor inheritable_file();

@@ -1,0 +1,90 @@
+#include "llvm-passes/cloning/afl_model.h"
+
+#include <llvm/IR/Constants.h>
+
+#include "llvm-passes/cloning/edge_count.h"
+#include "llvm-passes/llvm_compat.h"
+
+namespace adarare::cloning {
+namespace {
+
+// The names that AFL++ never instruments.
+constexpr std::string_view kToolingPrefixes[] = {"ExecuteFilesOnyByOne",
+                                                 "LLVMFuzzerC",
+                                                 "LLVMFuzzerI",
+                                                 "LLVMFuzzerM",
+                                                 "_GLOBAL",
+                                                 "__afl",
+                                                 "__cmplog",
+                                                 "__cxx_",
+                                                 "__decide_deferred",
+                                                 "__libc_",
+                                                 "_fini",
+                                                 "asan.",
+                                                 "close_stdout",
+                                                 "discard_output",
+                                                 "dup_and_close_stderr",
+                                                 "ign.",
+                                                 "llvm.",
+                                                 "maybe_close_fd_mask",
+                                                 "maybe_duplicate_stderr",
+                                                 "msan.",
+                                                 "sancov."};
+constexpr std::string_view kToolingParts[] = {".module_ctor", "DebugCounter", "DebugLoc",
+                                              "DwarfDebug",   "__asan",       "__lsan",
+                                              "__msan",       "__san",        "__ubsan"};
+
+// Earlier releases skip every name with __cxx in it, and so every function that takes a
+// std::string.
+constexpr int kAflInstrumentsCxxNames = 409;
+constexpr int kAflHonoursNoSanitize = 422;
+
+std::vector<std::string> constructor_names(const llvm::Module& module) {
+  std::vector<std::string> names;
+  const llvm::GlobalVariable* table = module.getNamedGlobal("llvm.global_ctors");
+  if (table == nullptr || !table->hasInitializer()) return names;
+  for (const llvm::Value* row : table->getInitializer()->operand_values()) {
+    const llvm::Constant* entry = llvm::cast<llvm::Constant>(row)->getAggregateElement(1);
+    const auto* function = llvm::dyn_cast<llvm::Function>(entry->stripPointerCasts());
+    if (function != nullptr && !function->isDeclaration())
+      names.push_back(function->getName().str());
+  }
+  return names;
+}
+
+}  // namespace
+
+AflModel::AflModel(const llvm::Module& module, int version)
+    : version_(version), constructors_(constructor_names(module)) {
+  // There can be thousands of these, and is_tooling() has them already.
+  std::erase_if(constructors_,
+                [&](const std::string& name) { return is_tooling(*module.getFunction(name)); });
+}
+
+bool AflModel::is_tooling(const llvm::Function& function) const {
+  const std::string_view name = llvm_compat::view(function.getName());
+  const auto starts = [&](std::string_view prefix) { return name.starts_with(prefix); };
+  const auto holds = [&](std::string_view part) { return name.find(part) != name.npos; };
+  return llvm::any_of(kToolingPrefixes, starts) || llvm::any_of(kToolingParts, holds);
+}
+
+bool AflModel::instruments(const llvm::Function& function) const {
+  if (function.isDeclarationForLinker() || is_tooling(function)) return false;
+  if (llvm::isa<llvm::UnreachableInst>(function.getEntryBlock().getTerminator())) return false;
+  if (version_ < kAflInstrumentsCxxNames && function.getName().contains("__cxx")) return false;
+  if (version_ >= kAflHonoursNoSanitize &&
+      (function.hasFnAttribute(llvm::Attribute::NoSanitizeCoverage) ||
+       function.hasFnAttribute(llvm::Attribute::DisableSanitizerInstrumentation))) {
+    return false;
+  }
+  // AFL++ puts constructors on its deny list, where they also catch names that end alike.
+  const std::string_view name = llvm_compat::view(function.getName());
+  const auto ends = [&](const std::string& ending) { return name.ends_with(ending); };
+  return llvm::none_of(constructors_, ends) && list_.admits(function);
+}
+
+uint64_t AflModel::edges(llvm::Function& function) const {
+  return instruments(function) ? count_edges(function, version_) : 0;
+}
+
+}  // namespace adarare::cloning

@@ -1,0 +1,36 @@
+// Predicts what AFL++'s LTO pass, which runs next, will do to a module: which functions it
+// instruments, and how many entries of the map each takes. Nothing here changes the module.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "llvm-passes/cloning/instrument_list.h"
+
+namespace adarare::cloning {
+
+class AflModel {
+ public:
+  // `version` is 404 for 4.04c.
+  AflModel(const llvm::Module& module, int version);
+
+  // Whether the function is part of a sanitizer, of AFL++ or of the start-up code.
+  bool is_tooling(const llvm::Function& function) const;
+
+  bool instruments(const llvm::Function& function) const;
+
+  // 0 for a function that is not instrumented.
+  uint64_t edges(llvm::Function& function) const;
+
+  const InstrumentList& list() const { return list_; }
+
+ private:
+  int version_;
+  InstrumentList list_;
+  std::vector<std::string> constructors_;
+};
+
+}  // namespace adarare::cloning

@@ -1,0 +1,67 @@
+#include "llvm-passes/cloning/origin.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+
+#include <algorithm>
+
+namespace adarare::cloning {
+namespace {
+
+constexpr const char* kOriginMetadata = "adarare.clone";
+
+enum ChainOperand { kCaller, kCallee, kFile, kLine, kPriority, kOuter };
+
+ContextSite read_site(const llvm::MDNode& node) {
+  const auto text = [&](ChainOperand operand) {
+    return llvm::cast<llvm::MDString>(node.getOperand(operand))->getString().str();
+  };
+  const auto* line = llvm::mdconst::extract<llvm::ConstantInt>(node.getOperand(kLine));
+  const auto* priority = llvm::mdconst::extract<llvm::ConstantFP>(node.getOperand(kPriority));
+  return {text(kCaller), text(kCallee), text(kFile), static_cast<unsigned>(line->getZExtValue()),
+          priority->getValueAPF().convertToDouble()};
+}
+
+}  // namespace
+
+bool is_clone(const llvm::Function& function) { return function.hasMetadata(kOriginMetadata); }
+
+std::optional<CloneOrigin> clone_origin(const llvm::Function& function) {
+  const llvm::MDNode* record = function.getMetadata(kOriginMetadata);
+  if (record == nullptr) return std::nullopt;
+  CloneOrigin origin;
+  origin.original = llvm::mdconst::extract<llvm::Function>(record->getOperand(0));
+  for (const auto* node = llvm::cast<llvm::MDNode>(record->getOperand(1)); node != nullptr;
+       node = llvm::cast_or_null<llvm::MDNode>(node->getOperand(kOuter))) {
+    origin.chain.push_back(read_site(*node));
+  }
+  std::reverse(origin.chain.begin(), origin.chain.end());
+  return origin;
+}
+
+ContextSite describe_site(const llvm::CallBase& call, const llvm::Function& callee,
+                          double priority) {
+  const llvm::DILocation* place = call.getDebugLoc();
+  return {call.getFunction()->getName().str(), callee.getName().str(),
+          place != nullptr ? place->getFilename().str() : "",
+          place != nullptr ? place->getLine() : 0, priority};
+}
+
+llvm::MDNode* extend_chain(llvm::LLVMContext& context, llvm::MDNode* outer,
+                           const ContextSite& site) {
+  auto* line = llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), site.line);
+  auto* priority = llvm::ConstantFP::get(context, llvm::APFloat(site.priority));
+  return llvm::MDNode::get(
+      context,
+      {llvm::MDString::get(context, site.caller), llvm::MDString::get(context, site.callee),
+       llvm::MDString::get(context, site.file), llvm::ConstantAsMetadata::get(line),
+       llvm::ConstantAsMetadata::get(priority), outer});
+}
+
+void record_origin(llvm::Function& clone, llvm::Function& original, llvm::MDNode* chain) {
+  clone.setMetadata(
+      kOriginMetadata,
+      llvm::MDNode::get(clone.getContext(), {llvm::ValueAsMetadata::get(&original), chain}));
+}
+
+}  // namespace adarare::cloning

@@ -1,0 +1,55 @@
+// Where a clone came from. This is kept on the function as metadata, so that a later pass in the
+// same link can read it, even one in another plugin.
+//
+//   define @f.pcs.1() !adarare.clone !0
+//   !0 = !{ptr @f, !1}
+//   !1 = !{!"caller", !"callee", !"file", i32 LINE, double PRIORITY, OUTER}
+//
+// OUTER is the same kind of node for the clone that holds the call, or null in an original.
+#pragma once
+
+#include <llvm/IR/Function.h>
+#include <llvm/IR/InstrTypes.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace adarare::cloning {
+
+// A clone is named ORIGINAL.pcs.N, with N counting from 1 for each original.
+inline constexpr std::string_view kCloneInfix = ".pcs.";
+
+// A call site of the unmodified program. The names are those of originals.
+struct ContextSite {
+  std::string caller;
+  std::string callee;
+  std::string file;  // empty, with line 0, if there is no debug information
+  unsigned line = 0;
+  double priority = 0;
+};
+
+struct CloneOrigin {
+  // Has the same blocks as the clone, in the same order.
+  llvm::Function* original = nullptr;
+  // The calls that lead to the clone. The first is in an original, and the last is the one that it
+  // was made for. In a cycle, that one may call another member.
+  std::vector<ContextSite> chain;
+};
+
+bool is_clone(const llvm::Function& function);
+
+// Nothing for a function that is not a clone.
+std::optional<CloneOrigin> clone_origin(const llvm::Function& function);
+
+ContextSite describe_site(const llvm::CallBase& call, const llvm::Function& callee,
+                          double priority);
+
+// The chain `outer`, which may be null, with one more site.
+llvm::MDNode* extend_chain(llvm::LLVMContext& context, llvm::MDNode* outer,
+                           const ContextSite& site);
+
+void record_origin(llvm::Function& clone, llvm::Function& original, llvm::MDNode* chain);
+
+}  // namespace adarare::cloning
