@@ -14,8 +14,6 @@
 #include <string>
 #include <vector>
 
-#include "libadarare/support/files.h"
-
 namespace adarare::supervise {
 
 struct Launch {
@@ -48,7 +46,7 @@ class ProcessTree {
   // Starts to kill the tree. Does not wait.
   void kill();
 
-  // The living processes, parents first, starting with the program.
+  // The living processes, parents first.
   std::vector<pid_t> processes() const;
 
   // Moves every thread of the tree. Later children inherit the core.
@@ -59,7 +57,6 @@ class ProcessTree {
 
  private:
   pid_t warden_ = 0;
-  FileDescriptor lifeline_;
   std::optional<int> status_;
 };
 

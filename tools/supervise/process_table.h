@@ -1,0 +1,28 @@
+// Other processes, as /proc shows them. A process that has just ended reads as absent.
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace adarare::supervise {
+
+struct ProcessStatus {
+  pid_t parent;
+  char state;  // As in ps: T is stopped, Z has ended.
+  uint64_t resident_bytes;
+  std::chrono::milliseconds cpu_time;  // With that of the children that it has waited for.
+};
+
+std::optional<ProcessStatus> status_of(pid_t process);
+
+// Parents first, without `root` itself.
+std::vector<pid_t> descendants_of(pid_t root);
+
+// Binds each of its threads to the core.
+void pin_process(pid_t process, int core);
+
+}  // namespace adarare::supervise
