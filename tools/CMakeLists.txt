@@ -1,4 +1,4 @@
-adarare_component(launch adarare_config adarare_mutate)
+adarare_component(launch adarare_afl adarare_config adarare_mutate)
 adarare_component(scheduling adarare_learn adarare_support)
 adarare_component(ensemble_folder adarare_support nlohmann_json::nlohmann_json)
 adarare_component(campaign adarare_afl adarare_audit)

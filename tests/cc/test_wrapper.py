@@ -101,7 +101,7 @@ def test_a_moved_tree_works_from_the_front_of_path(tmp_path):
 
 def test_a_missing_afl_is_explained(tmp_path):
     message = refusal(tmp_path, PATH=BUILD / "libexec/adarare", AFL_PATH=tmp_path)
-    assert "cannot find AFL++'s afl-clang-lto" in message and "AFL_PATH" in message
+    assert "afl-clang-lto is neither in AFL_PATH nor on PATH" in message
 
 
 def test_a_script_that_leads_back_to_the_wrapper_is_not_a_loop(tmp_path):

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "libadarare/support/error.h"
+#include "libadarare/support/files.h"
 #include "libadarare/support/text.h"
 
 namespace adarare::cc {

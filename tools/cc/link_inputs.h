@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/cc/process.h"
+#include "libadarare/support/process.h"
 
 namespace adarare::cc {
 

@@ -4,6 +4,7 @@
 
 #include "libadarare/config/settings.h"
 #include "libadarare/support/error.h"
+#include "libadarare/support/inherited_file.h"
 #include "libadarare/support/installation.h"
 #include "llvm-passes/plugin/handover.h"
 #include "tools/cc/afl_compiler.h"
@@ -51,7 +52,7 @@ int link_with_plugin(const Command& arguments) {
   const std::filesystem::path plugin = plugin_for(afl, compiler);
   const std::string users_linker = get_variable(kUsersLinkerVariable);
 
-  const FileDescriptor receipt = inheritable_file();
+  const FileDescriptor receipt = inheritable_copy(memory_file(""));
   hand_over(afl, receipt);
   Command command = {users_linker.empty() ? afl.linker : users_linker, load_flag(afl, plugin)};
   command.insert(command.end(), arguments.begin(), arguments.end());

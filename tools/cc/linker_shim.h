@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "tools/cc/process.h"
+#include "libadarare/support/process.h"
 
 namespace adarare::cc {
 

@@ -19,7 +19,7 @@ int main(int argc, char** argv) {
   if (argc < 1) return 1;
   try {
     const std::string name = std::filesystem::path(argv[0]).filename();
-    const Command arguments(argv + 1, argv + argc);
+    const adarare::Command arguments(argv + 1, argv + argc);
     if (name == kShimName) return link_with_plugin(arguments);
     become_afl_compiler(name.find("++") != std::string::npos ? Language::kCxx : Language::kC,
                         arguments);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "libadarare/support/process.h"
 #include "tools/cc/afl_compiler.h"
-#include "tools/cc/process.h"
 
 namespace adarare::cc {
 

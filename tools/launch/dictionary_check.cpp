@@ -1,16 +1,16 @@
 #include "tools/launch/dictionary_check.h"
 
+#include "libadarare/afl/programs.h"
 #include "libadarare/mutate/dictionary_file.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
+#include "libadarare/support/inherited_file.h"
 #include "libadarare/support/text.h"
-#include "tools/launch/afl_program.h"
-#include "tools/launch/inherited_file.h"
 
 namespace adarare::launch {
 namespace {
 
-constexpr AflVersion kFirstToSurviveRawBytes{4, 9};
+constexpr afl::AflVersion kFirstToSurviveRawBytes{4, 9};
 
 // Without a byte-order mark, in UTF-8, and with no line that ends in CR alone.
 std::string as_plain_text(std::string_view bytes) {
@@ -30,7 +30,7 @@ std::string dictionary_for_afl(const std::string& argument, const std::filesyste
   const std::string text = as_plain_text(bytes);
 
   if (const auto line = mutate::line_that_hangs_old_afl(text, source.level)) {
-    const auto version = afl_version(afl_fuzz);
+    const auto version = afl::afl_version(afl_fuzz);
     if (version && *version < kFirstToSurviveRawBytes) {
       throw Error(
           "{}:{}: afl-fuzz {}.{:02} loops for ever on a raw tab, control character or non-ASCII "

@@ -7,27 +7,19 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "libadarare/afl/programs.h"
 #include "libadarare/config/environment.h"
 #include "libadarare/config/settings.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/installation.h"
+#include "libadarare/support/process.h"
 #include "libadarare/support/text.h"
-#include "tools/launch/afl_program.h"
 #include "tools/launch/dictionary_check.h"
 #include "tools/launch/machine.h"
 #include "tools/launch/mutator_list.h"
 
 namespace adarare::launch {
 namespace {
-
-std::string_view variable(const std::string& name) {
-  const char* value = std::getenv(name.c_str());
-  return value == nullptr ? "" : value;
-}
-
-void set_variable(const std::string& name, const std::string& value) {
-  setenv(name.c_str(), value.c_str(), 1);
-}
 
 // The library resolves the settings again, and is the one to print their warnings.
 void check_and_hide_settings() {
@@ -55,14 +47,15 @@ void load_library_first() {
                 library.string(), std::strerror(errno));
   }
   const std::string name = "AFL_CUSTOM_MUTATOR_LIBRARY";
-  set_variable(name, mutator_list(library, variable(name)));
+  set_variable(name, mutator_list(library, get_variable(name)));
 }
 
 void accept_this_machine(const FuzzArguments& arguments) {
-  const Machine machine{.user_set = [](const std::string& name) { return !variable(name).empty(); },
-                        .user_chose_core = std::any_of(
-                            arguments.values.begin(), arguments.values.end(),
-                            [](const OptionValue& option) { return option.letter == 'b'; })};
+  const Machine machine{
+      .user_set = [](const std::string& name) { return !get_variable(name).empty(); },
+      .user_chose_core =
+          std::any_of(arguments.values.begin(), arguments.values.end(),
+                      [](const OptionValue& option) { return option.letter == 'b'; })};
   for (const auto& [name, reason] : assumptions_for(machine)) {
     set_variable(name, "1");
     fmt::print(stderr, "adarare: assuming {}=1: {}\n", name, reason);
@@ -74,7 +67,7 @@ void accept_this_machine(const FuzzArguments& arguments) {
 void become_afl_fuzz(FuzzArguments arguments, const std::optional<std::string>& profile) {
   if (profile) set_variable("ADARARE_PROFILE", *profile);
   check_and_hide_settings();
-  std::string afl_fuzz = find_afl_program("afl-fuzz");
+  const std::string afl_fuzz = afl::find_afl_program("afl-fuzz");
   for (const OptionValue& option : arguments.values) {
     if (option.letter == 'L') check_mopt(arguments.value(option));
     if (option.letter == 'x') {
@@ -84,11 +77,8 @@ void become_afl_fuzz(FuzzArguments arguments, const std::optional<std::string>& 
   load_library_first();
   accept_this_machine(arguments);
 
-  std::vector<char*> words = {afl_fuzz.data()};
-  for (std::string& word : arguments.afl) words.push_back(word.data());
-  words.push_back(nullptr);
-  execv(afl_fuzz.c_str(), words.data());
-  throw Error("cannot run {}: {}", afl_fuzz, std::strerror(errno));
+  arguments.afl.insert(arguments.afl.begin(), afl_fuzz);
+  replace_process(arguments.afl);
 }
 
 }  // namespace adarare::launch

@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "libadarare/support/files.h"
+#include "libadarare/support/inherited_file.h"
 #include "libadarare/support/text.h"
-#include "tools/launch/inherited_file.h"
 
 namespace adarare::launch {
 namespace {

@@ -4,9 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "libadarare/support/files.h"
-
-namespace adarare::cc {
+namespace adarare {
 
 // A program, found as a shell would find it, and its arguments.
 using Command = std::vector<std::string>;
@@ -20,13 +18,8 @@ int run_and_wait(const Command& command);
 // NAME=value pairs.
 std::string capture_output(const Command& command, const std::vector<std::string>& environment);
 
-// A nameless file in memory that child processes inherit.
-FileDescriptor inheritable_file();
-
-size_t size_of(const FileDescriptor& file);
-
 // Empty if the variable is not set.
-std::string get_variable(const char* name);
+std::string get_variable(const std::string& name);
 void set_variable(const std::string& name, const std::string& value);
 
-}  // namespace adarare::cc
+}  // namespace adarare

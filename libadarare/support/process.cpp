@@ -1,8 +1,6 @@
-#include "tools/cc/process.h"
+#include "libadarare/support/process.h"
 
 #include <spawn.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -11,9 +9,12 @@
 #include <cstring>
 
 #include "libadarare/support/error.h"
+#include "libadarare/support/inherited_file.h"
 
-namespace adarare::cc {
+namespace adarare {
 namespace {
+
+constexpr size_t kLargestOutput = size_t{1} << 26;
 
 std::vector<char*> as_argv(const Command& command) {
   std::vector<char*> words;
@@ -64,26 +65,13 @@ int run_and_wait(const Command& command) {
 }
 
 std::string capture_output(const Command& command, const std::vector<std::string>& environment) {
-  const FileDescriptor output = inheritable_file();
+  const FileDescriptor output = memory_file("");
   spawn_and_wait(command, as_argv(environment).data(), &output);
-  std::string text(size_of(output), '\0');
-  if (pread(output.get(), text.data(), text.size(), 0) < 0) fail_to_run(command, errno);
-  return text;
+  return read_file(path_of(output), kLargestOutput);
 }
 
-FileDescriptor inheritable_file() {
-  FileDescriptor file(memfd_create("adarare", 0));
-  if (!file.is_open()) throw Error("cannot create a file in memory: {}", std::strerror(errno));
-  return file;
-}
-
-size_t size_of(const FileDescriptor& file) {
-  struct stat status {};
-  return fstat(file.get(), &status) == 0 ? status.st_size : 0;
-}
-
-std::string get_variable(const char* name) {
-  const char* value = std::getenv(name);
+std::string get_variable(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
   return value != nullptr ? value : "";
 }
 
@@ -91,4 +79,4 @@ void set_variable(const std::string& name, const std::string& value) {
   setenv(name.c_str(), value.c_str(), 1);
 }
 
-}  // namespace adarare::cc
+}  // namespace adarare
