@@ -10,7 +10,7 @@ target_link_libraries(adarare_learn PRIVATE Eigen3::Eigen)
 adarare_component(control adarare_config adarare_learn)
 adarare_component(coverage adarare_learn adarare_support)
 adarare_component(audit adarare_control adarare_coverage nlohmann_json::nlohmann_json)
-adarare_component(host adarare_afl adarare_audit adarare_binary adarare_mutate adarare_launch)
+adarare_component(host adarare_afl adarare_audit adarare_binary adarare_mutate)
 
 add_library(adarare_library MODULE $<TARGET_OBJECTS:adarare_host>)
 target_link_libraries(adarare_library PRIVATE adarare_host)

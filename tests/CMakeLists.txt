@@ -15,6 +15,11 @@ adarare_unit_tests(launch adarare_launch)
 adarare_unit_tests(ensemble_folder adarare_ensemble_folder)
 adarare_unit_tests(binary adarare_binary)
 adarare_unit_tests(config adarare_config)
+adarare_unit_tests(learn adarare_learn adarare_support)
+adarare_unit_tests(control adarare_control)
+adarare_unit_tests(coverage adarare_coverage)
+adarare_unit_tests(audit adarare_audit)
+adarare_unit_tests(host adarare_host)
 
 # The tests that run whole programs are written for pytest, and listed when CTest starts.
 configure_file(harness/list_pytest_cases.cmake.in list_pytest_cases.cmake @ONLY)

@@ -1,12 +1,11 @@
 #include "libadarare/host/instance.h"
 
-#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <string_view>
 
+#include "libadarare/afl/command_line.h"
 #include "libadarare/support/files.h"
-#include "tools/launch/fuzz_arguments.h"
 
 namespace adarare::host {
 namespace {
@@ -40,14 +39,15 @@ std::optional<Instance> current_instance() {
   if (instance.folder.empty()) instance.folder = variable("AFL_CUSTOM_INFO_OUT");
   if (instance.folder.empty()) return std::nullopt;
 
-  const launch::FuzzArguments arguments = launch::split_fuzz_arguments(own_arguments());
+  const afl::FuzzArguments arguments = afl::split_fuzz_arguments(own_arguments());
   bool may_resume = !variable("AFL_AUTORESUME").empty();
-  for (const launch::OptionValue& option : arguments.values) {
+  for (const afl::OptionValue& option : arguments.values) {
     if (option.letter == 'x') instance.dictionaries.push_back(arguments.value(option));
     if (option.letter == 'i' && arguments.value(option) == "-") may_resume = true;
   }
-  const auto dashes = std::find(arguments.afl.begin(), arguments.afl.end(), "--");
-  if (arguments.afl.end() - dashes > 1) instance.target = find_program(dashes[1]);
+  if (arguments.target < arguments.afl.size()) {
+    instance.target = find_program(arguments.afl[arguments.target]);
+  }
 
   // A resume that died in its dry run leaves _resume/ behind, even for a fresh start to find.
   instance.resuming = may_resume && std::filesystem::exists(instance.folder / "_resume");

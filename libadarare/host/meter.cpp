@@ -58,6 +58,7 @@ void Meter::note_replay(coverage::Trace trace, coverage::Counts counts,
 }
 
 bool Meter::note_execution(coverage::Trace trace, bool timed_out, Clock::time_point now) {
+  ++executions_;
   window_.count_execution(timed_out);
   const uint64_t weight = sampler_.count_execution();
   if (weight > 0 && measures_coverage_ && !trace.empty()) sample_rarity(trace, weight, now);

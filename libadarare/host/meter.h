@@ -49,6 +49,7 @@ class Meter {
   // The queue's counts are left for the host to fill in.
   control::Telemetry close_window(Clock::time_point now);
 
+  uint64_t executions() const { return executions_; }
   // Of the last window that closed; zero before that.
   Clock::duration mean_execution_time() const { return mean_execution_time_; }
 
@@ -64,6 +65,7 @@ class Meter {
   control::Window window_;
   bool measures_coverage_;
   bool started_ = false;
+  uint64_t executions_ = 0;
   coverage::SeedId selected_ = 0;
   Clock::time_point last_sample_;
   Clock::duration mean_execution_time_{};

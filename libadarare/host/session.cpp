@@ -7,19 +7,6 @@
 #include "libadarare/support/installation.h"
 
 namespace adarare::host {
-namespace {
-
-// The inputs that our own havoc stage makes of a seed, before the knobs. A slow target gets fewer,
-// so that the queue still turns over.
-double base_energy(Clock::duration execution_time) {
-  constexpr double kUsual = 256;
-  constexpr double kLeast = 16;
-  constexpr std::chrono::duration<double> kLongestTurn{1};
-  if (execution_time * kUsual <= kLongestTurn) return kUsual;
-  return std::max(kLeast, kLongestTurn / execution_time);
-}
-
-}  // namespace
 
 Session::Session(Instance instance, config::Settings settings, mutate::Dictionary tokens,
                  uint64_t target_hash, audit::Inheritance earlier)
@@ -54,18 +41,17 @@ void Session::queue_new_entry(const char* file) {
 
 void Session::queue_get(const char* file) {
   host_->before_selection();
+  turn_started_ = false;
   meter_.select(meter_.seed_named(file));
   if (!campaign_) start_campaign();
 }
 
 uint32_t Session::fuzz_count(Bytes seed) {
-  if (!campaign_) return 0;
-  const bool runs_own_havoc = steers_ && !host_->havoc_is_steered();
-  const double inputs =
-      runs_own_havoc ? std::max(1.0, base_energy(meter_.mean_execution_time()) * selected_energy())
-                     : 0;
+  // afl-fuzz asks again in each round of its splice stage, with an input that is not the seed.
+  if (!campaign_ || std::exchange(turn_started_, true)) return 0;
+  const uint32_t inputs = steers_ && !host_->havoc_is_steered() ? own_stage_length() : 0;
   meter_.observer().start_turn(meter_.selected(), as_text(seed));
-  return static_cast<uint32_t>(random_.round(inputs));
+  return inputs;
 }
 
 std::span<uint8_t> Session::fuzz(Bytes seed, Bytes donor, size_t max_size) {
@@ -133,6 +119,15 @@ void Session::adopt_choice() {
   if (before.favored != knobs_.favored || before.unfuzzed != knobs_.unfuzzed) {
     host_->pick_factors_changed();
   }
+}
+
+uint32_t Session::own_stage_length() {
+  constexpr double kLongest = 1 << 20;
+  if (!instance_.custom_mutators_only) {
+    stage_length_.start_turn(meter_.executions() - havoc_.counts().inputs);
+  }
+  const double inputs = stage_length_.inputs(meter_.mean_execution_time()) * selected_energy();
+  return static_cast<uint32_t>(random_.round(std::clamp(inputs, 1.0, kLongest)));
 }
 
 double Session::selected_energy() {

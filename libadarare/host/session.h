@@ -10,6 +10,7 @@
 #include "libadarare/host/campaign.h"
 #include "libadarare/host/instance.h"
 #include "libadarare/host/patched_host.h"
+#include "libadarare/host/stage_length.h"
 #include "libadarare/mutate/havoc.h"
 
 namespace adarare::host {
@@ -43,6 +44,7 @@ class Session final : ExecutionSink {
   void executed(coverage::Trace trace, bool timed_out, Clock::time_point now) override;
   void start_campaign();
   void adopt_choice();
+  uint32_t own_stage_length();
   double selected_energy();
 
   Instance instance_;
@@ -54,10 +56,12 @@ class Session final : ExecutionSink {
   Random random_;
   Meter meter_;
   mutate::Havoc havoc_;
+  StageLength stage_length_;
   std::unique_ptr<Host> host_;
   PatchedHost* patched_ = nullptr;    // host_, once attached
   std::optional<Campaign> campaign_;  // from the end of the dry run
   control::Knobs knobs_;              // neutral until then, and in shadow mode
+  bool turn_started_ = false;
   std::string status_ = "starting";
 };
 

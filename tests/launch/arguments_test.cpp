@@ -1,7 +1,7 @@
+#include "libadarare/afl/command_line.h"
 #include "libadarare/support/text.h"
 #include "tests/harness/catch.h"
 #include "tests/harness/scratch_folder.h"
-#include "tools/launch/fuzz_arguments.h"
 #include "tools/launch/mutator_list.h"
 
 namespace adarare::launch {
@@ -23,15 +23,16 @@ TEST_CASE("our options are taken only from before the target") {
       {"-j 5 -J --profile p -- t", "--profile p", "-j 5 -J -- t"},
       {"--help -x", "--help", "-x"},
   }));
-  const FuzzArguments arguments = split_fuzz_arguments(words_of(line));
+  const afl::FuzzArguments arguments = afl::split_fuzz_arguments(words_of(line));
   CHECK(arguments.own == words_of(own));
   CHECK(arguments.afl == words_of(afl));
 }
 
 TEST_CASE("an option's value is found and replaced however it is attached") {
-  FuzzArguments arguments = split_fuzz_arguments(words_of("-x a -xb -Dxc -Dx d -L -1 -- t -x e"));
+  afl::FuzzArguments arguments =
+      afl::split_fuzz_arguments(words_of("-x a -xb -Dxc -Dx d -L -1 -- t -x e"));
   std::string found;
-  for (const OptionValue& option : arguments.values) {
+  for (const afl::OptionValue& option : arguments.values) {
     found += option.letter + arguments.value(option) + ' ';
     if (option.letter == 'x') arguments.set_value(option, "NEW");
   }

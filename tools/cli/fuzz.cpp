@@ -34,7 +34,7 @@ int run_fuzz(CLI::App& parser, const Words& words) {
   });
 
   // CLI11 sees only our own options: it would regroup afl-fuzz's, and drop the `--`.
-  launch::FuzzArguments arguments = launch::split_fuzz_arguments(words);
+  afl::FuzzArguments arguments = afl::split_fuzz_arguments(words);
   parse(parser, arguments.own);
   if (arguments.afl.empty()) throw CLI::RequiredError("-i SEEDS -o OUT -- TARGET");
   launch::become_afl_fuzz(std::move(arguments), profile);

@@ -50,12 +50,12 @@ void load_library_first() {
   set_variable(name, mutator_list(library, get_variable(name)));
 }
 
-void accept_this_machine(const FuzzArguments& arguments) {
+void accept_this_machine(const afl::FuzzArguments& arguments) {
   const Machine machine{
       .user_set = [](const std::string& name) { return !get_variable(name).empty(); },
       .user_chose_core =
           std::any_of(arguments.values.begin(), arguments.values.end(),
-                      [](const OptionValue& option) { return option.letter == 'b'; })};
+                      [](const afl::OptionValue& option) { return option.letter == 'b'; })};
   for (const auto& [name, reason] : assumptions_for(machine)) {
     set_variable(name, "1");
     fmt::print(stderr, "adarare: assuming {}=1: {}\n", name, reason);
@@ -64,11 +64,11 @@ void accept_this_machine(const FuzzArguments& arguments) {
 
 }  // namespace
 
-void become_afl_fuzz(FuzzArguments arguments, const std::optional<std::string>& profile) {
+void become_afl_fuzz(afl::FuzzArguments arguments, const std::optional<std::string>& profile) {
   if (profile) set_variable("ADARARE_PROFILE", *profile);
   check_and_hide_settings();
   const std::string afl_fuzz = afl::find_afl_program("afl-fuzz");
-  for (const OptionValue& option : arguments.values) {
+  for (const afl::OptionValue& option : arguments.values) {
     if (option.letter == 'L') check_mopt(arguments.value(option));
     if (option.letter == 'x') {
       arguments.set_value(option, dictionary_for_afl(arguments.value(option), afl_fuzz));

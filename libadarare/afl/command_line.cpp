@@ -1,8 +1,8 @@
-#include "tools/launch/fuzz_arguments.h"
+#include "libadarare/afl/command_line.h"
 
 #include <string_view>
 
-namespace adarare::launch {
+namespace adarare::afl {
 namespace {
 
 // The options of AFL++ 4.04c to 4.40c.
@@ -46,8 +46,9 @@ FuzzArguments split_fuzz_arguments(std::span<const std::string> words) {
     }
     words = words.subspan(taken);
   }
+  arguments.target = arguments.afl.size() + (!words.empty() && words[0] == "--" ? 1 : 0);
   arguments.afl.insert(arguments.afl.end(), words.begin(), words.end());
   return arguments;
 }
 
-}  // namespace adarare::launch
+}  // namespace adarare::afl

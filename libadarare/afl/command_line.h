@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace adarare::launch {
+namespace adarare::afl {
 
 // Where the value of one of afl-fuzz's options is: `-x FILE` and `-DxFILE` both have one.
 struct OptionValue {
@@ -18,6 +18,7 @@ struct FuzzArguments {
   std::vector<std::string> own;     // Long options and -h, before the target.
   std::vector<std::string> afl;     // All the rest, in order, the target's included.
   std::vector<OptionValue> values;  // Those in `afl` that come before the target.
+  size_t target = 0;                // Its place in `afl`, or the end if there is none.
 
   std::string value(const OptionValue& option) const {
     return afl[option.word].substr(option.offset);
@@ -29,4 +30,4 @@ struct FuzzArguments {
 
 FuzzArguments split_fuzz_arguments(std::span<const std::string> words);
 
-}  // namespace adarare::launch
+}  // namespace adarare::afl

@@ -1,0 +1,131 @@
+"""Builds small targets, fuzzes them under the controller, and reads what it wrote."""
+
+import contextlib
+import csv
+import functools
+import json
+import re
+import subprocess
+import time
+
+import pytest
+
+from harness.hosts import afl_is_patched, needs_patched_afl
+from harness.programs import ADARARE, LIBRARY, SOURCE, afl_tool, environment, run
+
+TARGETS = SOURCE / "tests/e2e/targets"
+ONLY = {"AFL_CUSTOM_MUTATOR_ONLY": 1}
+
+needs_stock_afl = pytest.mark.skipif(
+    afl_is_patched(), reason="afl-fuzz is patched: this case is about a stock one")
+
+# `host` is the environment that selects it, given the afl-fuzz under test.
+on_both_hosts = pytest.mark.parametrize("host", [
+    pytest.param({}, id="stock", marks=needs_stock_afl),
+    pytest.param({}, id="patched", marks=needs_patched_afl),
+])
+on_every_host = pytest.mark.parametrize("host", [
+    pytest.param({}, id="stock", marks=needs_stock_afl),
+    pytest.param(ONLY, id="stock-only", marks=needs_stock_afl),
+    pytest.param({}, id="patched", marks=needs_patched_afl),
+    pytest.param(ONLY, id="patched-only", marks=needs_patched_afl),
+])
+
+
+def build(folder, name, *inputs, compiler=None, env=None):
+    """Compiles targets/NAME.c, a libFuzzer-style harness."""
+    folder.mkdir(exist_ok=True)
+    program = folder / name
+    run(compiler or afl_tool("afl-clang-lto"), "-O1", "-fsanitize=fuzzer", TARGETS / f"{name}.c",
+        *inputs, "-o", program, env=env)
+    return program
+
+
+@functools.cache
+def without_deterministic_stage():
+    """Releases that run the stage by default have -z to skip it."""
+    usage = run(afl_tool("afl-fuzz"), "-h", check=False).stdout
+    return ["-z"] if re.search(r"^ +-z ", usage, re.MULTILINE) else []
+
+
+class Campaign:
+    """One output folder, which can be fuzzed in again and again."""
+
+    def __init__(self, folder, target, seeds, env=None):
+        self.target = target
+        self.seeds = folder / "seeds"
+        self.out = folder / "out"
+        self.instance = self.out / "default"
+        self.env = {"AFL_NO_AFFINITY": 1, "AFL_NO_UI": 1, "AFL_BANDIT_WINDOW_MS": 50, **(env or {})}
+        self.seeds.mkdir(parents=True)
+        for number, seed in enumerate(seeds):
+            (self.seeds / f"{number:02}").write_bytes(seed)
+
+    def command(self, *options, resume=False):
+        return [ADARARE, "fuzz", "-i", "-" if resume else self.seeds, "-o", self.out,
+                *without_deterministic_stage(), *options, "--", self.target]
+
+    def fuzz(self, *options, resume=False, env=None, check=True):
+        return run(*self.command(*options, resume=resume), env={**self.env, **(env or {})},
+                   check=check)
+
+    def fuzz_plain(self, *options, env):
+        """Runs afl-fuzz itself, with only these settings, and without checking its status."""
+        plain = {"AFL_CUSTOM_MUTATOR_LIBRARY": LIBRARY, "AFL_NO_AFFINITY": 1, "AFL_SKIP_CPUFREQ": 1,
+                 "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES": 1}
+        return run(afl_tool("afl-fuzz"), *options, "-o", self.out, "--", self.target,
+                   env={**plain, **env}, check=False)
+
+    @contextlib.contextmanager
+    def running(self, *options, resume=False, env=None):
+        """Yields the afl-fuzz process, and stops it at the end."""
+        command = [str(word) for word in self.command(*options, resume=resume)]
+        with subprocess.Popen(command, env=environment(**{**self.env, **(env or {})}),
+                              stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as process:
+            try:
+                yield process
+            finally:
+                process.terminate()
+
+    def fuzz_until(self, condition, *options, **keywords):
+        with self.running(*options, **keywords) as process:
+            self.wait_until(condition, process)
+        return self.rows()
+
+    def wait_until(self, condition, process, seconds=120):
+        """Waits for `condition(rows)`, so that a busy machine makes a test slow but not wrong."""
+        deadline = time.monotonic() + seconds
+        while not ((rows := self.rows()) and condition(rows)):
+            assert process.poll() is None, f"afl-fuzz exited with {process.returncode}"
+            assert time.monotonic() < deadline, f"still waiting, at {rows[-1:]}"
+            time.sleep(0.1)
+
+    @property
+    def log(self):
+        return self.instance / ".adarare_bandit.csv"
+
+    def rows(self):
+        """The log's whole lines, with numbers as numbers."""
+        text = self.log.read_text() if self.log.exists() else ""
+        words = ("host", "mode", "policy", "reason")
+        return [{name: cell if name in words else json.loads(cell) for name, cell in row.items()}
+                for row in csv.DictReader(text.split("\n")[:-1])]
+
+    def snapshot(self):
+        return json.loads((self.instance / ".adarare_config.json").read_text())
+
+    def stats(self):
+        lines = (self.instance / "fuzzer_stats").read_text().splitlines()
+        return dict(map(str.strip, line.split(":", 1)) for line in lines)
+
+
+def at_least(count):
+    return lambda rows: len(rows) >= count
+
+
+def total(rows, column):
+    return sum(row[column] for row in rows)
+
+
+def expression_campaign(folder, env=None):
+    return Campaign(folder, build(folder, "expression"), [b"(1+2)*34"], env)
