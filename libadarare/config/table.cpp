@@ -98,7 +98,7 @@ std::vector<Setting> compiler_settings() {
        "The size of the map, originals included. auto is the smaller of 256K and 4x."},
       {"ADARARE_CS_FILL", "0", boolean_rule(),
        "1 spends what is left of the budget on sites of priority 0 and on demoted ones."},
-      {"ADARARE_CS_ANALYSIS", "andersen", choice_rule({"flow", "andersen"}),
+      {"ADARARE_CS_ANALYSIS", "flow", choice_rule({"flow", "andersen"}),
        "andersen ignores the order of statements."},
       {"ADARARE_CS_PROMOTE", "0", integer_rule(0, 64),
        "Indirect calls with at most this many targets become guarded direct calls."},
