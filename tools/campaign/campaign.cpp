@@ -6,14 +6,14 @@
 #include "libadarare/audit/files.h"
 #include "libadarare/support/error.h"
 #include "tools/campaign/listing.h"
+#include "tools/ensemble_folder/folder.h"
 
 namespace adarare::campaign {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kEnsembleLog = ".carol_decisions.csv";
-constexpr int kDeepestEnsembleInstance = 4;
+using ensemble_folder::is_ensemble;
 
 bool holds(const fs::path& folder, const char* name) {
   std::error_code unreadable;
@@ -45,7 +45,7 @@ std::vector<Instance> afl_instances(const fs::path& folder) {
   if (has_instance_files(folder)) return {itself};
   std::vector<Instance> instances;
   for (const fs::path& child : subfolders(folder)) {
-    if (has_instance_files(child) || (holds(child, "crashes") && !holds(child, kEnsembleLog))) {
+    if (has_instance_files(child) || (holds(child, "crashes") && !is_ensemble(child))) {
       instances.push_back(instance_at(child, child.filename()));
     }
   }
@@ -53,22 +53,22 @@ std::vector<Instance> afl_instances(const fs::path& folder) {
   return instances;
 }
 
+// An engine's folder is its own to lay out, and afl-fuzz adds a level to what it is given.
+std::optional<fs::path> afl_folder_within(const fs::path& folder, int levels) {
+  if (has_instance_files(folder)) return folder;
+  if (levels == 0) return std::nullopt;
+  for (const fs::path& child : subfolders(folder)) {
+    if (auto found = afl_folder_within(child, levels - 1)) return found;
+  }
+  return std::nullopt;
+}
+
 std::vector<Instance> ensemble_instances(const fs::path& out) {
   std::vector<Instance> instances;
-  std::vector<fs::path> level = subfolders(out);
-  std::erase_if(level, [](const fs::path& folder) {
-    return folder.filename() == "corpus" || folder.filename() == "crashes";
-  });
-  for (int depth = 0; depth < kDeepestEnsembleInstance; ++depth) {
-    std::vector<fs::path> deeper;
-    for (const fs::path& folder : level) {
-      if (has_instance_files(folder)) {
-        instances.push_back(instance_at(folder, folder.lexically_relative(out)));
-      } else {
-        for (fs::path& child : subfolders(folder)) deeper.push_back(std::move(child));
-      }
+  for (const ensemble_folder::InstanceFolder& engine : ensemble_folder::list_instances(out)) {
+    if (const auto folder = afl_folder_within(engine.path, 2)) {
+      instances.push_back(instance_at(*folder, engine.path.filename()));
     }
-    level = std::move(deeper);
   }
   return instances;
 }
@@ -76,11 +76,11 @@ std::vector<Instance> ensemble_instances(const fs::path& out) {
 // The usual slips are to name something inside a campaign, or the folder above it.
 std::string advice_for(const fs::path& path) {
   const fs::path above = fs::canonical(path).parent_path();
-  if (has_instance_files(above) || holds(above, kEnsembleLog)) {
+  if (has_instance_files(above) || is_ensemble(above)) {
     return fmt::format("It is part of one: give {} instead.", above.string());
   }
   for (const fs::path& child : subfolders(path)) {
-    if (holds(child, kEnsembleLog) || has_instance_files(child / "default")) {
+    if (is_ensemble(child) || has_instance_files(child / "default")) {
       return fmt::format("Did you mean {}?", child.string());
     }
   }
@@ -99,13 +99,19 @@ Campaign open_campaign(const fs::path& folder) {
         folder.string(), failure.message());
   }
   if (fs::is_directory(status)) {
-    if (holds(folder, kEnsembleLog)) return {Kind::kEnsemble, folder, ensemble_instances(folder)};
+    if (is_ensemble(folder)) return {Kind::kEnsemble, folder, ensemble_instances(folder)};
     std::vector<Instance> instances = afl_instances(folder);
     if (!instances.empty()) return {Kind::kAfl, folder, std::move(instances)};
     list_folder(folder / "default");  // Says so if the instance is there, but private.
   }
   throw Error("{} is not an output folder of afl-fuzz or of an ensemble. {}", folder.string(),
               advice_for(folder));
+}
+
+bool controller_ran_last(const Instance& instance) {
+  const std::string setup = text_or_nothing(instance.folder / "fuzzer_setup");
+  return instance.has_log &&
+         (setup.empty() || setup.find("AFL_CUSTOM_MUTATOR_LIBRARY=") != std::string::npos);
 }
 
 }  // namespace adarare::campaign

@@ -21,13 +21,17 @@ struct Instance {
 struct Campaign {
   Kind kind = Kind::kAfl;
   std::filesystem::path folder;
-  // For kAfl at least one, by name. For kEnsemble those of its engines that are afl-fuzz, if any,
-  // named by their path within the folder.
+  // For kAfl at least one, by name. For kEnsemble those of its instances that are afl-fuzz, if any,
+  // under the names that its log gives them.
   std::vector<Instance> instances;
 };
 
 // Takes what was given to `afl-fuzz -o` or `adarare ensemble -o`, or one instance's folder. Throws
 // Error for anything else. Writes nothing.
 Campaign open_campaign(const std::filesystem::path& folder);
+
+// Whether the log and the checkpoint tell of the instance's latest run. They outlast both a resume
+// and a fresh start without the controller.
+bool controller_ran_last(const Instance& instance);
 
 }  // namespace adarare::campaign

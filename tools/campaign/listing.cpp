@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "libadarare/support/error.h"
+#include "libadarare/support/files.h"
+#include "libadarare/support/text.h"
 
 namespace adarare::campaign {
 
@@ -25,6 +27,13 @@ std::vector<std::filesystem::directory_entry> list_folder(const std::filesystem:
     return left.path().native() < right.path().native();
   });
   return entries;
+}
+
+std::string text_or_nothing(const std::filesystem::path& file) {
+  constexpr size_t kLongestCommandLine = 4 << 20;
+  std::error_code absent;
+  if (!std::filesystem::is_regular_file(file, absent)) return "";
+  return decode_text(read_file(file, kLongestCommandLine));
 }
 
 std::optional<int64_t> modified_ms(const std::filesystem::path& file) {

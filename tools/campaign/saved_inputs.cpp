@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cctype>
 #include <string_view>
+#include <unordered_map>
 
 #include "libadarare/support/text.h"
 #include "tools/campaign/listing.h"
+#include "tools/ensemble_folder/inputs.h"
 
 namespace adarare::campaign {
 namespace {
@@ -69,6 +71,34 @@ std::vector<SavedInput> inputs_in(const std::vector<InputFolder>& folders) {
   return inputs;
 }
 
+// An ensemble names its files by their contents, and lists where each came from.
+void add_origins(const std::filesystem::path& out, ensemble_folder::Kind kind,
+                 std::vector<SavedInput>& inputs) {
+  std::unordered_map<uint64_t, SavedInput*> by_hash;
+  for (SavedInput& input : inputs) {
+    const auto hash = ensemble_folder::hash_in_name(input.path.filename().native());
+    if (hash) by_hash[*hash] = &input;
+  }
+  ensemble_folder::InputReader reader(out);
+  for (ensemble_folder::InputRecord record; !by_hash.empty() && reader.next(record);) {
+    const auto found = by_hash.find(record.hash);
+    if (record.kind != kind || found == by_hash.end()) continue;
+    found->second->instance = record.origin.instance;
+    found->second->run_time_ms = record.origin.time_ms;
+    by_hash.erase(found);
+  }
+}
+
+std::vector<SavedInput> saved_inputs(const Campaign& campaign, ensemble_folder::Kind kind) {
+  const bool is_ensemble = campaign.kind == Kind::kEnsemble;
+  const std::string_view stem = kind == ensemble_folder::Kind::kCorpus && !is_ensemble
+                                    ? "queue"
+                                    : ensemble_folder::kKindFolders[static_cast<size_t>(kind)];
+  std::vector<SavedInput> inputs = inputs_in(input_folders(campaign, stem));
+  if (is_ensemble) add_origins(campaign.folder, kind, inputs);
+  return inputs;
+}
+
 }  // namespace
 
 std::vector<std::filesystem::path> crash_folders(const Campaign& campaign) {
@@ -80,15 +110,15 @@ std::vector<std::filesystem::path> crash_folders(const Campaign& campaign) {
 }
 
 std::vector<SavedInput> saved_crashes(const Campaign& campaign) {
-  return inputs_in(input_folders(campaign, "crashes"));
+  return saved_inputs(campaign, ensemble_folder::Kind::kCrash);
 }
 
 std::vector<SavedInput> saved_hangs(const Campaign& campaign) {
-  return inputs_in(input_folders(campaign, "hangs"));
+  return saved_inputs(campaign, ensemble_folder::Kind::kHang);
 }
 
 std::vector<SavedInput> saved_corpus(const Campaign& campaign) {
-  return inputs_in(input_folders(campaign, campaign.kind == Kind::kEnsemble ? "corpus" : "queue"));
+  return saved_inputs(campaign, ensemble_folder::Kind::kCorpus);
 }
 
 }  // namespace adarare::campaign

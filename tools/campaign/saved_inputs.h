@@ -13,11 +13,11 @@ namespace adarare::campaign {
 
 struct SavedInput {
   std::filesystem::path path;
-  std::string instance;  // Empty in an ensemble's shared folders.
+  std::string instance;  // Empty for an ensemble's seed.
   uint64_t size = 0;
   int64_t modified_ms = 0;  // Unix time, which copying a folder may have changed.
-  // From the name that afl-fuzz gave the file.
-  std::optional<uint64_t> run_time_ms;  // The instance's, summed over resumes.
+  // From the name that afl-fuzz gave the file, or from an ensemble's list of inputs.
+  std::optional<uint64_t> run_time_ms;  // The instance's or the ensemble's, summed over resumes.
   std::optional<int> signal;
 };
 

@@ -11,27 +11,22 @@
 #include "libadarare/support/files.h"
 #include "libadarare/support/hash.h"
 #include "libadarare/support/text.h"
+#include "tools/campaign/listing.h"
+#include "tools/ensemble_folder/folder.h"
 
 namespace adarare::campaign {
 namespace {
 
-std::string small_file_or_nothing(const std::filesystem::path& path) {
-  constexpr size_t kLongestCommandLine = 4 << 20;
-  std::error_code absent;
-  if (!std::filesystem::is_regular_file(path, absent)) return "";
-  return read_file(path, kLongestCommandLine);
-}
-
 // `cmdline` has the target's words, one a line.
 std::vector<std::string> target_words(const Instance& instance) {
-  const std::string text = decode_text(small_file_or_nothing(instance.folder / "cmdline"));
+  const std::string text = text_or_nothing(instance.folder / "cmdline");
   const std::vector<std::string_view> lines = split_lines(text);
   return {lines.begin(), lines.end()};
 }
 
 // `fuzzer_setup` ends with afl-fuzz's own words, each in single quotes.
 std::optional<std::filesystem::path> output_option(const Instance& instance) {
-  const std::string setup = small_file_or_nothing(instance.folder / "fuzzer_setup");
+  const std::string setup = text_or_nothing(instance.folder / "fuzzer_setup");
   constexpr std::string_view kOption = " '-o' '";
   const size_t option = setup.find(kOption, setup.find("# command line:"));
   if (option == std::string::npos) return std::nullopt;
@@ -56,12 +51,13 @@ std::vector<std::filesystem::path> working_folders(const Instance& instance) {
 }
 
 std::optional<uint64_t> recorded_hash(const Instance& instance) {
-  const std::string text = small_file_or_nothing(instance.folder / "target_hash");
+  const std::string text = text_or_nothing(instance.folder / "target_hash");
   uint64_t hash = 0;
   if (text.starts_with("0x") &&
       std::from_chars(text.data() + 2, text.data() + text.size(), hash, 16).ec == std::errc()) {
     return hash;
   }
+  if (!controller_ran_last(instance)) return std::nullopt;
   try {
     hash = audit::read_checkpoint(instance.folder / audit::kCheckpointFile).target;
   } catch (const Error&) {
@@ -104,6 +100,10 @@ std::optional<RecordedTarget> recorded_target(const Instance& instance) {
 }
 
 std::optional<RecordedTarget> recorded_target(const Campaign& campaign) {
+  if (campaign.kind == Kind::kEnsemble) {
+    const ensemble_folder::Manifest manifest = ensemble_folder::read_manifest(campaign.folder);
+    return RecordedTarget{manifest.target, manifest.arguments, find_program(manifest.target)};
+  }
   for (const Instance& instance : campaign.instances) {
     if (auto target = recorded_target(instance)) return target;
   }

@@ -7,3 +7,4 @@ set_target_properties(adarare_cli PROPERTIES OUTPUT_NAME adarare
 # Nothing here is hot, and optimising CLI11 would be the longest step of the build.
 target_compile_options(adarare_cli PRIVATE -O0)
 target_link_libraries(adarare_cli PRIVATE CLI11::CLI11 adarare_launch)
+target_link_libraries(adarare_cli PRIVATE adarare_status)
