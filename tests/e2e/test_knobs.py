@@ -42,9 +42,10 @@ def test_queue_knob_sets_the_share_of_favoured_seeds(tmp_path, host):
 @on_every_host
 def test_power_knob_gives_a_rare_seed_more_executions(tmp_path, host):
     campaign = LineageCampaign(tmp_path, [*map(seed, range(8)), seed(RARE)], host)
+    boost = {"HAVOC": 0.1, "BOOST_SHAPE": "tail", "BOOST_CAP": 50}
+    # Seeds take turns, so that a seed's share depends on its energy alone.
     flat, boosted = (
-        campaign.tally_of_run(env=arm(HAVOC=0.25, BOOST_SHAPE="tail", BOOST_GAIN=gain, BOOST_CAP=50),
-                              executions=100000)
+        campaign.tally_of_run("-Z", env=arm(BOOST_GAIN=gain, **boost), executions=100000)
         for gain in (0, 20))
     assert boosted.share_of(RARE) > 1.3 * flat.share_of(RARE)
 
