@@ -15,6 +15,7 @@ add_subdirectory(libadarare)
 add_subdirectory(profiles)
 add_subdirectory(llvm-passes)
 add_subdirectory(tools)
+add_subdirectory(benchmarks)
 
 if(ADARARE_TESTS)
   enable_testing()

@@ -38,7 +38,7 @@ class AutofzRule : public Rule {
 
   void learn(const Turn& turn, const History&) override {
     if (turn.start_ms < focus_end_ms_) {
-      ++grants_[turn.engine].turns;
+      grants_[turn.engine].turns += static_cast<double>(turn.end_ms - turn.start_ms) / turn_ms_;
       return;
     }
     ++trials_[turn.engine].slices;
@@ -48,12 +48,12 @@ class AutofzRule : public Rule {
 
  private:
   struct Trial {
-    size_t slices = 0;
+    double slices = 0;
     uint64_t edges = 0;
   };
   struct Grant {
     double share = 0;
-    size_t turns = 0;
+    double turns = 0;  // the time that it has had
   };
 
   void end_sweep(int64_t now_ms) {
