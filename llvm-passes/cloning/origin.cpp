@@ -3,24 +3,12 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 
-#include <algorithm>
-
 namespace adarare::cloning {
 namespace {
 
 constexpr const char* kOriginMetadata = "adarare.clone";
 
 enum ChainOperand { kCaller, kCallee, kFile, kLine, kPriority, kOuter };
-
-ContextSite read_site(const llvm::MDNode& node) {
-  const auto text = [&](ChainOperand operand) {
-    return llvm::cast<llvm::MDString>(node.getOperand(operand))->getString().str();
-  };
-  const auto* line = llvm::mdconst::extract<llvm::ConstantInt>(node.getOperand(kLine));
-  const auto* priority = llvm::mdconst::extract<llvm::ConstantFP>(node.getOperand(kPriority));
-  return {text(kCaller), text(kCallee), text(kFile), static_cast<unsigned>(line->getZExtValue()),
-          priority->getValueAPF().convertToDouble()};
-}
 
 }  // namespace
 
@@ -30,13 +18,25 @@ std::optional<CloneOrigin> clone_origin(const llvm::Function& function) {
   const llvm::MDNode* record = function.getMetadata(kOriginMetadata);
   if (record == nullptr) return std::nullopt;
   CloneOrigin origin;
-  origin.original = llvm::mdconst::extract<llvm::Function>(record->getOperand(0));
-  for (const auto* node = llvm::cast<llvm::MDNode>(record->getOperand(1)); node != nullptr;
-       node = llvm::cast_or_null<llvm::MDNode>(node->getOperand(kOuter))) {
-    origin.chain.push_back(read_site(*node));
-  }
-  std::reverse(origin.chain.begin(), origin.chain.end());
+  const auto [name, number] = function.getName().rsplit(kCloneInfix);
+  origin.name = name;
+  number.getAsInteger(10, origin.number);
+  origin.chain = llvm::cast<llvm::MDNode>(record->getOperand(1));
   return origin;
+}
+
+ContextSite last_site(const llvm::MDNode& chain) {
+  const auto text = [&](ChainOperand operand) {
+    return llvm::cast<llvm::MDString>(chain.getOperand(operand))->getString().str();
+  };
+  const auto* line = llvm::mdconst::extract<llvm::ConstantInt>(chain.getOperand(kLine));
+  const auto* priority = llvm::mdconst::extract<llvm::ConstantFP>(chain.getOperand(kPriority));
+  return {text(kCaller), text(kCallee), text(kFile), static_cast<unsigned>(line->getZExtValue()),
+          priority->getValueAPF().convertToDouble()};
+}
+
+const llvm::MDNode* outer_chain(const llvm::MDNode& chain) {
+  return llvm::cast_or_null<llvm::MDNode>(chain.getOperand(kOuter));
 }
 
 ContextSite describe_site(const llvm::CallBase& call, const llvm::Function& callee,

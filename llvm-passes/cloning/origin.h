@@ -14,7 +14,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace adarare::cloning {
 
@@ -31,17 +30,22 @@ struct ContextSite {
 };
 
 struct CloneOrigin {
-  // Has the same blocks as the clone, in the same order.
-  llvm::Function* original = nullptr;
+  llvm::StringRef name;  // of the original, which has the same blocks in the same order
+  unsigned number = 0;
   // The calls that lead to the clone. The first is in an original, and the last is the one that it
   // was made for. In a cycle, that one may call another member.
-  std::vector<ContextSite> chain;
+  const llvm::MDNode* chain = nullptr;
 };
 
 bool is_clone(const llvm::Function& function);
 
 // Nothing for a function that is not a clone.
 std::optional<CloneOrigin> clone_origin(const llvm::Function& function);
+
+ContextSite last_site(const llvm::MDNode& chain);
+
+// The chain without its last site, or null if that is the only one.
+const llvm::MDNode* outer_chain(const llvm::MDNode& chain);
 
 ContextSite describe_site(const llvm::CallBase& call, const llvm::Function& callee,
                           double priority);

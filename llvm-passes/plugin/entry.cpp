@@ -1,5 +1,6 @@
 // Registers our steps at the end of link-time optimisation. AFL++ registers at the same point, and
-// passes there run in the order in which their plugins were loaded.
+// passes there run in the order in which their plugins were loaded. Ours is loaded first, so the
+// step that follows AFL++ registers late, while the pipeline is being built.
 
 #include <llvm/Config/llvm-config.h>
 
@@ -24,10 +25,26 @@ struct BeforeAfl : llvm::ModulePass {
   }
 };
 
+struct AfterAfl : llvm::ModulePass {
+  static inline char id = 0;
+  AfterAfl() : ModulePass(id) {}
+  llvm::StringRef getPassName() const override { return "AdaRare, after AFL++"; }
+  bool runOnModule(llvm::Module& module) override {
+    run_after_afl(module);
+    return true;
+  }
+};
+
 const llvm::RegisterStandardPasses kRegistration(
     llvm::PassManagerBuilder::EP_FullLinkTimeOptimizationLast,
-    [](const llvm::PassManagerBuilder&, llvm::legacy::PassManagerBase& passes) {
+    [](const llvm::PassManagerBuilder& builder, llvm::legacy::PassManagerBase& passes) {
       passes.add(new BeforeAfl);
+      // A builder's own extensions follow those of all plugins. The linker's builder is not const.
+      const_cast<llvm::PassManagerBuilder&>(builder).addExtension(
+          llvm::PassManagerBuilder::EP_FullLinkTimeOptimizationLast,
+          [](const llvm::PassManagerBuilder&, llvm::legacy::PassManagerBase& later) {
+            later.add(new AfterAfl);
+          });
     });
 
 }  // namespace
@@ -53,10 +70,26 @@ struct BeforeAfl : llvm::PassInfoMixin<BeforeAfl> {
   }
 };
 
+struct AfterAfl : llvm::PassInfoMixin<AfterAfl> {
+  static bool isRequired() { return true; }
+  static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager&) {
+    run_after_afl(module);
+    return llvm::PreservedAnalyses::all();
+  }
+};
+
 void register_steps(llvm::PassBuilder& builder) {
   builder.registerFullLinkTimeOptimizationLastEPCallback(
       [](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
         passes.addPass(BeforeAfl());
+      });
+  // By the time that the start of the pipeline is built, every plugin has registered.
+  builder.registerFullLinkTimeOptimizationEarlyEPCallback(
+      [&builder](llvm::ModulePassManager&, llvm::OptimizationLevel) {
+        builder.registerFullLinkTimeOptimizationLastEPCallback(
+            [](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
+              passes.addPass(AfterAfl());
+            });
       });
 }
 

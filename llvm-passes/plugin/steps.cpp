@@ -9,6 +9,7 @@
 
 #include "llvm-passes/cloning/cloning.h"
 #include "llvm-passes/plugin/handover.h"
+#include "llvm-passes/program-map/program_map.h"
 #include "llvm-passes/tokens/tokens.h"
 
 namespace adarare::plugin {
@@ -95,6 +96,13 @@ bool run_before_afl(llvm::Module& module) {
   tell_user(*summary);
   sign_receipt();
   return summary->changed_code;
+}
+
+void run_after_afl(llvm::Module& module) {
+  if (program_map::embed_program_map(module, setting("ADARARE_CS_POLICY"))) return;
+  llvm::errs() << kSpeaker << "note: the program gets no program map, because AFL++ computes its "
+               << "edge ids at run time. Unset AFL_LLVM_CALLER, AFL_LLVM_CTX and AFL_LLVM_IJON to "
+               << "have one.\n";
 }
 
 }  // namespace adarare::plugin

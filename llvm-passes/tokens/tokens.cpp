@@ -1,19 +1,17 @@
 #include "llvm-passes/tokens/tokens.h"
 
-#include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "libadarare/binary/token_format.h"
+#include "llvm-passes/embed_section.h"
 
 namespace adarare::tokens {
 namespace {
 
 std::string encode(const Tokens& tokens) {
   std::string record(binary::kTokenMagic);
-  for (const uint32_t number : {binary::kTokenFormat, static_cast<uint32_t>(tokens.size())}) {
-    for (int shift = 0; shift < 32; shift += 8) record += static_cast<char>(number >> shift);
-  }
+  append_little_endian(record, binary::kTokenFormat);
+  append_little_endian(record, tokens.size());
   for (const std::string& token : tokens) record += static_cast<char>(token.size()) + token;
   return record;
 }
@@ -29,16 +27,7 @@ void embed_tokens(llvm::Module& module) {
       collect_strings(instruction, tokens);
     }
   }
-
-  llvm::Constant* bytes =
-      llvm::ConstantDataArray::getString(module.getContext(), encode(tokens), /*AddNull=*/false);
-  auto* record =
-      new llvm::GlobalVariable(module, bytes->getType(), /*isConstant=*/true,
-                               llvm::GlobalValue::PrivateLinkage, bytes, "adarare.tokens");
-  record->setSection(binary::kTokenSection);
-  record->setAlignment(llvm::Align(1));
-  // This sets SHF_GNU_RETAIN against --gc-sections. strip keeps the section because it is loaded.
-  llvm::appendToUsed(module, {record});
+  embed_section(module, binary::kTokenSection, encode(tokens));
 }
 
 }  // namespace adarare::tokens
