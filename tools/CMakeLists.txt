@@ -1,4 +1,5 @@
 adarare_component(launch adarare_afl adarare_config adarare_mutate)
+adarare_component(inspect adarare_binary nlohmann_json::nlohmann_json)
 adarare_component(scheduling adarare_learn adarare_support)
 adarare_component(ensemble_folder adarare_support nlohmann_json::nlohmann_json)
 add_subdirectory(supervise)

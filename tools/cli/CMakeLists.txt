@@ -8,3 +8,4 @@ set_target_properties(adarare_cli PROPERTIES OUTPUT_NAME adarare
 target_compile_options(adarare_cli PRIVATE -O0)
 target_link_libraries(adarare_cli PRIVATE CLI11::CLI11 adarare_launch)
 target_link_libraries(adarare_cli PRIVATE adarare_status)
+target_link_libraries(adarare_cli PRIVATE adarare_inspect)

@@ -30,10 +30,8 @@ struct Findings {
   Absence absence;  // without one
 };
 
-Findings examine(const std::filesystem::path& program);
-
-// As a programmer would write it, with a clone's suffix.
-std::string display_name(const binary::Function& function);
+// The name in the symbol table and in stack traces: mangled, with a clone's suffix.
+std::string symbol_of(const binary::Function& function);
 
 std::string as_text(const Findings& findings, const Options& options);
 std::string as_json(const Findings& findings, const Options& options);
