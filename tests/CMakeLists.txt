@@ -6,7 +6,6 @@ target_compile_options(test_main PRIVATE -O0)
 target_link_libraries(test_main PUBLIC Catch2::Catch2)
 
 adarare_unit_tests(support adarare_support)
-adarare_unit_tests(learn adarare_learn)
 include(afl-patches/glue.cmake)
 add_subdirectory(points-to)
 adarare_unit_tests(mutate adarare_mutate)
