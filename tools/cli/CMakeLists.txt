@@ -6,6 +6,7 @@ set_target_properties(adarare_cli PROPERTIES OUTPUT_NAME adarare
                                              RUNTIME_OUTPUT_DIRECTORY ${ADARARE_BIN_DIR})
 # Nothing here is hot, and optimising CLI11 would be the longest step of the build.
 target_compile_options(adarare_cli PRIVATE -O0)
+target_link_libraries(adarare_cli PRIVATE adarare_build)
 target_link_libraries(adarare_cli PRIVATE CLI11::CLI11 adarare_launch)
 target_link_libraries(adarare_cli PRIVATE adarare_status)
 target_link_libraries(adarare_cli PRIVATE adarare_inspect)

@@ -18,6 +18,7 @@ inline void parse(CLI::App& parser, const Words& words) {
 }
 
 // Each adds its options to `parser`, calls parse(), and returns the exit status or throws Error.
+int run_build(CLI::App& parser, const Words& words);
 int run_fuzz(CLI::App& parser, const Words& words);
 int run_status(CLI::App& parser, const Words& words);
 int run_inspect(CLI::App& parser, const Words& words);
@@ -29,6 +30,7 @@ struct Command {
 };
 
 inline constexpr std::array kCommands = {
+    Command{"build", "Build every instrumentation family from one script", run_build},
     Command{"fuzz", "Run afl-fuzz with the AdaRare controller inside", run_fuzz},
     Command{"status", "Show how a campaign is doing, and what is wrong with it", run_status},
     Command{"inspect", "Show a binary's program map: what was cloned, and why", run_inspect},

@@ -1,0 +1,196 @@
+#include "tools/build/build.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <sys/file.h>
+
+#include <algorithm>
+#include <csignal>
+#include <thread>
+
+#include "libadarare/support/error.h"
+#include "libadarare/support/files.h"
+#include "libadarare/support/text.h"
+#include "tools/build/install.h"
+#include "tools/build/progress.h"
+#include "tools/build/workspace.h"
+
+namespace adarare::build {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr size_t kLogLinesShown = 15;
+
+volatile std::sig_atomic_t stop_signal = 0;
+
+// Unwinding kills the script and removes its workspace.
+struct Interrupted : std::exception {};
+
+void catch_stop_signals() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    const auto before = std::signal(signal, [](int caught) { stop_signal = caught; });
+    if (before == SIG_IGN) std::signal(signal, SIG_IGN);  // as under nohup
+  }
+}
+
+std::vector<Family> choose_families(const std::vector<std::string>& names,
+                                    const Toolchain& toolchain) {
+  std::set<Family> chosen;
+  std::vector<std::string_view> known;
+  for (const Family family : kFamilies) {
+    known.push_back(family_name(family));
+    if (names.empty() && toolchain.can_build(family)) chosen.insert(family);
+  }
+  for (const std::string& name : names) {
+    const auto family = find_family(to_lower(trim(name)));
+    if (!family)
+      throw Error("there is no family '{}'. Choose from {}.", name, fmt::join(known, ", "));
+    if (!toolchain.can_build(*family))
+      throw Error("the {} family needs hfuzz-clang on PATH.", name);
+    chosen.insert(*family);
+  }
+  return {chosen.begin(), chosen.end()};
+}
+
+void check_job(const Job& job) {
+  if (!fs::is_directory(job.source)) {
+    throw Error("the source folder {} does not exist. Name it with --src.", job.source.string());
+  }
+  if (!find_program(job.command.at(0)) && !fs::is_regular_file(job.command[0])) {
+    throw Error("cannot find the build script {}.", job.command[0]);
+  }
+  if (job.bin.empty() || (fs::exists(job.bin) && !fs::is_directory(job.bin))) {
+    throw Error("'{}' is not a folder. Give -o another name.", job.bin.string());
+  }
+  if (fs::exists(job.bin) && is_within(fs::canonical(job.source), fs::canonical(job.bin))) {
+    throw Error("the output folder {} holds the sources. Give -o a folder of its own, such as bin.",
+                job.bin.string());
+  }
+}
+
+FileDescriptor lock_output(const fs::path& bin) {
+  fs::create_directories(bin / kStateFolder);
+  FileDescriptor folder = open_file(bin / kStateFolder, O_RDONLY | O_DIRECTORY);
+  if (flock(folder.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw Error("another build is writing to {}. Wait for it, or give -o another folder.",
+                bin.string());
+  }
+  return folder;
+}
+
+class Builder {
+ public:
+  Builder(const Job& job, const Toolchain& toolchain)
+      : job_(job),
+        toolchain_(toolchain),
+        bin_(fs::canonical(job.bin)),
+        sources_(fs::canonical(job.source), bin_) {}
+
+  // Says what went wrong, and returns false, if the family failed.
+  bool build(Family family, const std::string& label) {
+    const std::string name(family_name(family));
+    const fs::path log = job_.bin / kStateFolder / (name + ".log");
+    replace_file(log, "");
+    Progress progress(label, log);
+    Workspace workspace(sources_, bin_ / kStateFolder / name);
+    const int status = run_script(workspace, family, log, progress);
+    const Targets targets = status == 0 ? find_targets(workspace.out(), family) : Targets();
+
+    if (!targets.empty()) {
+      install(workspace.out(), targets, bin_, family);
+      progress.finish(describe(targets, family_folder(job_.bin, family)));
+      built_any_ = true;
+      return true;
+    }
+    if (status == 0 && family == Family::kLibfuzzer && built_any_) {
+      progress.finish("left out: no target is linked with $LIB_FUZZING_ENGINE");
+      return true;
+    }
+    workspace.keep();
+    progress.finish("failed");
+    const std::string reason =
+        status != 0 ? supervise::describe_status(status)
+                    : "left no instrumented program in $OUT. It must compile with $CC or $CXX, in "
+                      "$SRC or $WORK, and put its targets in $OUT";
+    fmt::print(stderr, "adarare: the {} family failed: the script {}.\n{}Log: {}\nFiles: {}\n",
+               name, reason, log_tail(log, kLogLinesShown), log.string(),
+               (job_.bin / kStateFolder / name).string());
+    return false;
+  }
+
+  bool built_any() const { return built_any_; }
+
+ private:
+  static std::string describe(const Targets& targets, const fs::path& folder) {
+    std::string first = folder / *targets.begin();
+    return targets.size() == 1 ? first : fmt::format("{} and {} more", first, targets.size() - 1);
+  }
+
+  // Returns its wait status.
+  int run_script(const Workspace& workspace, Family family, const fs::path& log,
+                 Progress& progress) const {
+    const auto checkpoint = [&] {
+      if (stop_signal != 0) throw Interrupted();
+      progress.tick();
+    };
+    sources_.copy_to(workspace.src(), checkpoint);
+    supervise::Launch launch = workspace.launch(job_.command, toolchain_, family);
+    launch.log = log;
+    supervise::ProcessTree script(launch);
+    while (true) {
+      if (const auto status = script.status()) return *status;
+      checkpoint();
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+  }
+
+  const Job& job_;
+  const Toolchain& toolchain_;
+  fs::path bin_;
+  SourceTree sources_;
+  bool built_any_ = false;
+};
+
+int build_all(const Job& job) {
+  check_job(job);
+  const Toolchain toolchain;
+  const std::vector<Family> families = choose_families(job.families, toolchain);
+  const FileDescriptor lock = lock_output(job.bin);
+  Builder builder(job, toolchain);
+  catch_stop_signals();
+
+  std::vector<std::string_view> failed;
+  for (size_t i = 0; i < families.size(); ++i) {
+    const std::string_view name = family_name(families[i]);
+    if (builder.build(families[i], fmt::format("[{}/{}] {:<9}", i + 1, families.size(), name))) {
+      continue;
+    }
+    // A script that has built nothing yet is most likely broken for every family.
+    if (!builder.built_any()) return 1;
+    failed.push_back(name);
+  }
+  if (failed.empty()) return 0;
+  fmt::print(stderr, "adarare: the other families are built. To try again, add --families {}\n",
+             fmt::join(failed, ","));
+  return 1;
+}
+
+}  // namespace
+
+int build_families(const Job& job) {
+  try {
+    return build_all(job);
+  } catch (const Interrupted&) {
+    fmt::print(stderr, "adarare: interrupted. The families that had finished are in {}\n",
+               job.bin.string());
+    return 128 + stop_signal;
+  } catch (const fs::filesystem_error& failure) {
+    const std::string to = failure.path2().empty() ? "" : " to " + failure.path2().string();
+    throw Error("cannot {} {}{}: {}. Check the folders given as --src and -o.",
+                to.empty() ? "use" : "copy", failure.path1().string(), to,
+                failure.code().message());
+  }
+}
+
+}  // namespace adarare::build

@@ -1,0 +1,20 @@
+// `adarare build`: runs one OSS-Fuzz style script for each instrumentation family.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace adarare::build {
+
+struct Job {
+  std::vector<std::string> command;
+  std::filesystem::path bin = "bin";
+  std::filesystem::path source = ".";
+  std::vector<std::string> families;  // empty for all that can be built
+};
+
+// Returns the exit status. Throws Error for any failure but the script's own.
+int build_families(const Job& job);
+
+}  // namespace adarare::build

@@ -1,0 +1,36 @@
+// The compilers and flags that make each family.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "tools/build/families.h"
+
+namespace adarare::build {
+
+// Laid over the user's environment. An empty value unsets the variable.
+using Variables = std::map<std::string, std::string>;
+
+// Whether a script can leave the path unquoted, as most do.
+bool needs_no_quotes(const std::filesystem::path& path);
+
+class Toolchain {
+ public:
+  // Throws Error if AFL++ or its LLVM is missing, or one of AdaRare's settings is wrong.
+  Toolchain();
+
+  // False only for honggfuzz, when hfuzz-clang is not on PATH.
+  bool can_build(Family family) const;
+
+  // `extra_flags` join CFLAGS and CXXFLAGS, before the user's own.
+  Variables variables(Family family, const std::string& extra_flags) const;
+
+ private:
+  std::filesystem::path llvm_;  // the folder of the clang that AFL++ runs
+  std::optional<std::filesystem::path> honggfuzz_;
+};
+
+// Text that every program holds if it was linked with the family's runtime.
+std::string_view runtime_mark(Family family);
+
+}  // namespace adarare::build

@@ -1,0 +1,47 @@
+#include "tools/build/build.h"
+
+#include <algorithm>
+
+#include "tools/cli/commands.h"
+
+namespace adarare::cli {
+namespace {
+
+constexpr const char* kBuildHelp = R"(
+After -- comes the build script, with any arguments. It runs once for each family, in a copy of the
+sources, with CC, CXX, CFLAGS, CXXFLAGS, LIB_FUZZING_ENGINE, SRC, WORK and OUT set as in OSS-Fuzz.
+
+Example:
+  adarare build -o bin -- ./build.sh
+
+bin/TARGET is then the context family, and bin/FAMILY/TARGET each of the others:
+plain, cmplog, laf, asan, libfuzzer, and honggfuzz if hfuzz-clang is on PATH.)";
+
+}  // namespace
+
+int run_build(CLI::App& parser, const Words& words) {
+  build::Job job;
+  std::string bin = job.bin;
+  std::string source = job.source;
+  parser.add_option("-o,--output", bin, "Where the builds go (default: bin)")->type_name("DIR");
+  parser.add_option("--src", source, "The folder to copy as $SRC (default: the current one)")
+      ->type_name("DIR")
+      ->envname("SRC");
+  parser.add_option("--families", job.families, "Build only these (default: all)")
+      ->type_name("A,B")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  parser.add_option("script", job.command, "The build script")->type_name("COMMAND");
+  parser.footer(kBuildHelp);
+
+  // CLI11 would reinterpret some of the script's own words, such as [a,b].
+  const auto dashes = std::find(words.begin(), words.end(), "--");
+  parse(parser, Words(words.begin(), dashes));
+  if (dashes != words.end()) job.command.insert(job.command.end(), dashes + 1, words.end());
+  if (job.command.empty()) throw CLI::RequiredError("-- SCRIPT");
+  job.bin = bin;
+  job.source = source;
+  return build::build_families(job);
+}
+
+}  // namespace adarare::cli
