@@ -10,18 +10,25 @@ namespace adarare::host {
 namespace {
 
 struct Library {
-  std::unique_ptr<Session> session;  // null when there is nothing to do
+  Roles roles;
   WarnOnce warn_failure;
 };
 
 template <typename Call>
-void with_session(void* data, Call call) noexcept {
+void with_steering(void* data, Call call) noexcept {
   Library& library = *static_cast<Library*>(data);
   try {
-    if (library.session) call(*library.session);
+    call(*library.roles.steering);
   } catch (const std::exception& problem) {
     library.warn_failure(problem.what());
   }
+}
+
+// The callbacks that only a patched host makes are all the controller's.
+template <typename Call>
+void with_session(void* data, Call call) noexcept {
+  Session* session = static_cast<Library*>(data)->roles.controller;
+  if (session != nullptr) with_steering(data, [&](Steering&) { call(*session); });
 }
 
 Bytes bytes(const uint8_t* start, size_t size) {
@@ -34,7 +41,7 @@ Bytes bytes(const uint8_t* start, size_t size) {
 
 ADARARE_CALLBACK void* afl_custom_init(void* /*afl*/, unsigned int seed) {
   try {
-    return new Library{start_session(seed)};
+    return new Library{take_roles(seed)};
   } catch (const std::exception& problem) {
     // afl-fuzz would not notice a null result until it shuts down.
     std::fprintf(stderr, "[-] AdaRare: %s\n", problem.what());
@@ -46,36 +53,38 @@ ADARARE_CALLBACK void afl_custom_deinit(void* data) { delete static_cast<Library
 
 ADARARE_CALLBACK uint8_t afl_custom_queue_new_entry(void* data, const char* file,
                                                     const char* /*parent*/) {
-  with_session(data, [&](Session& session) { session.queue_new_entry(file); });
+  with_steering(data, [&](Steering& steering) { steering.queue_new_entry(file); });
   return 0;  // the file was not changed
 }
 
 ADARARE_CALLBACK uint8_t afl_custom_queue_get(void* data, const char* file) {
-  with_session(data, [&](Session& session) { session.queue_get(file); });
+  with_steering(data, [&](Steering& steering) { steering.queue_get(file); });
   return 1;  // refusing would mark the entry as fuzzed
 }
 
 ADARARE_CALLBACK uint32_t afl_custom_fuzz_count(void* data, const uint8_t* seed, size_t size) {
   uint32_t count = 0;
-  with_session(data, [&](Session& session) { count = session.fuzz_count(bytes(seed, size)); });
+  with_steering(data, [&](Steering& steering) { count = steering.fuzz_count(bytes(seed, size)); });
   return count;
 }
 
 ADARARE_CALLBACK size_t afl_custom_fuzz(void* data, uint8_t* seed, size_t size, uint8_t** out,
                                         const uint8_t* donor, size_t donor_size, size_t max_size) {
   std::span<uint8_t> mutant(seed, size);
-  with_session(data, [&](Session& session) {
-    mutant = session.fuzz(bytes(seed, size), bytes(donor, donor_size), max_size);
+  with_steering(data, [&](Steering& steering) {
+    mutant = steering.fuzz(bytes(seed, size), bytes(donor, donor_size), max_size);
   });
-  *out = mutant.data();
+  *out = mutant.empty() ? seed : mutant.data();  // 4.04c takes null as fatal
   return mutant.size();
 }
 
 ADARARE_CALLBACK size_t afl_custom_post_process(void* data, uint8_t* input, size_t size,
                                                 uint8_t** out) {
-  with_session(data, [&](Session& session) { session.post_process(bytes(input, size)); });
+  bool runs = true;
+  with_steering(data,
+                [&](Steering& steering) { runs = steering.post_process(bytes(input, size)); });
   *out = input;
-  return size;
+  return runs ? size : 0;
 }
 
 ADARARE_CALLBACK uint32_t afl_custom_adarare_attach(void* data, const adarare_host* host) {

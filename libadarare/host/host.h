@@ -1,17 +1,14 @@
 // What differs between a stock afl-fuzz and a patched one.
 #pragma once
 
-#include <cstdint>
-#include <span>
 #include <string_view>
 
 #include "afl-patches/adarare_hooks.h"
 #include "libadarare/control/arms.h"
 #include "libadarare/host/meter.h"
+#include "libadarare/host/steering.h"
 
 namespace adarare::host {
-
-using Bytes = std::span<const uint8_t>;
 
 inline std::string_view as_text(Bytes bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
@@ -37,7 +34,8 @@ class Host {
   virtual bool havoc_is_steered() const = 0;
 
   virtual void dry_run_ended() {}
-  virtual void before_run(Bytes input) = 0;
+  // `fed` says that an ensemble handed in the input, which then earns nothing.
+  virtual void before_run(Bytes input, bool fed) = 0;
   virtual void before_selection() {}
   // The input of the last run has joined the queue.
   virtual void queued(coverage::SeedId seed) = 0;

@@ -82,7 +82,7 @@ void Meter::sample_rarity(coverage::Trace trace, uint64_t weight, Clock::time_po
   const double rarity = observer_.edges().measure_rarity(trace, weight);
   window_.count_rarity(rarity, weight);
   observer_.seeds()[selected_].add_rarity(rarity);
-  sampler_.scanned(Clock::now() - now, now - std::exchange(last_sample_, now));
+  sampler_.scanned(this->now() - now, now - std::exchange(last_sample_, now));
 }
 
 }  // namespace adarare::host

@@ -20,6 +20,10 @@ class Meter {
   Meter(coverage::SavedCoverage saved, Clock::duration window, bool measures_coverage,
         uint64_t random_seed);
 
+  // The clock of the windows and the timeouts. It stands still while an ensemble has us parked.
+  Clock::time_point now() const { return Clock::now() - parked_; }
+  void leave_out(Clock::duration parked) { parked_ += parked; }
+
   // Opens the first window. The dry run comes before it, and belongs to none.
   void start(Clock::time_point now);
   bool started() const { return started_; }
@@ -67,6 +71,7 @@ class Meter {
   bool started_ = false;
   uint64_t executions_ = 0;
   coverage::SeedId selected_ = 0;
+  Clock::duration parked_{};
   Clock::time_point last_sample_;
   Clock::duration mean_execution_time_{};
 };

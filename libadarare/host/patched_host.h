@@ -15,7 +15,7 @@ class PatchedHost final : public Host {
   std::string_view name() const override { return "patched"; }
   bool havoc_is_steered() const override { return !custom_mutators_only_; }
 
-  void before_run(Bytes input) override;
+  void before_run(Bytes input, bool fed) override;
   void queued(coverage::SeedId seed) override;
   void pick_factors_changed() override { afl_.reweigh_queue(afl_.context); }
 
@@ -33,6 +33,7 @@ class PatchedHost final : public Host {
   ExecutionSink& sink_;
   adarare_run last_run_{};                // of the target itself
   std::optional<uint64_t> seed_content_;  // the hash of the input, during the dry run
+  bool runs_fed_input_ = false;
   uint32_t selected_flags_ = 0;
 };
 

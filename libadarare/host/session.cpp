@@ -59,6 +59,11 @@ std::span<uint8_t> Session::fuzz(Bytes seed, Bytes donor, size_t max_size) {
                        {.token_share = knobs_.token_percent / 100, .stack_factor = knobs_.havoc});
 }
 
+bool Session::post_process(Bytes input) {
+  host_->before_run(input, false);
+  return true;
+}
+
 void Session::attach(const adarare_host& afl) {
   auto patched = std::make_unique<PatchedHost>(afl, instance_.custom_mutators_only, meter_,
                                                static_cast<ExecutionSink&>(*this));
@@ -104,7 +109,7 @@ void Session::start_campaign() {
   earlier_ = {};
   host_->dry_run_ended();
   adopt_choice();
-  meter_.start(Clock::now());
+  meter_.start(meter_.now());
 }
 
 void Session::adopt_choice() {

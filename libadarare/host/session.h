@@ -16,20 +16,22 @@
 namespace adarare::host {
 
 // The methods follow the callbacks: see AFL++'s custom mutator API, and adarare_hooks.h.
-class Session final : ExecutionSink {
+class Session final : public Steering, ExecutionSink {
  public:
   // Takes the host to be stock until attach() is called.
   Session(Instance instance, config::Settings settings, mutate::Dictionary tokens,
           uint64_t target_hash, audit::Inheritance earlier);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
-  ~Session();
+  ~Session() override;
 
-  void queue_new_entry(const char* file);
-  void queue_get(const char* file);
-  uint32_t fuzz_count(Bytes seed);
-  std::span<uint8_t> fuzz(Bytes seed, Bytes donor, size_t max_size);
-  void post_process(Bytes input) { host_->before_run(input); }
+  void queue_new_entry(const char* file) override;
+  void queue_get(const char* file) override;
+  uint32_t fuzz_count(Bytes seed) override;
+  std::span<uint8_t> fuzz(Bytes seed, Bytes donor, size_t max_size) override;
+  bool post_process(Bytes input) override;
+  void before_import(Bytes input) override { host_->before_run(input, true); }
+  void was_parked(Clock::duration time) override { meter_.leave_out(time); }
 
   // The rest need attach() first.
   void attach(const adarare_host& afl);

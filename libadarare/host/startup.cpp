@@ -3,9 +3,12 @@
 #include <utility>
 
 #include "libadarare/binary/target_tokens.h"
+#include "libadarare/host/darwin_stage.h"
+#include "libadarare/host/ensemble_role.h"
 #include "libadarare/mutate/dictionary_file.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/hash.h"
+#include "libadarare/support/process.h"
 
 namespace adarare::host {
 namespace {
@@ -48,30 +51,49 @@ uint64_t hash_target(const Instance& instance) {
   }
 }
 
-}  // namespace
-
-std::unique_ptr<Session> start_session(uint32_t afl_seed) {
-  std::optional<Instance> instance = current_instance();
-  if (!instance) return nullptr;
+// Null if the controller is switched off.
+std::unique_ptr<Session> start_session(Instance instance, uint32_t afl_seed) {
   config::Settings settings = read_settings(afl_seed);
   const std::string mode = settings.flag("AFL_BANDIT") ? settings.text("AFL_ADARARE_MODE") : "off";
-  if (mode != "active" && instance->custom_mutators_only && !instance->has_other_mutators) {
+  if (mode != "active" && instance.custom_mutators_only && !instance.has_other_mutators) {
     throw Error(
         "AFL_CUSTOM_MUTATOR_ONLY turns off AFL++'s mutations, and mode {} makes none, so nothing "
         "would be fuzzed. Unset it, or use AFL_BANDIT=1 and AFL_ADARARE_MODE=active.",
         mode);
   }
-  mutate::Dictionary tokens = mode == "active" ? read_tokens(*instance) : mutate::Dictionary();
+  mutate::Dictionary tokens = mode == "active" ? read_tokens(instance) : mutate::Dictionary();
 
   // Even when off, or a later resume would take another campaign's files for this one's.
-  if (!instance->resuming) audit::discard_earlier_run(instance->folder);
+  if (!instance.resuming) audit::discard_earlier_run(instance.folder);
   if (mode == "off") return nullptr;
 
-  const uint64_t target = hash_target(*instance);
-  audit::Inheritance earlier = audit::recover(instance->folder, target);
+  const uint64_t target = hash_target(instance);
+  audit::Inheritance earlier = audit::recover(instance.folder, target);
   for (const std::string& warning : earlier.warnings) warn(warning);
-  return std::make_unique<Session>(std::move(*instance), std::move(settings), std::move(tokens),
+  return std::make_unique<Session>(std::move(instance), std::move(settings), std::move(tokens),
                                    target, std::move(earlier));
+}
+
+}  // namespace
+
+Roles take_roles(uint32_t afl_seed) {
+  Roles roles = {.steering = std::make_unique<Steering>()};
+  const std::optional<Instance> instance = current_instance();
+  if (!instance) return roles;
+
+  const std::string ensemble = get_variable(kEnsembleVariable);
+  const std::string steering = ensemble.empty() ? "controller" : get_variable(kSteeringVariable);
+  if (steering == "darwin") {
+    roles.steering = std::make_unique<DarwinStage>(read_tokens(*instance), Random(afl_seed));
+  } else if (steering == "controller") {
+    std::unique_ptr<Session> session = start_session(*instance, afl_seed);
+    roles.controller = session.get();
+    if (session) roles.steering = std::move(session);
+  }
+  if (!ensemble.empty()) {
+    roles.steering = std::make_unique<EnsembleRole>(ensemble, std::move(roles.steering));
+  }
+  return roles;
 }
 
 }  // namespace adarare::host

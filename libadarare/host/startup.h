@@ -7,8 +7,13 @@
 
 namespace adarare::host {
 
-// Reads the settings, the tokens and what an earlier run left. Null if the library is to do
-// nothing. Throws Error for what must stop the run, and changes no file before it knows.
-std::unique_ptr<Session> start_session(uint32_t afl_seed);
+struct Roles {
+  std::unique_ptr<Steering> steering;  // never null
+  Session* controller = nullptr;       // within `steering`, if there is one
+};
+
+// Reads the settings, the tokens and what an earlier run left. Throws Error for what must stop the
+// run, and changes no file before it knows.
+Roles take_roles(uint32_t afl_seed);
 
 }  // namespace adarare::host

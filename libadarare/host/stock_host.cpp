@@ -25,11 +25,11 @@ void StockHost::dry_run_ended() {
   if (const auto entries = stats.count("total_edges")) map().fit_to(*entries);
 }
 
-void StockHost::before_run(Bytes input) {
-  const Clock::time_point now = Clock::now();
+void StockHost::before_run(Bytes input, bool fed) {
+  const Clock::time_point now = meter_.now();
   finish_run(now);
   if (meter_.started()) run_started_ = now;
-  if (meter_.started() && !is_mapped_file(input)) {
+  if (meter_.started() && !fed && !is_mapped_file(input)) {
     foreign_content_.reset();
     return;
   }

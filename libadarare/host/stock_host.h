@@ -22,8 +22,8 @@ class StockHost final : public Host {
   bool havoc_is_steered() const override { return false; }
 
   void dry_run_ended() override;
-  void before_run(Bytes input) override;
-  void before_selection() override { finish_run(Clock::now()); }
+  void before_run(Bytes input, bool fed) override;
+  void before_selection() override { finish_run(meter_.now()); }
   void queued(coverage::SeedId seed) override;
 
   adarare_totals totals() override;

@@ -9,13 +9,24 @@ namespace adarare::mutate {
 namespace {
 
 // Draws again when an operator declines, so that short and full inputs get their share of steps.
-bool apply_one(const OperatorChoice& choice, const Workbench& bench) {
+template <typename Choice>
+bool apply_one(const Choice& choice, const Workbench& bench) {
   constexpr int kAttempts = 32;
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
     if (choice.pick(bench.random)(bench)) return true;
   }
   return false;
 }
+
+struct EvenChoice {
+  OperatorSet operators;
+
+  OperatorChoice::Function pick(Random& random) const {
+    const size_t index = operators.pick(random);
+    return index < kPlainOperators.size() ? kPlainOperators[index].apply
+                                          : kTokenOperators[index - kPlainOperators.size()].apply;
+  }
+};
 
 }  // namespace
 
@@ -37,6 +48,16 @@ std::span<uint8_t> Havoc::mutate(std::span<const uint8_t> input, std::span<const
     if (used_token || apply_one(plain_operators_, bench)) ++counts_.steps;
   }
   ++counts_.inputs;
+  return mutant_.bytes();
+}
+
+std::span<uint8_t> Havoc::mutate_with(OperatorSet operators, std::span<const uint8_t> input,
+                                      std::span<const uint8_t> donor, size_t max_size) noexcept {
+  mutant_.reset(input, max_size);
+  const Workbench bench{mutant_, random_, tokens_, donor};
+  for (uint64_t steps = pick_stack_depth(random_, mutant_.size(), 1); steps > 0; --steps) {
+    apply_one(EvenChoice{operators}, bench);
+  }
   return mutant_.bytes();
 }
 

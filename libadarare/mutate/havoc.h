@@ -8,6 +8,7 @@
 #include "libadarare/mutate/dictionary.h"
 #include "libadarare/mutate/mutant.h"
 #include "libadarare/mutate/operator_choice.h"
+#include "libadarare/mutate/operator_set.h"
 #include "libadarare/support/random.h"
 
 namespace adarare::mutate {
@@ -33,6 +34,15 @@ class Havoc {
   // The result is valid until the next call, and has writable slack after it. Never allocates.
   std::span<uint8_t> mutate(std::span<const uint8_t> input, std::span<const uint8_t> donor,
                             size_t max_size, const HavocKnobs& knobs) noexcept;
+
+  // The same, drawing evenly from `operators`, which must not be empty. Leaves counts() alone.
+  std::span<uint8_t> mutate_with(OperatorSet operators, std::span<const uint8_t> input,
+                                 std::span<const uint8_t> donor, size_t max_size) noexcept;
+
+  // How many of an OperatorSet's bits are of use: the last ones need tokens.
+  size_t usable_operators() const {
+    return kPlainOperators.size() + (tokens_.empty() ? 0 : kTokenOperators.size());
+  }
 
   const HavocCounts& counts() const { return counts_; }
 
