@@ -13,6 +13,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_subdirectory(libadarare)
 add_subdirectory(profiles)
+add_subdirectory(engines)
 add_subdirectory(llvm-passes)
 add_subdirectory(tools)
 add_subdirectory(benchmarks)

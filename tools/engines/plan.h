@@ -1,0 +1,52 @@
+// A description, bound to a target and to this machine.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "libadarare/support/files.h"
+#include "tools/engines/catalogue.h"
+#include "tools/engines/description.h"
+#include "tools/supervise/process_tree.h"
+
+namespace adarare::engines {
+
+// The engine cannot fuzz this target here. The text is the reason, with the cure.
+class Unavailable : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+class Plan {
+ public:
+  // `dictionary` is the text of a dictionary file, or empty. Throws Unavailable.
+  Plan(Description description, Job job, std::string_view dictionary);
+
+  const Description& description() const { return description_; }
+  const Job& job() const { return job_; }
+
+  // What must be assumed of this machine for the engine to start, as lines for the user.
+  const std::vector<std::string>& notes() const { return notes_; }
+
+  supervise::Launch launch(const std::filesystem::path& folder, int core) const;
+
+ private:
+  void find_builds();
+  void find_fuzzer();
+  void prepare_afl();
+  void prepare_alarm();
+  std::string list_safe_path(const std::filesystem::path& file);
+
+  Description description_;
+  Job job_;
+  Values values_;
+  std::map<std::string, std::string> environment_;  // beats the description's
+  std::vector<FileDescriptor> held_files_;          // that values_ and environment_ name
+  std::vector<std::string> notes_;
+};
+
+}  // namespace adarare::engines

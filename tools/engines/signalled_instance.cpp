@@ -1,0 +1,133 @@
+#include "tools/engines/signalled_instance.h"
+
+#include <algorithm>
+#include <charconv>
+#include <csignal>
+#include <utility>
+
+#include "libadarare/support/text.h"
+#include "tools/supervise/process_table.h"
+
+namespace adarare::engines {
+namespace {
+
+// Its state as ps shows it.
+char state_of(pid_t process) {
+  const auto status = supervise::status_of(process);
+  return status ? status->state : 'Z';
+}
+
+bool has_stopped(pid_t process) { return state_of(process) == 'T'; }
+
+// A process that waits for a disk, or for its child of vfork, stops before it runs again.
+bool is_at_rest(pid_t process) {
+  const char state = state_of(process);
+  return state != 'R' && state != 'S';
+}
+
+}  // namespace
+
+SignalledInstance::SignalledInstance(std::shared_ptr<const Plan> plan,
+                                     const std::filesystem::path& folder)
+    : ProcessInstance(std::move(plan), folder),
+      imports_(this->folder()),
+      is_ready_(this->plan().description().ready.empty()) {}
+
+void SignalledInstance::prepare_first_turn(Files seeds) {
+  imports_.add_seeds(seeds);
+  for (const std::filesystem::path pattern : plan().description().places.finds) {
+    create_directories(folder() / pattern.parent_path());
+  }
+}
+
+void SignalledInstance::resume(Files imports) {
+  imports_.add_imports(imports);
+  tree().signal_all(SIGCONT);
+  is_counting_ = is_ready_;
+  counted_until_ = Clock::now();
+}
+
+void SignalledInstance::ask_to_park() {
+  count_time();
+  is_counting_ = false;
+  asked_to_park_ = Clock::now();
+  try_to_suspend();
+}
+
+State SignalledInstance::observe() {
+  const bool has_parked = is_stopping() && try_to_suspend();
+  read_log();
+  count_time();
+  is_counting_ = is_ready_ && !is_stopping();
+  imports_.restamp();
+  if (has_parked) return State::kParked;
+  return is_ready_ ? State::kRunning : State::kStarting;
+}
+
+// An exit is ordinary if it left a crash or a hang, perhaps under a name that was already there.
+bool SignalledInstance::carries_on() {
+  constexpr int kMostFalseStarts = 3;
+  read_log();
+  earlier_executions_ += std::exchange(executions_, 0);
+  is_counting_ = false;
+  const bool was_ready = std::exchange(is_ready_, plan().description().ready.empty());
+
+  bool explained = false;
+  bool withdrew = false;
+  for (const std::filesystem::path& file : collector().failures()) {
+    const auto written = last_write_time(file);
+    if (std::exchange(failures_[file], written) == written) continue;
+    explained = true;
+    withdrew |= imports_.withdraw(file);  // It would end every later run as well.
+  }
+  imports_.restamp();
+  false_starts_ = was_ready || withdrew ? 0 : false_starts_ + 1;
+  return explained && false_starts_ < kMostFalseStarts;
+}
+
+// Such fuzzers report their executions too seldom, so CPU time stands in. The unit is coarse enough
+// that the ticking of a watchdog thread does not count.
+uint64_t SignalledInstance::progress() {
+  constexpr std::chrono::milliseconds kUnit{50};
+  std::chrono::milliseconds cpu_time{};
+  for (const pid_t process : tree().processes()) {
+    if (const auto status = supervise::status_of(process)) cpu_time += status->cpu_time;
+  }
+  return cpu_time / kUnit + usage().executions;
+}
+
+bool SignalledInstance::try_to_suspend() {
+  constexpr std::chrono::seconds kLongestCourtesy{5};  // A static program loads no handler.
+  const std::vector<pid_t> processes = tree().processes();
+  if (processes.empty()) return false;
+  if (plan().description().suspension == Suspension::kAlarm && !has_stopped(processes.front()) &&
+      Clock::now() - asked_to_park_ < kLongestCourtesy) {
+    kill(processes.front(), SIGTSTP);
+    return false;
+  }
+  const bool all_at_rest = std::all_of(processes.begin(), processes.end(), is_at_rest);
+  for (const pid_t process : processes) kill(process, SIGSTOP);
+  return all_at_rest && has_stopped(processes.front());
+}
+
+void SignalledInstance::read_log() {
+  const Description& engine = plan().description();
+  for (const std::string& line : log().new_lines()) {
+    is_ready_ = is_ready_ || line.find(engine.ready) != std::string::npos;
+    for (const std::string& prefix : engine.executions) {
+      if (!line.starts_with(prefix)) continue;
+      const std::string_view rest = trim(std::string_view(line).substr(prefix.size()));
+      uint64_t count = 0;
+      std::from_chars(rest.data(), rest.data() + rest.size(), count);
+      executions_ = std::max(executions_, count);
+    }
+  }
+}
+
+void SignalledInstance::count_time() {
+  const Clock::time_point now = Clock::now();
+  if (is_counting_) fuzzed_ += now - counted_until_;
+  counted_until_ = now;
+}
+
+}  // namespace adarare::engines
