@@ -38,7 +38,7 @@ std::filesystem::path find_afl_compiler(Language language) {
   return afl::find_afl_program(language == Language::kCxx ? "afl-clang-lto++" : "afl-clang-lto");
 }
 
-// The help text takes a millisecond and has all three facts. -dumpversion would start clang.
+// The help text takes a millisecond and has all these facts. -dumpversion would start clang.
 AflBuild describe_afl_compiler(const std::filesystem::path& compiler) {
   const std::string help = afl::ask_afl_program(compiler, "-h");
   const auto version = afl_version_in(help);
@@ -50,7 +50,8 @@ AflBuild describe_afl_compiler(const std::filesystem::path& compiler) {
         "or later, built with its LTO mode.",
         compiler.string());
   }
-  return {*version, *llvm, std::string(linker->empty() ? "ld.lld" : *linker)};
+  return {*version, *llvm, std::string(linker->empty() ? "ld.lld" : *linker),
+          between(help, "using the binary path \"", "\"").value_or("")};
 }
 
 }  // namespace adarare::cc

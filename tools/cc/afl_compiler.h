@@ -15,6 +15,7 @@ struct AflBuild {
   int version = 0;  // 404 for 4.04c
   int llvm_major = 0;
   std::string linker;
+  std::filesystem::path llvm_programs;  // the folder of its clang and llvm-ar
 };
 
 // Throws Error if the compiler has no LTO mode.

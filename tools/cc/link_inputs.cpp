@@ -1,83 +1,125 @@
 #include "tools/cc/link_inputs.h"
 
-#include <algorithm>
-#include <array>
-#include <filesystem>
-#include <fstream>
-#include <utility>
+#include <fcntl.h>
+#include <gelf.h>
 
-#include "libadarare/support/error.h"
+#include <memory>
+#include <optional>
+#include <string_view>
+
 #include "libadarare/support/files.h"
-#include "libadarare/support/text.h"
 
 namespace adarare::cc {
 namespace {
 
-constexpr size_t kLargestResponseFile = size_t{1} << 30;
-constexpr int kDeepestResponseFile = 32;
+using ElfHandle = std::unique_ptr<Elf, decltype(&elf_end)>;
 
-bool is_plain_file(const std::filesystem::path& path) {
+ElfHandle begin_elf(const FileDescriptor& file, Elf_Cmd command, Elf* archive) {
+  return {elf_begin(file.get(), command, archive), elf_end};
+}
+
+bool has_magic(Elf* file, std::string_view magic) {
+  size_t size = 0;
+  const char* bytes = elf_rawfile(file, &size);
+  return bytes != nullptr && std::string_view(bytes, size).starts_with(magic);
+}
+
+bool is_bitcode(Elf* file) { return has_magic(file, "BC\xc0\xde"); }
+
+InputKind kind_of_archive(const FileDescriptor& file, Elf* archive) {
+  bool bitcode = false;
+  bool native = false;
+  Elf_Cmd next = ELF_C_READ_MMAP;
+  while (const ElfHandle member = begin_elf(file, next, archive)) {
+    bitcode = bitcode || is_bitcode(member.get());
+    native = native || elf_kind(member.get()) == ELF_K_ELF;
+    next = elf_next(member.get());
+  }
+  if (!bitcode) return InputKind::kNative;
+  return native ? InputKind::kMixedArchive : InputKind::kBitcode;
+}
+
+InputKind kind_of(const std::filesystem::path& path) {
+  const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const ElfHandle elf = begin_elf(file, ELF_C_READ_MMAP, nullptr);
+  if (!elf) return InputKind::kOther;
+  if (elf_kind(elf.get()) == ELF_K_AR) return kind_of_archive(file, elf.get());
+  if (GElf_Ehdr header; gelf_getehdr(elf.get(), &header) != nullptr) {
+    return header.e_type == ET_DYN ? InputKind::kSharedLibrary : InputKind::kNative;
+  }
+  if (has_magic(elf.get(), "!<thin>\n")) return InputKind::kMixedArchive;
+  return is_bitcode(elf.get()) ? InputKind::kBitcode : InputKind::kOther;
+}
+
+bool can_be_input(const std::filesystem::path& path) {
   std::error_code ignored;
   return std::filesystem::is_regular_file(path, ignored);
 }
 
-Command split_words(std::string_view text) {
-  Command words;
-  std::string word;
-  char quote = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const char letter = text[i];
-    if (letter == '\\' && i + 1 < text.size()) {
-      word += text[++i];
-    } else if (quote != 0 ? letter == quote : letter == '"' || letter == '\'') {
-      quote = quote != 0 ? '\0' : letter;
-    } else if (quote != 0 || !trim(text.substr(i, 1)).empty()) {
-      word += letter;
-    } else if (!word.empty()) {
-      words.push_back(std::exchange(word, {}));
+// The value of a one-letter option at words[index], joined to it or in the next word.
+std::string value_at(const Command& words, size_t& index) {
+  if (words[index].size() > 2) return words[index].substr(2);
+  return ++index < words.size() ? words[index] : "";
+}
+
+std::vector<std::filesystem::path> library_folders(const Command& words) {
+  std::vector<std::filesystem::path> folders;
+  for (size_t i = 0; i < words.size(); ++i) {
+    if (words[i].starts_with("-L")) folders.emplace_back(value_at(words, i));
+  }
+  return folders;
+}
+
+std::optional<std::filesystem::path> find_library(const std::string& name,
+                                                  const std::vector<std::filesystem::path>& folders,
+                                                  bool only_static) {
+  Command file_names = {"lib" + name + ".so", "lib" + name + ".a"};
+  if (only_static) file_names.erase(file_names.begin());
+  if (name.starts_with(':')) file_names = {name.substr(1)};
+  for (const std::filesystem::path& folder : folders) {
+    for (const std::string& file_name : file_names) {
+      if (can_be_input(folder / file_name)) return folder / file_name;
     }
   }
-  if (!word.empty()) words.push_back(word);
-  return words;
-}
-
-void expand_into(Command& expanded, const Command& arguments, int depth) {
-  for (const std::string& argument : arguments) {
-    if (!argument.starts_with('@') || !is_plain_file(argument.substr(1))) {
-      expanded.push_back(argument);
-      continue;
-    }
-    if (depth == kDeepestResponseFile)
-      throw Error("the response file {} includes itself", argument);
-    const std::string text = decode_text(read_file(argument.substr(1), kLargestResponseFile));
-    expand_into(expanded, split_words(text), depth + 1);
-  }
-}
-
-bool is_bitcode(const std::string& argument) {
-  if (!is_plain_file(argument)) return false;
-  std::array<char, 4> magic{};
-  std::ifstream(argument, std::ios::binary).read(magic.data(), magic.size());
-  return std::string_view(magic.data(), magic.size()) == "BC\xc0\xde";
-}
-
-// Build systems probe the linker with these, and it then ignores its inputs.
-bool only_prints(const std::string& argument) {
-  return argument == "--version" || argument == "-version" || argument == "--help" ||
-         argument == "-help" || argument == "-V";
+  return std::nullopt;
 }
 
 }  // namespace
 
-Command expand_response_files(const Command& arguments) {
-  Command expanded;
-  expand_into(expanded, arguments, 0);
-  return expanded;
+std::vector<LinkInput> find_link_inputs(const Command& words) {
+  elf_version(EV_CURRENT);
+  const std::vector<std::filesystem::path> folders = library_folders(words);
+  std::vector<LinkInput> inputs;
+  bool only_static = false;
+  for (size_t i = 0; i < words.size(); ++i) {
+    const std::string& word = words[i];
+    std::optional<std::filesystem::path> path;
+    if (word == "-o" || word == "-Map" || word == "-dynamic-linker" || word == "-soname") {
+      ++i;
+    } else if (word == "-static" || word == "-Bstatic" || word == "-Bdynamic") {
+      only_static = word != "-Bdynamic";
+    } else if (word.starts_with("-l")) {
+      path = find_library(value_at(words, i), folders, only_static);
+    } else if (!word.starts_with('-') && can_be_input(word)) {
+      path = word;
+    }
+    if (path) inputs.push_back({*path, kind_of(*path)});
+  }
+  return inputs;
 }
 
-bool links_bitcode(const Command& arguments) {
-  const Command words = expand_response_files(arguments);
-  return std::ranges::none_of(words, only_prints) && std::ranges::any_of(words, is_bitcode);
+bool is_run_time_library(const std::filesystem::path& file) {
+  const std::string name = file.filename();
+  return name.starts_with("afl-llvm-rt-lto") || name.starts_with("afl-compiler-rt") ||
+         name == "libAFLDriver.a" || name.starts_with("libclang_rt.");
+}
+
+std::filesystem::path link_output(const Command& words) {
+  std::filesystem::path output = "a.out";
+  for (size_t i = 0; i + 1 < words.size(); ++i) {
+    if (words[i] == "-o") output = words[++i];
+  }
+  return output;
 }
 
 }  // namespace adarare::cc

@@ -1,15 +1,38 @@
+// What a command line of lld's asks it to read.
 #pragma once
+
+#include <filesystem>
+#include <vector>
 
 #include "libadarare/support/process.h"
 
 namespace adarare::cc {
 
-// The arguments with each @FILE replaced by the words in it, split as clang and lld split them. One
-// that names no file stays as it is.
-Command expand_response_files(const Command& arguments);
+enum class InputKind {
+  kBitcode,       // an object, or an archive with nothing else in it
+  kNative,        // likewise
+  kMixedArchive,  // or a thin one, which may be mixed
+  kSharedLibrary,
+  kOther,  // a linker script, or the value of an option
+};
 
-// Whether lld runs link-time optimisation when given these arguments. Archives need no search:
-// afl-cc adds a bitcode object of its own to every link that it instruments.
-bool links_bitcode(const Command& arguments);
+struct LinkInput {
+  std::filesystem::path path;
+  InputKind kind = InputKind::kOther;
+
+  bool has_bitcode() const {
+    return kind == InputKind::kBitcode || kind == InputKind::kMixedArchive;
+  }
+};
+
+// The files among `words`, with each -l looked up as lld does it. Response files must have been
+// expanded. What does not exist is left for lld to complain about.
+std::vector<LinkInput> find_link_inputs(const Command& words);
+
+// Whether afl-cc or clang put the file on the command line, rather than the user.
+bool is_run_time_library(const std::filesystem::path& file);
+
+// The value of the last -o.
+std::filesystem::path link_output(const Command& words);
 
 }  // namespace adarare::cc

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "libadarare/config/settings.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/inherited_file.h"
@@ -9,6 +11,10 @@
 #include "llvm-passes/plugin/handover.h"
 #include "tools/cc/afl_compiler.h"
 #include "tools/cc/link_inputs.h"
+#include "tools/cc/messages.h"
+#include "tools/cc/partial_link.h"
+#include "tools/cc/response_files.h"
+#include "tools/cc/shared_libraries.h"
 
 namespace adarare::cc {
 namespace {
@@ -32,9 +38,7 @@ std::string load_flag(const AflBuild& afl, const std::filesystem::path& plugin) 
 void hand_over(const AflBuild& afl, const FileDescriptor& receipt) {
   const auto settings =
       config::Settings::resolve(config::Scope::kCompiler, config::current_environment());
-  for (const std::string& warning : settings.warnings()) {
-    fmt::print(stderr, "adarare-clang-lto: warning: {}\n", warning);
-  }
+  for (const std::string& warning : settings.warnings()) tell_user("warning", warning);
   for (const auto& [name, entry] : settings.entries()) {
     set_variable(plugin::resolved_variable(name), config::to_text(entry.value));
   }
@@ -42,30 +46,64 @@ void hand_over(const AflBuild& afl, const FileDescriptor& receipt) {
   set_variable(plugin::kReceiptVariable, std::to_string(receipt.get()));
 }
 
-}  // namespace
+// Build systems probe the linker with these, and it then ignores its inputs.
+bool only_prints(const std::string& word) {
+  return word == "--version" || word == "-version" || word == "--help" || word == "-help" ||
+         word == "-V";
+}
 
-int link_with_plugin(const Command& arguments) {
-  const std::string compiler = get_variable(kAflCompilerVariable);
-  if (compiler.empty())
-    throw Error("this is not a linker of its own. Link with adarare-clang-lto.");
-  const AflBuild afl = describe_afl_compiler(compiler);
+bool is_users_bitcode(const LinkInput& input) {
+  return input.has_bitcode() && !is_run_time_library(input.path);
+}
+
+int link_with_plugin(const std::string& compiler, const AflBuild& afl, const std::string& linker,
+                     Command words) {
   const std::filesystem::path plugin = plugin_for(afl, compiler);
-  const std::string users_linker = get_variable(kUsersLinkerVariable);
+  const std::vector<LinkInput> inputs = find_link_inputs(words);
+  start_ids_after_libraries(inputs);
 
   const FileDescriptor receipt = inheritable_copy(memory_file(""));
   hand_over(afl, receipt);
-  Command command = {users_linker.empty() ? afl.linker : users_linker, load_flag(afl, plugin)};
-  command.insert(command.end(), arguments.begin(), arguments.end());
-  const int status = run_and_wait(command);
+  words.insert(words.begin(), load_flag(afl, plugin));
+  if (const int status = run_and_wait(command_within_limits(linker, words)); status != 0) {
+    return status;
+  }
 
-  // clang removes the output when the link fails.
-  if (status == 0 && size_of(receipt) == 0 && links_bitcode(arguments)) {
+  // afl-cc adds a bitcode object of its own to every link that it instruments. clang removes the
+  // output when the link fails.
+  const auto is_afls_bitcode = [](const LinkInput& input) {
+    return input.has_bitcode() && is_run_time_library(input.path);
+  };
+  if (size_of(receipt) == 0 && std::ranges::any_of(inputs, is_afls_bitcode)) {
     throw Error(
         "{} did not run the plugin {}, so the program would have no calling-context coverage. "
         "Check that the linker is that of LLVM {}, and build AdaRare again.",
-        command.front(), plugin.string(), afl.llvm_major);
+        linker, plugin.string(), afl.llvm_major);
   }
-  return status;
+  if (std::ranges::none_of(inputs, is_users_bitcode)) {
+    tell_user("note", fmt::format("{} gets no clones, because none of its objects is bitcode. "
+                                  "Compile them with adarare-clang-lto, and without -fno-lto.",
+                                  link_output(words).string()));
+  }
+  return 0;
+}
+
+}  // namespace
+
+int act_as_linker(const Command& arguments) {
+  const std::string compiler = get_variable(kAflCompilerVariable);
+  if (compiler.empty()) {
+    throw Error("this is not a linker of its own. Link with adarare-clang-lto.");
+  }
+  const AflBuild afl = describe_afl_compiler(compiler);
+  const std::string users_linker = get_variable(kUsersLinkerVariable);
+  const std::string& linker = users_linker.empty() ? afl.linker : users_linker;
+
+  const Command words = expand_response_files(arguments);
+  if (std::ranges::any_of(words, only_prints))
+    replace_process(command_within_limits(linker, words));
+  if (is_partial_link(words)) return link_partially(linker, words);
+  return link_with_plugin(compiler, afl, linker, words);
 }
 
 }  // namespace adarare::cc

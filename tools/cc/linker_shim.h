@@ -15,6 +15,6 @@ inline constexpr const char* kUsersLinkerVariable = "ADARARE_INTERNAL_REAL_LD";
 
 // Runs the real linker with our plugin ahead of AFL++'s, and returns its exit status. Throws Error
 // if bitcode was linked without the plugin.
-int link_with_plugin(const Command& arguments);
+int act_as_linker(const Command& arguments);
 
 }  // namespace adarare::cc

@@ -1,17 +1,19 @@
-// One program with two roles, chosen by the name that it is run under:
+// One program whose role is chosen by the name that it is run under:
 //
 //   adarare-clang-lto -> afl-clang-lto -> clang -> lib/adarare/ld.lld -> the real ld.lld
 //   (wrapper)                                      (linker shim)
 //
 // The shim exists because afl-cc puts its own flags before the user's, so no compiler flag can make
 // our pass run ahead of AFL++'s.
-
-#include <fmt/core.h>
+//
+// As adarare-llvm-ar or adarare-llvm-ranlib it runs the archiver that can read AFL++'s bitcode.
+// CMake derives those names from the compiler's, and cannot archive for LTO without them.
 
 #include <exception>
 #include <filesystem>
 
 #include "tools/cc/linker_shim.h"
+#include "tools/cc/messages.h"
 #include "tools/cc/wrapper.h"
 
 int main(int argc, char** argv) {
@@ -20,11 +22,14 @@ int main(int argc, char** argv) {
   try {
     const std::string name = std::filesystem::path(argv[0]).filename();
     const adarare::Command arguments(argv + 1, argv + argc);
-    if (name == kShimName) return link_with_plugin(arguments);
+    if (name == kShimName) return act_as_linker(arguments);
+    for (const char* program : {"llvm-ar", "llvm-ranlib"}) {
+      if (name.ends_with(program)) become_llvm_program(program, arguments);
+    }
     become_afl_compiler(name.find("++") != std::string::npos ? Language::kCxx : Language::kC,
                         arguments);
   } catch (const std::exception& error) {
-    fmt::print(stderr, "adarare-clang-lto: error: {}\n", error.what());
+    tell_user("error", error.what());
     return 1;
   }
 }

@@ -6,6 +6,8 @@
 #include "libadarare/support/error.h"
 #include "libadarare/support/installation.h"
 #include "tools/cc/linker_shim.h"
+#include "tools/cc/response_files.h"
+#include "tools/cc/translation.h"
 
 namespace adarare::cc {
 
@@ -27,9 +29,12 @@ void become_afl_compiler(Language language, const Command& arguments) {
   set_variable(kUsersLinkerVariable, get_variable("AFL_REAL_LD"));
   set_variable("AFL_REAL_LD", installation_root() / "lib/adarare" / kShimName);
 
-  Command command = {compiler};
-  command.insert(command.end(), arguments.begin(), arguments.end());
-  replace_process(command);
+  replace_process(command_within_limits(compiler, translate_for_afl(arguments)));
+}
+
+void become_llvm_program(std::string_view name, const Command& arguments) {
+  const AflBuild afl = describe_afl_compiler(find_afl_compiler(Language::kC));
+  replace_process(command_within_limits(afl.llvm_programs / name, arguments));
 }
 
 }  // namespace adarare::cc
