@@ -4,6 +4,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/Support/FileSystem.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -69,7 +70,15 @@ InstrumentList::InstrumentList() {
     variable_ = variable.name;
     denies_ = variable.denies;
     std::ifstream file(path);
-    for (std::string line; std::getline(file, line);) add_line(line);
+    std::string contents;
+    for (std::string line; std::getline(file, line);) {
+      add_line(line);
+      contents += line + '\n';
+    }
+    // A pipe can be read only once, and AFL++ has yet to.
+    if (!contents.empty() && !llvm::sys::fs::is_regular_file(path)) {
+      point_at_memory_file(variable_, contents);
+    }
     return;
   }
 }

@@ -69,7 +69,8 @@ def test_a_shared_librarys_functions_can_still_be_interposed(tmp_path):
     assert ".pcs." not in run("nm", "-D", library.path).stdout
 
     (tmp_path / "main.c").write_text(
-        "void run_library(void); int hook(int* x) { return *x * 10; } int main() { run_library(); }")
+        "void run_library(void); int hook(int* x) { return *x * 10; }"
+        "int main() { run_library(); }")
     program = build(tmp_path / "program", tmp_path / "main.c", library.path)
     assert run(program.path).stdout == "-30 40 40\n"
 
@@ -95,6 +96,8 @@ def test_asan_finds_the_same_bugs_with_the_same_stack_traces(tmp_path):
     assert len({kind for kind, _ in expected}) == 5
     program = build(tmp_path / "program", "-g", "-O1", TARGETS / "bugs.c", env=asan)
     assert program.cloned_functions() == {"poke", "copy", "release", "own_frame"}
+    # ASan stores the address of a function in its frame, which is no reason to keep the original.
+    assert "own_frame.pcs.2" not in program.clones()
     assert findings(program) == expected
 
 
@@ -123,3 +126,11 @@ def test_allow_and_deny_lists_apply_to_clones_as_to_originals(tmp_path):
     optimised = ("-O2", TARGETS / "two_callers.c")
     assert instrumented("AFL_LLVM_ALLOWLIST", "src:two_callers.c\n", optimised) == {"parse"}
     assert instrumented("AFL_LLVM_DENYLIST", "two_callers.c\n", optimised) == set()
+
+
+def test_a_list_in_a_pipe_still_reaches_afl(tmp_path):
+    run(WRAPPER, "-c", TARGETS / "two_callers.c", "-o", tmp_path / "unit.o")
+    run(WRAPPER, tmp_path / "unit.o", "-o", tmp_path / "program", input="fun:main\n",
+        env={"AFL_LLVM_DENYLIST": "/dev/stdin", "AFL_LLVM_DOCUMENT_IDS": tmp_path / "ids"})
+    instrumented = set(re.findall(r"Function=(\S+)", (tmp_path / "ids").read_text()))
+    assert instrumented == {"load_header", "load_trailer", "parse", "parse.pcs.1"}
