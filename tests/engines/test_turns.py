@@ -33,7 +33,7 @@ def until_found(fuzzer):
 def test_finds_imports_and_crashes(tmp_path, engine):
     dictionary = tmp_path / "odd.dict"
     dictionary.write_bytes(b'\xef\xbb\xbfword="tab\there"\r\n')
-    with instance(tmp_path, engine, dictionary=dictionary) as fuzzer:
+    with instance(tmp_path, engine, dictionaries=[dictionary]) as fuzzer:
         fuzzer.start(SEED)
         assert SEED not in until_found(fuzzer)
 
@@ -45,8 +45,7 @@ def test_finds_imports_and_crashes(tmp_path, engine):
             fuzzer.start(*batch, core=CORES[turn % len(CORES)])
             fuzzer.until(lambda _: set(fuzzer.marks_run()) >= set(marks))
         fuzzer.park()
-        if engine != "honggfuzz":  # It keeps every import, and so runs mutants that equal one.
-            assert sorted(fuzzer.marks_run()) == sorted(marks)
+        assert sorted(fuzzer.marks_run()) == sorted(marks)
         for pid in fuzzer.processes():
             assert os.sched_getaffinity(pid) == {CORES[1 % len(CORES)]}
 

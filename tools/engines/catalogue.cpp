@@ -8,6 +8,7 @@
 #include "libadarare/support/error.h"
 #include "tools/engines/afl_instance.h"
 #include "tools/engines/plan.h"
+#include "tools/engines/requirements.h"
 #include "tools/engines/signalled_instance.h"
 
 namespace adarare::engines {
@@ -32,13 +33,14 @@ class DescribedEngine final : public Engine {
 
 // Fuzzers differ in the dictionaries that they accept, but all read one that is nothing but
 // escapes.
-std::string portable_dictionary(const std::filesystem::path& source,
-                                std::vector<std::string>& notes) {
+std::string portable_dictionary(const Words& sources, std::vector<std::string>& notes) {
   constexpr size_t kMostWarnings = 10;
   mutate::Dictionary tokens;
-  const std::vector<std::string> warnings = mutate::load_dictionary(source.native(), tokens);
-  notes.insert(notes.end(), warnings.begin(),
-               warnings.begin() + std::min(warnings.size(), kMostWarnings));
+  for (const std::string& source : sources) {
+    const std::vector<std::string> warnings = mutate::load_dictionary(source, tokens);
+    notes.insert(notes.end(), warnings.begin(),
+                 warnings.begin() + std::min(warnings.size(), kMostWarnings));
+  }
   std::string text;
   for (size_t i = 0; i < tokens.size(); ++i) {
     text += '"';
@@ -79,7 +81,7 @@ Catalogue load_catalogue(const Job& job, const std::vector<std::string>& wanted)
 
   Catalogue catalogue;
   std::vector<std::string>& notes = catalogue.notes;
-  const std::string dictionary = job.dictionary ? portable_dictionary(*job.dictionary, notes) : "";
+  const std::string dictionary = portable_dictionary(job.dictionaries, notes);
   for (const Description& description : read_descriptions(wanted)) {
     try {
       const auto plan = std::make_shared<const Plan>(description, bound, dictionary);

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,9 +14,9 @@ namespace adarare::engines {
 
 // What every engine of a campaign is told.
 struct Job {
-  std::filesystem::path target;        // bin/TARGET, or a lone binary
-  std::vector<std::string> arguments;  // @@ stands for the input's file
-  std::optional<std::filesystem::path> dictionary;
+  std::filesystem::path target;             // bin/TARGET, or a lone binary
+  std::vector<std::string> arguments;       // @@ stands for the input's file
+  std::vector<std::string> dictionaries;    // each as afl-fuzz takes it after -x
   std::chrono::milliseconds timeout{1000};  // for one execution
   uint64_t memory_limit_mb = 2048;          // resident, for each process of the target; 0 for none
   // An instance is wedged after this long, plus a few timeouts, without an execution.

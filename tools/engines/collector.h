@@ -25,6 +25,10 @@ class Collector {
   // Every crash and hang, returned or not.
   std::vector<std::filesystem::path> failures() const;
 
+  bool was_collected(const std::filesystem::path& file) const {
+    return seen_.contains(file.lexically_relative(folder_));
+  }
+
  private:
   std::vector<std::filesystem::path> matching(const Words& patterns) const;
   void pass_over_copies();

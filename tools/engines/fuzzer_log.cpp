@@ -4,6 +4,7 @@
 #include <cctype>
 #include <fstream>
 
+#include "libadarare/support/display.h"
 #include "libadarare/support/text.h"
 
 namespace adarare::engines {
@@ -57,7 +58,7 @@ std::string FuzzerLog::last_words() const {
     const std::string line = without_control_codes(raw);
     if (!line.empty() && (reports_failure(line) || !reports_failure(best))) best = line;
   }
-  return best.substr(0, kLongest);
+  return printable(best.substr(0, kLongest));
 }
 
 }  // namespace adarare::engines

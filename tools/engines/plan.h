@@ -3,23 +3,16 @@
 
 #include <filesystem>
 #include <map>
-#include <memory>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "libadarare/support/files.h"
 #include "tools/engines/catalogue.h"
 #include "tools/engines/description.h"
+#include "tools/engines/plain_path.h"
 #include "tools/supervise/process_tree.h"
 
 namespace adarare::engines {
-
-// The engine cannot fuzz this target here. The text is the reason, with the cure.
-class Unavailable : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 class Plan {
  public:
@@ -45,7 +38,8 @@ class Plan {
   Job job_;
   Values values_;
   std::map<std::string, std::string> environment_;  // beats the description's
-  std::vector<FileDescriptor> held_files_;          // that values_ and environment_ name
+  FileDescriptor dictionary_;
+  std::vector<PlainPath> held_folders_;
   std::vector<std::string> notes_;
 };
 

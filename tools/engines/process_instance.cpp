@@ -86,7 +86,13 @@ void ProcessInstance::do_chores(Clock::time_point now) {
                                    std::chrono::duration<double>(idle_).count()));
 }
 
-void ProcessInstance::launch() { tree_.emplace(plan_->launch(folder_, core_)); }
+void ProcessInstance::launch() {
+  // honggfuzz, for one, passes its folder on in the sanitizers' options.
+  if (plan_->description().suspension != Suspension::kLibrary && !plain_folder_) {
+    plain_folder_.emplace(folder_);
+  }
+  tree_.emplace(plan_->launch(plain_folder_ ? plain_folder_->path() : folder_, core_));
+}
 
 void ProcessInstance::fail(State state, std::string_view what) {
   tree_.reset();

@@ -56,6 +56,7 @@ class ProcessInstance : public Instance {
 
   std::shared_ptr<const Plan> plan_;
   std::filesystem::path folder_;
+  std::optional<PlainPath> plain_folder_;
   Collector collector_;
   FuzzerLog log_;
   std::optional<supervise::ProcessTree> tree_;

@@ -17,14 +17,6 @@ char state_of(pid_t process) {
   return status ? status->state : 'Z';
 }
 
-bool has_stopped(pid_t process) { return state_of(process) == 'T'; }
-
-// A process that waits for a disk, or for its child of vfork, stops before it runs again.
-bool is_at_rest(pid_t process) {
-  const char state = state_of(process);
-  return state != 'R' && state != 'S';
-}
-
 }  // namespace
 
 SignalledInstance::SignalledInstance(std::shared_ptr<const Plan> plan,
@@ -42,7 +34,12 @@ void SignalledInstance::prepare_first_turn(Files seeds) {
 
 void SignalledInstance::resume(Files imports) {
   imports_.add_imports(imports);
-  tree().signal_all(SIGCONT);
+  prune_failures();
+  const std::vector<pid_t> alive = tree().processes();
+  for (; !held_.empty(); held_.pop_back()) {
+    if (std::find(alive.begin(), alive.end(), held_.back()) != alive.end())
+      kill(held_.back(), SIGCONT);
+  }
   is_counting_ = is_ready_;
   counted_until_ = Clock::now();
 }
@@ -98,16 +95,44 @@ uint64_t SignalledInstance::progress() {
 
 bool SignalledInstance::try_to_suspend() {
   constexpr std::chrono::seconds kLongestCourtesy{5};  // A static program loads no handler.
+  constexpr std::chrono::milliseconds kSettling{50};
   const std::vector<pid_t> processes = tree().processes();
   if (processes.empty()) return false;
-  if (plan().description().suspension == Suspension::kAlarm && !has_stopped(processes.front()) &&
-      Clock::now() - asked_to_park_ < kLongestCourtesy) {
-    kill(processes.front(), SIGTSTP);
+  const Clock::duration waited = Clock::now() - asked_to_park_;
+  const pid_t program = processes.front();
+  if (state_of(program) != 'T') {
+    const bool asks = plan().description().suspension == Suspension::kAlarm;
+    kill(program, asks && waited < kLongestCourtesy ? SIGTSTP : SIGSTOP);
     return false;
   }
-  const bool all_at_rest = std::all_of(processes.begin(), processes.end(), is_at_rest);
-  for (const pid_t process : processes) kill(process, SIGSTOP);
-  return all_at_rest && has_stopped(processes.front());
+  hold(program);
+
+  // A child may stop itself as a sign to its parent, as honggfuzz's do, and must then stay stopped.
+  // So the children get a moment to come to rest, and only those that we stop are continued.
+  if (processes.size() > 1 && waited < kSettling) return false;
+  bool all_at_rest = true;
+  for (const pid_t process : processes) {
+    const char state = state_of(process);
+    if (state == 'T' || state == 't' || state == 'Z') continue;
+    // One that waits for a disk, or for its child of vfork, stops before it runs again.
+    all_at_rest = all_at_rest && state == 'D';
+    kill(process, SIGSTOP);
+    hold(process);
+  }
+  return all_at_rest;
+}
+
+void SignalledInstance::hold(pid_t process) {
+  if (std::find(held_.begin(), held_.end(), process) == held_.end()) held_.push_back(process);
+}
+
+// Every restart looks at each of these files, and a shallow bug leaves thousands.
+void SignalledInstance::prune_failures() {
+  constexpr size_t kMostKept = 100;
+  if (failures_.size() <= kMostKept) return;
+  std::erase_if(failures_, [&](const auto& entry) {
+    return collector().was_collected(entry.first) && std::filesystem::remove(entry.first);
+  });
 }
 
 void SignalledInstance::read_log() {

@@ -24,6 +24,8 @@ class SignalledInstance final : public ProcessInstance {
   uint64_t progress() override;
 
   bool try_to_suspend();
+  void hold(pid_t process);
+  void prune_failures();
   void read_log();
   void count_time();
 
@@ -35,6 +37,7 @@ class SignalledInstance final : public ProcessInstance {
   Clock::duration fuzzed_{};
   uint64_t executions_ = 0;
   uint64_t earlier_executions_ = 0;  // by runs that have ended
+  std::vector<pid_t> held_;          // the processes that we stopped, parents first
   int false_starts_ = 0;
   std::map<std::filesystem::path, std::filesystem::file_time_type> failures_;
 };

@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <string>
 #include <string_view>
@@ -29,7 +30,8 @@ void list_numbers(const std::string& path, Visit visit) {
 
 struct Lineage {
   ino_t inode;  // Tells apart the processes that have had one id.
-  pid_t parent;
+  pid_t parent = 0;
+  uint64_t start_ticks = 0;
 };
 using Lineages = std::unordered_map<pid_t, Lineage>;
 
@@ -37,7 +39,7 @@ using Lineages = std::unordered_map<pid_t, Lineage>;
 // slow. A parent changes only by ending, so most answers carry over from the last look.
 Lineages refreshed(const Lineages& before) {
   Lineages now;
-  list_numbers("/proc", [&](pid_t process, ino_t inode) { now[process] = {inode, 0}; });
+  list_numbers("/proc", [&](pid_t process, ino_t inode) { now[process] = {inode}; });
   const auto unchanged = [&](pid_t process) {
     const auto old = before.find(process);
     const auto current = now.find(process);
@@ -46,9 +48,9 @@ Lineages refreshed(const Lineages& before) {
   };
   for (auto& [process, lineage] : now) {
     if (unchanged(process) && unchanged(before.at(process).parent)) {
-      lineage.parent = before.at(process).parent;
+      lineage = before.at(process);
     } else if (const auto status = status_of(process)) {
-      lineage.parent = status->parent;
+      lineage = {lineage.inode, status->parent, status->start_ticks};
     }
   }
   return now;
@@ -73,6 +75,7 @@ std::optional<ProcessStatus> status_of(pid_t process) {
   const uint64_t ticks = field(14) + field(15) + field(16) + field(17);
   return ProcessStatus{.parent = static_cast<pid_t>(field(4)),
                        .state = fields[0].front(),
+                       .start_ticks = field(22),
                        .resident_bytes = field(24) * sysconf(_SC_PAGESIZE),
                        .cpu_time = std::chrono::milliseconds(ticks * 1000 / sysconf(_SC_CLK_TCK))};
 }
@@ -87,7 +90,11 @@ std::vector<pid_t> descendants_of(pid_t root) {
   std::vector<pid_t> found = {root};
   for (size_t next = 0; next < found.size(); ++next) {
     const auto [first, last] = children.equal_range(found[next]);
+    const size_t eldest = found.size();
     for (auto child = first; child != last; ++child) found.push_back(child->second);
+    std::sort(found.begin() + eldest, found.end(), [](pid_t a, pid_t b) {
+      return std::pair(lineages[a].start_ticks, a) < std::pair(lineages[b].start_ticks, b);
+    });
   }
   found.erase(found.begin());
   return found;

@@ -136,10 +136,6 @@ void ProcessTree::pin(int core) const {
   for (const pid_t process : processes()) pin_process(process, core);
 }
 
-void ProcessTree::signal_all(int signal) const {
-  for (const pid_t process : processes()) ::kill(process, signal);
-}
-
 std::string describe_status(int status) {
   if (WIFEXITED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));
   return fmt::format("was killed by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));

@@ -46,14 +46,11 @@ class ProcessTree {
   // Starts to kill the tree. Does not wait.
   void kill();
 
-  // The living processes, parents first.
+  // The living processes, parents first, starting with the program.
   std::vector<pid_t> processes() const;
 
   // Moves every thread of the tree. Later children inherit the core.
   void pin(int core) const;
-
-  // Sends the signal to every process, parents first.
-  void signal_all(int signal) const;
 
  private:
   pid_t warden_ = 0;

@@ -29,8 +29,7 @@ class Driver {
  private:
   json load(const json& request) {
     Job job = {.target = request.at("target"), .arguments = request.at("arguments")};
-    if (request.contains("dictionary"))
-      job.dictionary = request.at("dictionary").get<std::string>();
+    job.dictionaries = request.value("dictionaries", job.dictionaries);
     job.timeout = std::chrono::milliseconds(request.value("timeout_ms", job.timeout.count()));
     job.patience = std::chrono::milliseconds(request.value("patience_ms", job.patience.count()));
     job.memory_limit_mb = request.value("memory_mb", job.memory_limit_mb);
