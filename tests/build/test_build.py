@@ -136,6 +136,17 @@ def test_a_script_that_ignores_the_compiler_stops_the_build(tmp_path):
     assert "plain" not in result.stdout
 
 
+def test_objects_of_another_family_are_refused(tmp_path):
+    project = make_project(tmp_path / "project", """
+        [ -e "$1" ] || $CC $CFLAGS -c standalone.c -o "$1"
+        $CC $CFLAGS "$1" -s -o $OUT/standalone
+    """)
+    result = build(project, script=["./build.sh", tmp_path / "shared.o"], check=False)
+    assert result.returncode == 1
+    assert "plain build of standalone holds objects of the context family" in result.stderr
+    assert not (project / "bin/plain").exists()
+
+
 def test_paths_and_links_lead_into_the_copy(tmp_path):
     sources = tmp_path / "src"
     project = make_project(sources / "project", """

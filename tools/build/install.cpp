@@ -58,6 +58,13 @@ Targets find_targets(const fs::path& out, Family family) {
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(out)) {
     if (!is_program(entry)) continue;
     const std::string bytes = read_file(entry, std::numeric_limits<int32_t>::max());
+    for (const Family other : kFamilies) {
+      if (other == family || bytes.find(flags_mark(other)) == std::string::npos) continue;
+      throw Error(
+          "the {} build of {} holds objects of the {} family, so the script builds outside "
+          "its copy of the sources. Name that folder with --src, and reach it through $SRC.",
+          family_name(family), entry.path().filename().string(), family_name(other));
+    }
     if (bytes.find(runtime_mark(family)) != std::string::npos) {
       targets.insert(entry.path().lexically_relative(out));
     }

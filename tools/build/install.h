@@ -10,7 +10,8 @@ namespace adarare::build {
 // Paths relative to $OUT.
 using Targets = std::set<std::filesystem::path>;
 
-// The programs in `out` that hold the family's runtime.
+// The programs in `out` that hold the family's runtime. Throws Error if one holds another family's
+// objects, since it would run but mislead its engine.
 Targets find_targets(const std::filesystem::path& out, Family family);
 
 // Installs the targets and all that lies beside them, such as dictionaries and seed archives. Each

@@ -106,7 +106,8 @@ Variables Toolchain::variables(Family family, const std::string& extra_flags) co
                          {"AFL_QUIET", "1"}};
   for (const char* name : kFamilySwitches) variables[name] = "";
 
-  std::string flags = kCommonFlags;
+  std::string flags =
+      fmt::format("{} -frecord-command-line -D{}", kCommonFlags, flags_mark(family));
   std::filesystem::path compiler = installation_root() / "bin/adarare-clang-lto";
   if (family == Family::kLibfuzzer) {
     compiler = llvm_ / "clang";
@@ -132,6 +133,10 @@ Variables Toolchain::variables(Family family, const std::string& extra_flags) co
     variables[name] = trim(fmt::format("{} {} {}", flags, extra_flags, get_variable(name)));
   }
   return variables;
+}
+
+std::string flags_mark(Family family) {
+  return fmt::format("ADARARE_FAMILY_{}", family_name(family));
 }
 
 std::string_view runtime_mark(Family family) {

@@ -30,6 +30,9 @@ class Toolchain {
   std::optional<std::filesystem::path> honggfuzz_;
 };
 
+// Text that a program holds if any of its objects was compiled with the family's flags.
+std::string flags_mark(Family family);
+
 // Text that every program holds if it was linked with the family's runtime.
 std::string_view runtime_mark(Family family);
 
