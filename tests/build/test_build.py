@@ -34,12 +34,6 @@ def contents(folder):
             if path.is_file() and path.relative_to(folder).parts[0] != "bin"}
 
 
-def edges_covered(target, sample):
-    trace = sample.with_suffix(".trace")
-    run(afl_tool("afl-showmap"), "-q", "-o", trace, "--", target, sample)
-    return len(trace.read_text().split())
-
-
 def test_every_family_from_a_script_that_builds_in_its_tree(tmp_path):
     project = make_project(tmp_path / "project", """
         make libmagic.a
@@ -75,8 +69,6 @@ def test_every_family_from_a_script_that_builds_in_its_tree(tmp_path):
         library = (bin / family / "magic.o").read_bytes()
         assert (b"__cmplog_ins_hook" in library) == (family == "cmplog")
         assert (b"__sanitizer_cov_8bit" in library) == (family == "libfuzzer")
-    assert (edges_covered(bin / "laf/magic", tmp_path / "fine")
-            > edges_covered(bin / "plain/magic", tmp_path / "fine"))
     fuzzed = run(bin / "libfuzzer/magic", "-runs=1", cwd=tmp_path)
     assert "inline 8-bit counters" in fuzzed.stderr
 
@@ -93,6 +85,21 @@ def test_only_the_context_family_has_clones(tmp_path):
     assert b"walk.pcs." in (project / "bin/twice").read_bytes()
     assert b"walk.pcs." not in (project / "bin/plain/twice").read_bytes()
     assert '"predictive"' in (project / "sites.json").read_text()
+
+
+def test_laf_rewards_each_byte_of_a_comparison(tmp_path):
+    project = make_project(tmp_path / "project", "$CC $CFLAGS word.c -o $OUT/word\n")
+    (project / "word.c").write_text("""
+        #include <unistd.h>
+        unsigned word;
+        int main() { read(0, &word, 4); if (word == 0x4d4f4f42) write(1, "!", 1); }
+    """)
+    build(project, "--families", "plain,laf")
+    for family, distinct in [("plain", 1), ("laf", 4)]:
+        traces = {run(afl_tool("afl-showmap"), "-q", "-t", "9000", "-o", "-", "--",
+                      project / "bin" / family / "word", input=text).stdout
+                  for text in ("xxxx", "xxxM", "xxOM", "xOOM")}
+        assert len(traces) == distinct
 
 
 def test_a_rerun_replaces_the_chosen_families_and_keeps_the_rest(tmp_path):

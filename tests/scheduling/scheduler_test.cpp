@@ -10,6 +10,7 @@ namespace {
 
 std::vector<Options> every_rule(size_t engines, size_t workers) {
   std::vector<Options> rules;
+  rules.reserve(kSchedulerNames.size() + kAblationNames.size());
   for (const auto name : kSchedulerNames) rules.push_back({std::string(name), engines, workers});
   for (const auto ablation : kAblationNames) {
     rules.push_back({.engines = engines, .workers = workers, .ablation = std::string(ablation)});

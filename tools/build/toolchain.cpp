@@ -122,6 +122,8 @@ Variables Toolchain::variables(Family family, const std::string& extra_flags) co
     variables["LIB_FUZZING_ENGINE"] = "-pthread";
   } else {
     add_afl_switches(variables, family);
+    // In LTO mode the optimiser joins the split comparisons again before they are instrumented.
+    if (family == Family::kLaf) compiler = afl::find_afl_program("afl-clang-fast");
   }
 
   name_program(variables, "CC", compiler);
