@@ -84,7 +84,7 @@ class FlowTracer {
       add({.id = id,
            .is_choice = true,
            .function = instruction.getFunction(),
-           .place = place != nullptr ? place : place_of_block(instruction),
+           .place = place != nullptr ? place : top.place,
            .before = {current}});
     }
   }

@@ -54,6 +54,13 @@ def test_paths_lead_through_a_function_on_the_deny_list(tmp_path):
     assert "serve" in {program.edges[edge]["symbol"] for edge in first["predecessors"]}
 
 
+def test_only_functions_on_the_allow_list_have_edges(tmp_path):
+    (tmp_path / "allow").write_text("fun: obey\nfun: note\n")
+    program = build(tmp_path / "shapes", SHAPES, "-O2", AFL_LLVM_ALLOWLIST=tmp_path / "allow")
+    program.check_traces(COMMANDS)
+    assert {edge["symbol"].split(".")[0] for edge in program.edges.values()} == {"obey", "note"}
+
+
 @pytest.mark.skipif(not Path("/usr/include/stb/stb_image.h").exists(), reason="needs libstb-dev")
 def test_stb_image_in_persistent_mode(tmp_path):
     sources = SOURCE / "benchmarks/targets"

@@ -55,6 +55,14 @@ def test_a_chain_lists_the_outermost_call_first(tmp_path):
     assert (("main", "outer", 3), ("outer", "inner", 2)) in chains
 
 
+def test_the_first_clone_stands_in_for_an_original_that_is_gone(tmp_path):
+    program = build(tmp_path / "orphans", "-O0", TARGETS / "orphans.ll", ADARARE_CS_POLICY="off")
+    [first], [second] = program.edges_in("gone.pcs.1"), program.edges_in("gone.pcs.2")
+    assert first["original"] == second["original"] == first["id"]
+    assert [clone["function"] for clone in program.map["clones"]] == ["gone", "gone"]
+    assert (first["file"], first["line"]) == ("", 0)
+
+
 def test_the_map_repeats_and_survives_packaging(tmp_path):
     flags = ("-O1", "-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections", CALLERS)
     program = build(tmp_path / "first", *flags)

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "libadarare/binary/symbol_names.h"
+#include "libadarare/support/display.h"
 #include "tools/inspect/findings.h"
 
 namespace adarare::inspect {
@@ -15,20 +16,10 @@ constexpr size_t kFunctionsShown = 10;
 constexpr size_t kClonesShown = 4;
 constexpr size_t kCallersShown = 3;
 
-// A name comes from the file, and must not be able to steer the terminal.
-std::string printable(std::string_view text) {
-  std::string safe;
-  for (const char letter : text) {
-    const auto byte = static_cast<unsigned char>(letter);
-    safe += byte < ' ' || byte == 0x7f ? fmt::format("\\x{:02x}", byte) : std::string(1, letter);
-  }
-  return safe;
-}
-
 std::string readable(std::string_view symbol) { return printable(binary::demangle(symbol)); }
 
 std::string counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  return fmt::format("{} {}{}", grouped_digits(count), noun, count == 1 ? "" : "s");
 }
 
 std::string position(std::string_view file, uint32_t line) {
