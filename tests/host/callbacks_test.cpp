@@ -6,6 +6,7 @@
 #include "afl-patches/adarare_hooks.h"
 #include "libadarare/audit/files.h"
 #include "libadarare/audit/log_reader.h"
+#include "libadarare/host/turn_board.h"
 #include "tests/harness/catch.h"
 #include "tests/harness/scratch_folder.h"
 
@@ -175,6 +176,35 @@ TEST_CASE("the per-execution path does not allocate on either host") {
     for (int i = 0; i < 5000; ++i) execute();
     const size_t after = allocations;
     CHECK(after == before);
+  }
+}
+
+TEST_CASE("in an ensemble neither feeding nor any steering allocates") {
+  for (const char* steering : {"none", "controller", "darwin"}) {
+    const testing::ScratchFolder folder;
+    const std::string import = folder.write("import", "found elsewhere").native() + '\0';
+    folder.write(kImportList, import + "gone" + '\0' + import);
+    const MappedBoard board(folder.path());
+    board->imports = 3;
+    board->give_next_order();
+    PlayedHost host({{kEnsembleVariable, folder.path()},
+                     {kSteeringVariable, steering},
+                     {"AFL_BANDIT_WINDOW_MS", "3600000"}});
+    afl_custom_queue_get(host.data, host.seed_file.c_str());
+    const uint32_t count = afl_custom_fuzz_count(host.data, host.map.data(), 4);
+    CHECK((count == 3) == (steering == std::string_view("none")));
+
+    std::vector<size_t> sizes(count == 3 ? 3 : 6000);
+    const size_t before = allocations;
+    for (size_t& size : sizes) {
+      uint8_t* mutant = nullptr;
+      size = afl_custom_fuzz(host.data, host.map.data(), 4, &mutant, nullptr, 0, 99);
+      if (size > 0) size = afl_custom_post_process(host.data, mutant, size, &mutant);
+    }
+    const size_t after = allocations;
+    CHECK(after == before);
+    CHECK(std::vector(sizes.begin(), sizes.begin() + 3) == std::vector<size_t>{15, 0, 15});
+    CHECK(board->executions == sizes.size() - 1);
   }
 }
 

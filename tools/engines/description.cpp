@@ -195,6 +195,10 @@ void check_whole(const Description& engine, const std::string& file) {
   require(!engine.build.empty(), "BUILD=plain");
   require(!engine.command.empty(), "COMMAND=my-fuzzer {seeds} {imports} {folder} {target}");
   require(!engine.places.finds.empty(), "FINDS=queue/*");
+  const std::string& program = engine.command.front();
+  if (program != "{target}" && !placeholders_in(program).empty()) {
+    throw Error("{}: COMMAND must start with a program or {{target}}, not {}.", file, program);
+  }
   if (engine.suspension != Suspension::kLibrary &&
       (engine.steering != "none" || !engine.mutator.empty())) {
     throw Error("{}: STEERING and MUTATOR work only in afl-fuzz. Add SUSPEND=library.", file);

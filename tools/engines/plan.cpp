@@ -91,7 +91,7 @@ void Plan::find_builds() {
 
 void Plan::find_fuzzer() {
   std::string& program = description_.command.front();
-  if (!placeholders_in(program).empty()) return;
+  if (program == "{target}") return;
   values_["program"] = {require_program(program)};
   program = "{program}";
 }
