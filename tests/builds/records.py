@@ -4,8 +4,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from harness.programs import WRAPPER, afl_tool, run
+from harness.programs import BUILD, WRAPPER, afl_tool, run
 
+ARCHIVER = BUILD / "bin/adarare-llvm-ar"
 RECORDS = Path(__file__).parent / "targets/records"
 SOURCES = ("main.c", "load.c", "parse.c", "tag.S")
 OBJECTS = ("main.o", "load.o", "parse.o", "tag.o")
@@ -46,17 +47,17 @@ def llvm_tool(name):
     return run(WRAPPER, f"-print-prog-name={name}").stdout.strip()
 
 
-def coverage(program):
-    """For each input of ANSWERS, the hit counts by edge id."""
+def coverage(program, texts=tuple(ANSWERS)):
+    """For each input, the hit counts by edge id."""
     with tempfile.TemporaryDirectory() as folder:
         inputs, maps = Path(folder, "inputs"), Path(folder, "maps")
         inputs.mkdir()
-        for text in ANSWERS:
+        for text in texts:
             (inputs / text).write_text(text)
         run(afl_tool("afl-showmap"), "-q", "-r", "-t", 60000, "-i", inputs, "-o", maps, "--",
             program, cwd=folder)
         return {text: dict(map(int, line.split(":")) for line in (maps / text).read_text().split())
-                for text in ANSWERS}
+                for text in texts}
 
 
 def sees_context(program):

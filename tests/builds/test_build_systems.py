@@ -2,7 +2,7 @@
 
 import os
 
-from builds.records import Project, assert_fuzzable
+from builds.records import ARCHIVER, Project, assert_fuzzable
 from harness.programs import BUILD, WRAPPER
 
 LIBEXEC_FIRST = f"{BUILD}/libexec/adarare:{os.environ['PATH']}"
@@ -36,8 +36,8 @@ def test_cmake_with_thin_lto_and_spaces_in_paths(tmp_path):
     for shared in ("OFF", "ON"):
         project.run("cmake", "-S", ".", "-B", "my build", "-G", "Ninja",
                     f"-DBUILD_SHARED_LIBS={shared}", "-DCMAKE_BUILD_TYPE=Release",
-                    "-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON", "-DCMAKE_NINJA_FORCE_RESPONSE_FILE=1",
-                    env={"CC": WRAPPER})
+                    "-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON",
+                    "-DCMAKE_NINJA_FORCE_RESPONSE_FILE=1", env={"CC": WRAPPER})
         project.run("cmake", "--build", "my build")
         assert needs_library(project, "my build/records") == (shared == "ON")
         assert_fuzzable(project / "my build/records")
@@ -47,12 +47,12 @@ def test_cmake_with_thin_lto_and_spaces_in_paths(tmp_path):
 
 def test_meson_with_thin_lto(tmp_path):
     project = Project(tmp_path)
-    project.run("meson", "setup", "out", "-Db_lto=true", "-Db_lto_mode=thin", env={"CC": WRAPPER})
-    for kind in ("shared", "static"):
-        project.run("meson", "configure", "out", f"-Ddefault_library={kind}")
-        project.run("ninja", "-C", "out")
-        assert needs_library(project, "out/records") == (kind == "shared")
-        assert_fuzzable(project / "out/records")
+    for kind in ("static", "shared"):
+        project.run("meson", "setup", kind, f"-Ddefault_library={kind}", "-Db_lto=true",
+                    "-Db_lto_mode=thin", env={"CC": WRAPPER, "AR": ARCHIVER})
+        project.run("ninja", "-C", kind)
+        assert needs_library(project, f"{kind}/records") == (kind == "shared")
+        assert_fuzzable(project / f"{kind}/records")
 
 
 def test_autotools_with_libtool_up_to_a_stripped_installation(tmp_path):

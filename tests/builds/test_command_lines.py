@@ -108,10 +108,22 @@ def test_libfuzzer_harnesses(tmp_path):
         assert sees_context(program)
 
 
-def test_cmplog_and_laf(tmp_path):
+def test_laf_rewards_a_partial_match(tmp_path):
     project = Project(tmp_path)
-    assert_fuzzable(project.link(*SOURCES, env={"AFL_LLVM_LAF_ALL": 1}))
+    (project / "word.c").write_text(
+        "long read(int, void*, unsigned long);"
+        "int main(void) { unsigned word = 0; read(0, &word, 4); if (word == 0x41414141) return 1;"
+        "return 0; }")
+    partial_matches = ("xxxx", "xxxA", "xxAA", "xAAA")
+    for laf, paths in ((None, 1), (1, 4)):
+        program = project.link("-O0", "word.c", env={"AFL_LLVM_LAF_ALL": laf})
+        counts = coverage(program, partial_matches)
+        assert len({frozenset(edges) for edges in counts.values()}) == paths
+    assert_fuzzable(project.link("-O0", *SOURCES, env={"AFL_LLVM_LAF_ALL": 1}))
 
+
+def test_clones_log_comparisons_for_cmplog(tmp_path):
+    project = Project(tmp_path)
     project.run(WRAPPER, *SOURCES, "-o", "records", env={"AFL_LLVM_CMPLOG": 1})
     assert_fuzzable(project / "records")
     code = project.run("objdump", "-d", "records").stdout

@@ -1,8 +1,8 @@
 """Archives, links with -r, and shared libraries."""
 
-from builds.records import (OBJECTS, Project, assert_fuzzable, assert_runs,
+from builds.records import (ARCHIVER, OBJECTS, Project, assert_fuzzable, assert_runs,
                             compiled_project, coverage, llvm_tool, sees_context)
-from harness.programs import BUILD, WRAPPER, WRAPPER_CXX
+from harness.programs import WRAPPER, WRAPPER_CXX
 
 MEMBERS = OBJECTS[1:]
 HERE = ("-L.", "-Wl,-rpath,$ORIGIN")
@@ -10,7 +10,7 @@ HERE = ("-L.", "-Wl,-rpath,$ORIGIN")
 
 def test_archives_of_gnu_ar_and_llvm_ar(tmp_path):
     project = compiled_project(tmp_path)
-    for archiver in ("ar", BUILD / "bin/adarare-llvm-ar"):
+    for archiver in ("ar", ARCHIVER):
         for mode, use in (("rcs", ["-L", ".", "-lall"]), ("rcsT", ["-L.", "-l:liball.a"])):
             project.run(archiver, mode, "liball.a", *OBJECTS)
             assert_fuzzable(project.link("tag.o", *use))
@@ -23,7 +23,7 @@ def test_partial_links_of_bitcode_are_cloned_in_the_last_link(tmp_path):
         project.cc(*flags, "load.o", "parse.c", "-o", "part.o")
         assert_fuzzable(project.link("main.o", "part.o", "tag.o"))
 
-    project.cc("-r", "part.o", "main.o", "-o", "part.o")
+    project.cc("-r", "part.o", "main.o", "-Wl,--output=part.o")
     project.run("ar", "rcs", "libpart.a", "part.o")
     assert_fuzzable(project.link("libpart.a", "tag.o"))
 

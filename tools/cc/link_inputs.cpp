@@ -56,6 +56,8 @@ bool can_be_input(const std::filesystem::path& path) {
   return std::filesystem::is_regular_file(path, ignored);
 }
 
+bool names_output(std::string_view word) { return word == "-o" || word == "--output"; }
+
 // The value of a one-letter option at words[index], joined to it or in the next word.
 std::string value_at(const Command& words, size_t& index) {
   if (words[index].size() > 2) return words[index].substr(2);
@@ -94,7 +96,7 @@ std::vector<LinkInput> find_link_inputs(const Command& words) {
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string& word = words[i];
     std::optional<std::filesystem::path> path;
-    if (word == "-o" || word == "-Map" || word == "-dynamic-linker" || word == "-soname") {
+    if (names_output(word) || word == "-Map" || word == "-dynamic-linker" || word == "-soname") {
       ++i;
     } else if (word == "-static" || word == "-Bstatic" || word == "-Bdynamic") {
       only_static = word != "-Bdynamic";
@@ -116,8 +118,10 @@ bool is_run_time_library(const std::filesystem::path& file) {
 
 std::filesystem::path link_output(const Command& words) {
   std::filesystem::path output = "a.out";
-  for (size_t i = 0; i + 1 < words.size(); ++i) {
-    if (words[i] == "-o") output = words[++i];
+  for (size_t i = 0; i < words.size(); ++i) {
+    const std::string& word = words[i];
+    if (word.starts_with("--output=")) output = word.substr(word.find('=') + 1);
+    if (names_output(word) && i + 1 < words.size()) output = words[++i];
   }
   return output;
 }

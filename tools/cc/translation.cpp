@@ -18,6 +18,9 @@ bool forwards_next_word(std::string_view word) {
 }
 
 void translate_word(const std::string& word, Command& translated) {
+  // afl-cc 4.35c lets this through, and libFuzzer's hooks are then missing from the link.
+  if (word == "-fsanitize=fuzzer-no-link") return;
+
   if (word == "-flto=thin") {
     // Edge ids are handed out, and clones chosen, with the whole program in one module.
     translated.emplace_back("-flto=full");
