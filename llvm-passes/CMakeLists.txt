@@ -24,6 +24,7 @@ foreach(major IN LISTS ADARARE_LLVM_FOUND)
   endforeach()
 
   target_link_libraries(cloning_llvm${major} PUBLIC points_to_llvm${major})
+  target_link_libraries(cloning_llvm${major} PRIVATE nlohmann_json::nlohmann_json)
   target_link_libraries(plugin_llvm${major} PRIVATE cloning_llvm${major} tokens_llvm${major})
   target_link_libraries(program_map_llvm${major} PUBLIC cloning_llvm${major})
   target_link_libraries(plugin_llvm${major} PRIVATE program_map_llvm${major})

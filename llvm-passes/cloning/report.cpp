@@ -1,8 +1,10 @@
 #include "llvm-passes/cloning/report.h"
 
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/JSON.h>
+#include <llvm/Support/raw_ostream.h>
 #include <unistd.h>
+
+#include <nlohmann/json.hpp>
 
 #include "llvm-passes/cloning/origin.h"
 
@@ -11,32 +13,28 @@ namespace {
 
 constexpr int kReportFormat = 1;
 
-// File names and symbols are bytes, and JSON is not.
-std::string as_utf8(const std::string& text) {
-  return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
+using Json = nlohmann::ordered_json;
+
+// File names and symbols are bytes, and need not be UTF-8.
+std::string one_line(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-void print_site(llvm::raw_ostream& stream, const Report& report, size_t index) {
+Json site_record(const Report& report, size_t index) {
   const Site& site = report.graph.sites[index];
   const Outcome& outcome = report.plan.outcomes[index];
   const ContextSite place = describe_site(*site.call, *site.callee, report.scores[index].priority);
-  llvm::json::OStream json(stream);
-  json.object([&] {
-    json.attribute("caller", as_utf8(place.caller));
-    json.attribute("callee", as_utf8(place.callee));
-    json.attribute("file", as_utf8(place.file));
-    json.attribute("line", place.line);
-    json.attributeArray("objects", [&] {
-      for (const auto object : report.analysis.argument_objects(*site.analysed)) json.value(object);
-    });
-    json.attribute("priority", place.priority);
-    json.attribute("demoted", report.scores[index].demoted);
-    json.attribute("promoted", site.is_promoted());
-    json.attribute("cloned", outcome.copies > 0);
-    json.attribute("copies", outcome.copies);
-    json.attribute("reason", outcome.copies > 0 ? llvm::json::Value(nullptr)
-                                                : llvm::json::Value(std::string(outcome.reason)));
-  });
+  return {{"caller", place.caller},
+          {"callee", place.callee},
+          {"file", place.file},
+          {"line", place.line},
+          {"objects", report.analysis.argument_objects(*site.analysed)},
+          {"priority", place.priority},
+          {"demoted", report.scores[index].demoted},
+          {"promoted", site.is_promoted()},
+          {"cloned", outcome.copies > 0},
+          {"copies", outcome.copies},
+          {"reason", outcome.copies > 0 ? Json() : Json(outcome.reason)}};
 }
 
 const char* analysis_name(const points_to::Analysis& analysis) {
@@ -49,23 +47,19 @@ std::error_code print_report(const std::string& path, const Report& report) {
   llvm::raw_fd_ostream stream(path, failure);
   if (failure) return failure;
 
-  llvm::json::OStream json(stream, 2);
-  json.object([&] {
-    json.attribute("format", kReportFormat);
-    json.attribute("policy", report.options.policy_name);
-    json.attribute("analysis", analysis_name(report.analysis));
-    json.attribute("budget", static_cast<int64_t>(report.budget));
-    json.attribute("edges_before", static_cast<int64_t>(report.edges_before));
-    json.attribute("edges_after", static_cast<int64_t>(report.plan.edges));
-    json.attribute("clones", static_cast<int64_t>(report.clones));
-    // One site a line, for grep.
-    json.attributeArray("sites", [&] {
-      for (size_t site = 0; site < report.graph.sites.size(); ++site) {
-        json.rawValue([&](llvm::raw_ostream& raw) { print_site(raw, report, site); });
-      }
-    });
-  });
-  stream << '\n';
+  const Json totals = {{"format", kReportFormat},
+                       {"policy", report.options.policy_name},
+                       {"analysis", analysis_name(report.analysis)},
+                       {"budget", report.budget},
+                       {"edges_before", report.edges_before},
+                       {"edges_after", report.plan.edges},
+                       {"clones", report.clones}};
+  // The sites can run to hundreds of megabytes, so they are streamed, one a line.
+  stream << llvm::StringRef(one_line(totals)).drop_back() << ",\"sites\":[";
+  for (size_t site = 0; site < report.graph.sites.size(); ++site) {
+    stream << (site == 0 ? "\n" : ",\n") << one_line(site_record(report, site));
+  }
+  stream << "\n]}\n";
   stream.flush();
   failure = stream.error();
   stream.clear_error();

@@ -38,21 +38,20 @@ class Copier {
                      describe_site(*site.call, *site.callee, scores_[copy.site].priority));
 
     llvm::DenseMap<const llvm::Function*, llvm::Function*> clone_of;
-    const uint32_t* next_site = group.sites.data();
     made.calls.reserve(group.sites.size());
     for (llvm::Function* original : group.functions) {
       llvm::ValueToValueMapTy counterparts;
       clone_of[original] = clone(*original, counterparts, made.chain);
       // Both lists are in module order, so this function's sites come next.
-      for (; made.calls.size() < group.sites.size(); ++next_site) {
-        const llvm::CallBase* call = graph_.sites[*next_site].call;
+      while (made.calls.size() < group.sites.size()) {
+        const llvm::CallBase* call = graph_.sites[group.sites[made.calls.size()]].call;
         if (call->getFunction() != original) break;
         made.calls.push_back(llvm::cast<llvm::CallBase>(counterparts[call]));
       }
     }
-    for (size_t i = 0; i < group.sites.size(); ++i) {
-      const Site& inner = graph_.sites[group.sites[i]];
-      if (inner.is_recursive()) redirect(*made.calls[i], *clone_of[inner.callee]);
+    for (const auto& [index, call] : llvm::zip(group.sites, made.calls)) {
+      const Site& inner = graph_.sites[index];
+      if (inner.is_recursive()) redirect(*call, *clone_of[inner.callee]);
     }
 
     redirections_.emplace_back(in_original ? site.call : call_in_parent(copy),
