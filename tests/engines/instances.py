@@ -91,7 +91,8 @@ class Driver:
         self.process.communicate()
 
     def ask(self, verb, **fields):
-        print(json.dumps({"verb": verb, **fields}, default=str), file=self.process.stdin, flush=True)
+        request = json.dumps({"verb": verb, **fields}, default=str)
+        print(request, file=self.process.stdin, flush=True)
         return json.loads(self.process.stdout.readline())
 
     def load(self, target, *engines, arguments=(), **job):

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from engines.instances import KEY, SEED, instance, mark, segments_made_by, stat_fields
+from engines.instances import KEY, SEED, instance, mark, segments_made_by, stat_fields, wait_for
 
 FLAT = {"WITNESS_FLAT": 1}  # Nothing but the key covers anything new.
 
@@ -48,7 +48,8 @@ def test_imports_cut_a_long_stage_short(tmp_path, engine):
         for turn in range(3):
             before = fuzzer.park()["executions"]
             fuzzer.start(mark(turn))
-            assert fuzzer.until(lambda _: mark(turn) in fuzzer.marks_run())["executions"] < before + 60
+            status = fuzzer.until(lambda _: mark(turn) in fuzzer.marks_run())
+            assert status["executions"] < before + 60
         assert fuzzer.marks_run() == [mark(turn) for turn in range(3)]
 
 
@@ -66,11 +67,13 @@ def test_a_calibration_is_never_split(tmp_path):
         def times():
             log = (fuzzer.folder / "log").read_text(errors="replace")
             return dict(re.findall(r"test case #(\d+) .*exec_us=(\d+)", log))
-        # Imports make it move on from seed to seed.
-        while "1" not in times():
+
+        def reaches_the_key():
             fuzzer.park()
-            fuzzer.start(b"more")
+            fuzzer.start(b"an import makes it move on to the next seed")
             fuzzer.fuzz_for(0.1)
+            return "1" in times()
+        wait_for(reaches_the_key)
         # A second among eight runs would add 125 ms to each.
         assert all(int(time) < 140_000 for time in times().values()), times()
 

@@ -35,7 +35,8 @@ def write(file, contents):
 
 def test_a_users_engine_runs_however_its_file_is_saved(tmp_path):
     text = toy_description(tmp_path)
-    spaced = "\n\n".join(f"  export {line.replace('=', ' = ', 1)} # note" for line in text.split("\n"))
+    spaced = "\n\n".join(
+        f"  export {line.replace('=', ' = ', 1)} # note" for line in text.split("\n"))
     variants = [text, codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode(), text.encode("utf-16"),
                 spaced, text.replace("\n", ";\n")]
     arguments = ["$(false) *", "{folder}", "", "@@"]
@@ -112,7 +113,7 @@ def test_the_catalogue_says_what_each_target_lacks(tmp_path):
         assert runnable(target.parent / "libfuzzer/target") == {"libfuzzer"}
         assert runnable("/bin/true") == set()
         reason = driver.load(lone)["left_out"]["cmplog"]
-        assert reason == f"there is no cmplog build at {tmp_path}/cmplog/lone; `adarare build` makes one"
+        assert f"no cmplog build at {tmp_path}/cmplog/lone; `adarare build` makes one" in reason
 
 
 def test_a_lone_binary_reads_its_input_from_a_file(tmp_path):

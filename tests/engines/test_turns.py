@@ -5,8 +5,9 @@ import time
 
 import pytest
 
-from engines.instances import (CORES, CRASH, HANG, LEAK, SEED, Driver, contents_of, instance, mark,
-                             segments_made_by, stat_fields, wait_for)
+from engines.instances import (
+    CORES, CRASH, HANG, LEAK, SEED, Driver, contents_of, instance, mark, segments_made_by,
+    stat_fields, wait_for)
 
 ENGINES = ["adarare", "aflpp", "cmplog", "darwin", "honggfuzz", "laf", "libfuzzer", "mopt",
            "radamsa"]
