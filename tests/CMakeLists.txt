@@ -3,7 +3,7 @@ include(Catch)
 
 add_library(test_main STATIC harness/main.cpp)
 target_compile_options(test_main PRIVATE -O0)
-target_link_libraries(test_main PUBLIC Catch2::Catch2)
+target_link_libraries(test_main PUBLIC Catch2::Catch2 fmt::fmt)
 
 adarare_unit_tests(support adarare_support)
 include(afl-patches/glue.cmake)
@@ -23,6 +23,7 @@ adarare_unit_tests(control adarare_control)
 adarare_unit_tests(coverage adarare_coverage)
 adarare_unit_tests(audit adarare_audit)
 adarare_unit_tests(host adarare_host)
+adarare_unit_tests(triage adarare_triage)
 
 # The tests that run whole programs are written for pytest, and listed when CTest starts.
 configure_file(harness/list_pytest_cases.cmake.in list_pytest_cases.cmake @ONLY)

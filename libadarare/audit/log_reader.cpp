@@ -19,19 +19,24 @@ bool store(const std::optional<Value>& parsed, Value& value) {
   return parsed.has_value();
 }
 
-bool parse_cell(std::string_view cell, uint64_t& count) {
-  return store(parse_number<uint64_t>(cell), count);
-}
-
-bool parse_cell(std::string_view cell, int& arm) {
-  return store(parse_number<int>(cell), arm) && arm >= 0 && arm < control::kArms;
-}
-
 bool parse_cell(std::string_view cell, double& number) {
   if (store(parse_number<double>(cell), number)) return std::isfinite(number);
   std::string with_point(cell);
   std::replace(with_point.begin(), with_point.end(), ',', '.');
   return store(parse_number<double>(with_point), number) && std::isfinite(number);
+}
+
+bool parse_cell(std::string_view cell, uint64_t& count) {
+  if (store(parse_number<uint64_t>(cell), count)) return true;
+  // A spreadsheet may write 1.8E+12, or 5.0.
+  double number = 0;
+  if (!parse_cell(cell, number) || number < 0 || number >= 0x1p64) return false;
+  count = static_cast<uint64_t>(number);
+  return static_cast<double>(count) == number;
+}
+
+bool parse_cell(std::string_view cell, int& arm) {
+  return store(parse_number<int>(cell), arm) && arm >= 0 && arm < control::kArms;
 }
 
 // The log's text cells are single words, which is why the writer never needs to quote one.

@@ -26,10 +26,6 @@ std::optional<control::Decision> Replay::step(const Row& row) {
 
 void Replay::enter_remaining_epochs() { enter_epochs_up_to(std::numeric_limits<uint64_t>::max()); }
 
-const control::State* Replay::state() const {
-  return controller_ ? &controller_->state() : nullptr;
-}
-
 void Replay::enter_epochs_up_to(uint64_t number) {
   for (const Epoch& epoch : epochs_) {
     if (epoch.number <= epoch_ || epoch.number > number) continue;

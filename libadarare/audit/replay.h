@@ -25,8 +25,9 @@ class Replay {
   // Moves on into the epochs that have no rows yet.
   void enter_remaining_epochs();
 
-  // Null while it cannot be known.
-  const control::State* state() const;
+  // Null while they cannot be known.
+  const control::Controller* controller() const { return controller_ ? &*controller_ : nullptr; }
+  const control::State* state() const { return controller_ ? &controller_->state() : nullptr; }
 
  private:
   void enter_epochs_up_to(uint64_t number);

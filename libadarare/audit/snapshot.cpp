@@ -1,8 +1,8 @@
 #include "libadarare/audit/snapshot.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
+#include "libadarare/config/settings_json.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
 #include "libadarare/support/text.h"
@@ -10,17 +10,9 @@
 namespace adarare::audit {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using config::Source;
 
 constexpr size_t kLargestSnapshot = 64 << 20;
-
-Json value_to_json(std::monostate) { return nullptr; }
-
-template <typename Value>
-Json value_to_json(const Value& value) {
-  return value;
-}
 
 Source source_named(const std::string& name) {
   for (const Source source : {Source::kProfile, Source::kEnvironment, Source::kAflFuzz}) {
@@ -30,18 +22,12 @@ Source source_named(const std::string& name) {
 }
 
 Json epoch_to_json(const Epoch& epoch) {
-  Json settings;
-  for (const auto& [name, entry] : epoch.settings.entries()) {
-    settings[name] = {
-        {"value", std::visit([](const auto& value) { return value_to_json(value); }, entry.value)},
-        {"source", config::source_name(entry.source)}};
-  }
   return {{"epoch", epoch.number},
           {"first_window", epoch.first_window},
           {"model", epoch.fresh_model ? "fresh" : "carried"},
           {"version", epoch.version},
           {"host", epoch.host},
-          {"settings", settings}};
+          {"settings", config::settings_json(epoch.settings)}};
 }
 
 Epoch epoch_from_json(const Json& json, const std::string& place) {
@@ -91,8 +77,7 @@ std::vector<Epoch> read_snapshot(const std::filesystem::path& path) {
 void write_snapshot(const std::filesystem::path& path, const std::vector<Epoch>& epochs) {
   Json json = {{"format", kSnapshotFormat}, {"epochs", Json::array()}};
   for (const Epoch& epoch : epochs) json["epochs"].push_back(epoch_to_json(epoch));
-  // A path need not be UTF-8.
-  replace_file(path, json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+  replace_file(path, json_text(json));
 }
 
 }  // namespace adarare::audit

@@ -1,6 +1,7 @@
 #include "libadarare/support/files.h"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <array>
@@ -58,6 +59,16 @@ std::string read_file(const std::filesystem::path& path, size_t size_limit) {
     }
   }
   throw Error("{} is larger than the limit of {} bytes", path.string(), size_limit);
+}
+
+bool file_contains(const std::filesystem::path& path, std::string_view text) {
+  const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const off_t size = lseek(file.get(), 0, SEEK_END);
+  void* start = size > 0 ? mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0) : MAP_FAILED;
+  if (start == MAP_FAILED) return false;
+  const bool found = memmem(start, size, text.data(), text.size()) != nullptr;
+  munmap(start, size);
+  return found;
 }
 
 void replace_file(const std::filesystem::path& path, std::string_view contents) {

@@ -36,6 +36,9 @@ bool write_all(const FileDescriptor& file, std::string_view bytes);
 // Refuses a file of more than `size_limit` bytes. Also reads pipes and /proc.
 std::string read_file(const std::filesystem::path& path, size_t size_limit);
 
+// Searches a file of any size. False if it cannot be read.
+bool file_contains(const std::filesystem::path& path, std::string_view text);
+
 // Whoever reads `path`, even after a kill, sees the old contents or the new, never a mixture.
 void replace_file(const std::filesystem::path& path, std::string_view contents);
 

@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include "libadarare/support/error.h"
+
 namespace adarare {
 namespace {
 
@@ -24,6 +26,15 @@ std::filesystem::path installation_root() {
   const std::filesystem::path folder = own_file().parent_path();
   const bool two_deep = folder.filename() == "adarare";
   return two_deep ? folder.parent_path().parent_path() : folder.parent_path();
+}
+
+std::filesystem::path pass_plugin(int llvm_major) {
+  auto file = installation_root() / fmt::format("lib/adarare/passes-llvm{}.so", llvm_major);
+  if (std::filesystem::exists(file)) return file;
+  throw Error(
+      "afl-clang-lto uses LLVM {0}, but there is no {1}. Install llvm-{0}-dev (14 or later) and "
+      "build AdaRare again.",
+      llvm_major, file.string());
 }
 
 }  // namespace adarare

@@ -12,4 +12,7 @@ std::string_view product_version();
 // The folder that holds bin/, lib/adarare/, libexec/adarare/ and share/adarare/.
 std::filesystem::path installation_root();
 
+// The passes for that major version of LLVM. Throws Error if they were not built.
+std::filesystem::path pass_plugin(int llvm_major);
+
 }  // namespace adarare

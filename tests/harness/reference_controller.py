@@ -105,7 +105,8 @@ class Reference:
         x, out = self.seen_context(), {}
         s = np.interp(self.dry, [24, 48], [1, 1.35])
         for index, arm in enumerate(self.arms):
-            mean, width = np.linalg.solve(arm.a, arm.b) @ x, math.sqrt(x @ np.linalg.solve(arm.a, x))
+            mean = np.linalg.solve(arm.a, arm.b) @ x
+            width = math.sqrt(x @ np.linalg.solve(arm.a, x))
             q = arm.throughput / self.thrpt_ref if arm.chosen else 1
             slow = max(0.8, 1 - 0.35 * (1 - q / 0.7)) if q < 0.7 else 1
             idle = max(0.8, 1 - 0.05 * (arm.idle - 3)) if arm.idle >= 3 else 1

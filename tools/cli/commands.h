@@ -20,6 +20,10 @@ inline void parse(CLI::App& parser, const Words& words) {
 // Each adds its options to `parser`, calls parse(), and returns the exit status or throws Error.
 int run_build(CLI::App& parser, const Words& words);
 int run_fuzz(CLI::App& parser, const Words& words);
+int run_triage(CLI::App& parser, const Words& words);
+int run_audit(CLI::App& parser, const Words& words);
+int run_doctor(CLI::App& parser, const Words& words);
+int run_profiles(CLI::App& parser, const Words& words);
 int run_status(CLI::App& parser, const Words& words);
 int run_inspect(CLI::App& parser, const Words& words);
 
@@ -33,6 +37,10 @@ inline constexpr std::array kCommands = {
     Command{"build", "Build every instrumentation family from one script", run_build},
     Command{"fuzz", "Run afl-fuzz with the AdaRare controller inside", run_fuzz},
     Command{"status", "Show how a campaign is doing, and what is wrong with it", run_status},
+    Command{"triage", "Replay a campaign's crashes, and group them into bugs", run_triage},
+    Command{"audit", "Recompute every decision from a campaign's log", run_audit},
+    Command{"profiles", "List the profiles, and show the settings that apply", run_profiles},
+    Command{"doctor", "Check AFL++, LLVM and this installation, and say what to mend", run_doctor},
     Command{"inspect", "Show a binary's program map: what was cloned, and why", run_inspect},
 };
 

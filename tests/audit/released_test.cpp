@@ -1,0 +1,27 @@
+// released/N holds files as the first release of format N wrote them. They are never regenerated.
+#include "libadarare/audit/checkpoint.h"
+#include "libadarare/audit/files.h"
+#include "libadarare/audit/recovery.h"
+#include "tests/harness/catch.h"
+#include "tests/harness/scratch_folder.h"
+
+namespace adarare::audit {
+namespace {
+
+TEST_CASE("a campaign stored in format 1 resumes whole") {
+  const testing::ScratchFolder folder;
+  std::filesystem::copy(std::filesystem::path(__FILE__).parent_path() / "released/1",
+                        folder.path());
+  const uint64_t target = read_checkpoint(folder.path() / kCheckpointFile).target;
+  const Inheritance found = recover(folder.path(), target);
+  CHECK(found.warnings.empty());
+  CHECK(found.epochs.size() == 2);
+  CHECK(found.last_window == 30);
+  REQUIRE(found.state);
+  CHECK(found.state->windows == 30);
+  CHECK(found.coverage.edges.size() >= 15);
+  CHECK(found.coverage.seeds.size() >= 36);
+}
+
+}  // namespace
+}  // namespace adarare::audit

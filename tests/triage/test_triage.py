@@ -1,0 +1,126 @@
+"""`adarare triage` on real builds, with and without sanitizers."""
+
+import json
+import os
+from pathlib import Path
+
+from harness.campaigns import ONLY, Campaign, build, total
+from harness.programs import ADARARE, WRAPPER, run
+
+SOURCE = Path(__file__).parent / "targets/faults.c"
+
+
+def line_of(mark):
+    return next(number for number, line in enumerate(SOURCE.read_text().splitlines(), 1)
+                if f"/* {mark} */" in line)
+
+
+def compile_faults(folder, *options, env=None):
+    program = folder / "the target"
+    run(WRAPPER, "-O1", *options, SOURCE, "-o", program, env=env)
+    return program
+
+
+def folder_with(parent, *crashes, name="crashes"):
+    """Adds crashes to an output folder, each a second later than the one before."""
+    instance = parent / "out put/default"
+    (instance / name).mkdir(parents=True)
+    (instance / "queue").mkdir(exist_ok=True)
+    (instance / "fuzzer_stats").write_text("start_time : 1\n")
+    (instance / name / "README.txt").write_text("Command line used to find this crash")
+    for number, crash in enumerate(crashes):
+        file = instance / name / f"id:{number:06},sig:06,src:000000,time:{number + 1}000,op:havoc"
+        file.write_bytes(crash)
+        os.utime(file, (1e9 + number, 1e9 + number))
+    return instance.parent
+
+
+def triage(out, *arguments):
+    return json.loads(run(ADARARE, "triage", "--json", out, *arguments).stdout)
+
+
+def places(result):
+    return [(bug["fault"], bug["function"], bug["line"], bug["count"]) for bug in result["bugs"]]
+
+
+def test_one_bug_through_many_callers_and_clones_is_one_bug(tmp_path):
+    target = compile_faults(tmp_path, env={"AFL_USE_ASAN": 1, "ADARARE_CS_FILL": 1})
+    assert "fill.pcs." in run("nm", target).stdout
+    folder_with(tmp_path, b"a long one", b"b", name="crashes.2026-01-01-00:00:00")
+    out = folder_with(tmp_path, b"a long one", b"b.", b"f", b"m", b"r", b"r.")
+
+    result = triage(out, "--", target, "@@")
+    assert places(result) == [("heap-buffer-overflow", "fill", line_of("fill"), 4),
+                              ("heap-use-after-free", "run", line_of("freed"), 1),
+                              ("out-of-memory", "run", line_of("huge"), 1),
+                              ("stack-overflow", "ping", line_of("ping"), 2)]
+    bug = result["bugs"][0]
+    assert (bug["file"], bug["reproducer_size"]) == (str(SOURCE), 1)
+    assert (bug["first_seen_unix_ms"], bug["first_seen_run_time_ms"]) == (1e12, 1000)
+    # The target deletes what it is given.
+    assert Path(bug["reproducer"]).read_bytes() == b"b"
+    assert json.loads((out / ".adarare_bugs.json").read_text()) == result
+
+    finer = triage(out, "--frames", 2, "--", target, "@@")["bugs"]
+    assert [(bug["stack"][1]["function"], bug["count"]) for bug in finer[:2]] == [
+        ("load_a", 2), ("load_b", 2)]
+    for bug, report in zip(result["bugs"], ("heap-buffer-overflow", "use-after-free", "too-big")):
+        assert report in run("bash", "-c", bug["command"], check=False).stderr
+
+
+def test_plain_signals_get_a_location_too(tmp_path):
+    target = compile_faults(tmp_path)
+    out = folder_with(tmp_path, b"n", b"n.", b"s", b"r", b"r.", b"g")
+    result = triage(out, "--memory", 64, "--", target)
+    assert places(result) == [("SIGSEGV", "run", line_of("null"), 2),
+                              ("SIGABRT", "run", line_of("assertion"), 1),
+                              ("stack-overflow", "ping", line_of("ping"), 2),
+                              ("out-of-memory", None, None, 1)]
+    assert "Assertion" in result["bugs"][1]["message"]
+    assert run("bash", "-c", result["bugs"][1]["command"], check=False).returncode in (-6, 134)
+
+
+def test_undefined_behaviour_is_named_or_at_least_placed(tmp_path):
+    out = folder_with(tmp_path, b"o..")
+    for options, fault in ((["-fsanitize=undefined"], "signed-integer-overflow"),
+                           (["-O0", "-fsanitize=undefined", "-fsanitize-trap=all"], "SIG")):
+        [(found, *place)] = places(triage(out, "--", compile_faults(tmp_path, *options)))
+        assert found.startswith(fault)
+        assert place == ["run", line_of("overflow"), 1]
+
+
+def test_what_does_not_reproduce_is_listed(tmp_path):
+    out = folder_with(tmp_path, b"fine", b"h", b"n")
+    arguments = ("--timeout", 2, "--", compile_faults(tmp_path))
+    result = triage(out, *arguments)
+    assert (result["crashes"], len(result["bugs"])) == (3, 1)
+    assert [entry["reason"] for entry in result["not_reproduced"]] == [
+        "the target exited with status 0", "the target was still running after 2 s"]
+    shown = run(ADARARE, "triage", out, *arguments)
+    assert f"Bug 1: SIGSEGV in run at {SOURCE}:{line_of('null')}" in shown.stdout
+    assert "1 bug in 3 crashes; 2 not reproduced." in shown.stdout
+    assert "Replayed 3 of 3" in shown.stderr
+
+
+def test_a_stripped_target_is_grouped_by_address(tmp_path):
+    target = compile_faults(tmp_path)
+    run("strip", target)
+    bugs = triage(folder_with(tmp_path, b"n", b"n.", b"s"), "--", target)["bugs"]
+    assert [(bug["function"].split("+")[0], bug["count"]) for bug in bugs] == [
+        ("the target", 2), ("the target", 1)]
+
+
+def test_a_real_campaign_on_a_harness_without_a_main(tmp_path):
+    campaign = Campaign(tmp_path, build(tmp_path, "keyword", compiler=WRAPPER), [b"x" * 16], ONLY)
+    campaign.fuzz_until(lambda rows: total(rows, "crashes") > 0)
+    campaign.fuzz("-E", 100, resume=True)
+    [bug] = triage(campaign.out, "--", campaign.target)["bugs"]
+    assert (bug["fault"], bug["function"]) == ("SIGABRT", "LLVMFuzzerTestOneInput")
+    assert any("/crashes." in path for path in bug["inputs"])
+
+
+def test_mistakes_get_their_cure(tmp_path):
+    out = folder_with(tmp_path)
+    assert "-- TARGET is required" in run(ADARARE, "triage", out, check=False).stderr
+    assert "no such program" in run(ADARARE, "triage", out, "--", "./gone", check=False).stderr
+    assert run(ADARARE, "triage", out, "--", "true").stdout == "No crashes have been saved.\n"

@@ -1,0 +1,19 @@
+// `adarare audit`.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+namespace adarare::log_audit {
+
+struct Options {
+  std::filesystem::path folder;
+  std::optional<uint64_t> explain;
+  bool json = false;
+};
+
+// Prints the verdicts. Returns whether every decision recomputed.
+bool audit_campaign(const Options& options);
+
+}  // namespace adarare::log_audit

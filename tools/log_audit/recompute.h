@@ -1,0 +1,40 @@
+// Checks one instance's log against the controller.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "libadarare/audit/row.h"
+#include "libadarare/control/parameters.h"
+#include "libadarare/control/state.h"
+
+namespace adarare::log_audit {
+
+struct Difference {
+  uint64_t row = 0;  // the window, or an ensemble's turn
+  std::string column;
+  std::string logged;
+  std::string recomputed;
+  std::string hint;  // a likely cause, if there is one
+};
+
+// A window, and the controller as it made the choice that followed.
+struct Moment {
+  audit::Row row;
+  control::Parameters parameters;
+  control::State state;
+};
+
+struct Verdict {
+  uint64_t rows = 0;  // that recomputed
+  std::optional<Difference> difference;
+  std::optional<Moment> moment;
+};
+
+// Stops at the first difference, or after window `until`, which is then the verdict's moment.
+// Throws Error for a log or snapshot that cannot be read, or rows that are missing or out of order.
+Verdict recompute(const std::filesystem::path& instance, std::optional<uint64_t> until);
+
+}  // namespace adarare::log_audit

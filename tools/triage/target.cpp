@@ -1,0 +1,98 @@
+#include "tools/triage/target.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "libadarare/support/display.h"
+#include "libadarare/support/error.h"
+#include "libadarare/support/files.h"
+#include "libadarare/support/installation.h"
+#include "libadarare/support/text.h"
+
+namespace adarare::triage {
+namespace {
+
+constexpr std::string_view kInputMark = "@@";
+
+bool has_input_mark(const std::string& word) { return word.find(kInputMark) != std::string::npos; }
+
+// These are fuzzed without @@, but replay only a file that is named to them.
+bool has_fuzzer_driver(const std::filesystem::path& program) {
+  return file_contains(program, "This binary is built for afl++") ||
+         file_contains(program, "This binary is built for AFL++") ||
+         file_contains(program, "ERROR: libFuzzer: deadly signal");
+}
+
+// Later options win, so the user's can replace our defaults but not what the replay needs.
+std::string around_users(const char* variable, std::string_view defaults, std::string_view needs) {
+  return fmt::format("{}:{}:{}", defaults, get_variable(variable), needs);
+}
+
+// The variable's list, ready to follow an entry of ours.
+std::string users_list(const char* variable) {
+  const std::string list = get_variable(variable);
+  return list.empty() ? list : ":" + list;
+}
+
+std::string null_option(HugeAllocation huge) {
+  return fmt::format("allocator_may_return_null={:d}", huge == HugeAllocation::kReturnsNull);
+}
+
+}  // namespace
+
+Target::Target(Command command)
+    : command_(std::move(command)),
+      names_input_(std::any_of(command_.begin() + 1, command_.end(), has_input_mark)) {
+  const auto program = find_program(command_.front());
+  if (!program) {
+    throw Error("cannot run {}: there is no such program. Give its path after --.",
+                printable(command_.front()));
+  }
+  if (!names_input_ && has_fuzzer_driver(*program)) {
+    command_.emplace_back(kInputMark);
+    names_input_ = true;
+  }
+}
+
+Command Target::command_for(const std::filesystem::path& input) const {
+  Command command = command_;
+  for (auto word = command.begin() + 1; word != command.end(); ++word) {
+    if (has_input_mark(*word)) word->replace(word->find(kInputMark), kInputMark.size(), input);
+  }
+  return command;
+}
+
+std::map<std::string, std::string> Target::environment(HugeAllocation huge) {
+  constexpr std::string_view kNeeds =
+      "symbolize=0:color=never:log_path=stderr:print_summary=1:halt_on_error=1:abort_on_error=0:"
+      "exitcode=1:stack_trace_format=DEFAULT";
+  const std::string defaults = "detect_leaks=0:detect_odr_violation=0:" + null_option(huge);
+  const std::filesystem::path handler = installation_root() / "lib/adarare/adarare-backtrace.so";
+  return {{"ASAN_OPTIONS",
+           around_users("ASAN_OPTIONS", defaults, kNeeds) + ":verify_asan_link_order=0"},
+          {"MSAN_OPTIONS", around_users("MSAN_OPTIONS", defaults, kNeeds)},
+          {"LSAN_OPTIONS", around_users("LSAN_OPTIONS", "", kNeeds)},
+          {"UBSAN_OPTIONS",
+           around_users("UBSAN_OPTIONS", "", kNeeds) + ":print_stacktrace=1:report_error_type=1"},
+          // LD_PRELOAD cannot hold a path with a space, but the search path can.
+          {"LD_LIBRARY_PATH", handler.parent_path().string() + users_list("LD_LIBRARY_PATH")},
+          {"LD_PRELOAD",
+           handler.filename().string() + users_list("AFL_PRELOAD") + users_list("LD_PRELOAD")}};
+}
+
+std::string Target::reproducing_command(const std::filesystem::path& input, const Crash& crash,
+                                        HugeAllocation huge) const {
+  std::string line;
+  if (crash.reporter == "AddressSanitizer") {
+    line = fmt::format("ASAN_OPTIONS={} ", null_option(huge));
+  } else if (crash.reporter == "UndefinedBehaviorSanitizer") {
+    line = "UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 ";
+  }
+  for (const std::string& word : command_for(input)) line += shell_word(word) + ' ';
+  if (reads_standard_input()) line += "< " + shell_word(input.string());
+  return std::string(trim(line));
+}
+
+}  // namespace adarare::triage

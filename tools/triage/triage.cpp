@@ -1,0 +1,85 @@
+#include "tools/triage/triage.h"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <unordered_map>
+
+#include "libadarare/support/error.h"
+#include "libadarare/support/files.h"
+#include "libadarare/support/hash.h"
+#include "tools/triage/grouping.h"
+#include "tools/triage/text.h"
+
+namespace adarare::triage {
+namespace {
+
+// One line that rewrites itself on a terminal; elsewhere, a line for each tenth.
+void show_progress(size_t done, size_t total) {
+  if (isatty(STDERR_FILENO) != 0) {
+    fmt::print(stderr, "\rReplayed {} of {}{}", done, total, done == total ? "\n" : "");
+  } else if (done * 10 / total != (done - 1) * 10 / total) {
+    fmt::print(stderr, "Replayed {} of {}\n", done, total);
+  }
+}
+
+// Thousands of crashes must not leave thousands of core files. Children inherit the limit.
+void forbid_core_files() {
+  const rlimit none = {0, 0};
+  setrlimit(RLIMIT_CORE, &none);
+}
+
+// A file that cannot be read equals no other, and its replay says what is wrong with it.
+uint64_t content_key(const std::filesystem::path& file) {
+  try {
+    return hash_file(file);
+  } catch (const Error&) {
+    return hash_bytes(file.string());
+  }
+}
+
+Findings find_bugs(const campaign::Campaign& campaign, const Options& options) {
+  const Target target(options.target);
+  const auto symbolizer = find_symbolizer();
+  const std::vector<campaign::SavedInput> saved = campaign::saved_crashes(campaign);
+  std::vector<std::filesystem::path> distinct;
+  std::vector<size_t> run_of_input;
+  std::unordered_map<uint64_t, size_t> run_of_content;
+  for (const campaign::SavedInput& input : saved) {
+    const auto [run, is_new] = run_of_content.emplace(content_key(input.path), distinct.size());
+    if (is_new) distinct.push_back(input.path);
+    run_of_input.push_back(run->second);
+  }
+
+  forbid_core_files();
+  const std::vector<Outcome> outcomes = replay(
+      target, distinct, options.limits, [&](size_t done) { show_progress(done, distinct.size()); });
+  std::set<CodeAddress> addresses;
+  for (const Outcome& outcome : outcomes) {
+    if (outcome.crash) addresses.insert(outcome.crash->stack.begin(), outcome.crash->stack.end());
+  }
+  std::vector<Replayed> crashes;
+  for (size_t i = 0; i < saved.size(); ++i) {
+    crashes.push_back({saved[i], &outcomes[run_of_input[i]]});
+  }
+  return group_crashes(std::move(crashes), symbolize(symbolizer, addresses), options.frames,
+                       target);
+}
+
+}  // namespace
+
+void triage_campaign(const Options& options) {
+  const campaign::Campaign campaign = campaign::open_campaign(options.folder);
+  const Findings findings = find_bugs(campaign, options);
+  const std::string json = findings_json(findings);
+  fmt::print("{}", options.json ? json : findings_text(findings));
+  try {
+    replace_file(campaign.folder / kBugsFile, json);
+  } catch (const Error& problem) {
+    fmt::print(stderr, "adarare: {}, so `adarare report` will not show these bugs.\n",
+               problem.what());
+  }
+}
+
+}  // namespace adarare::triage
