@@ -1,3 +1,10 @@
 # Built only on request, by name.
 add_executable(scheduling_benchmark EXCLUDE_FROM_ALL scheduling/decision.cpp)
 target_link_libraries(scheduling_benchmark PRIVATE adarare_scheduling)
+
+foreach(major IN LISTS ADARARE_LLVM_FOUND)
+  set(planning planning_benchmark_llvm${major})
+  add_executable(${planning} EXCLUDE_FROM_ALL compiler/planning.cpp)
+  target_compile_options(${planning} PRIVATE -O0 -fno-rtti)
+  target_link_libraries(${planning} PRIVATE cloning_llvm${major} library_llvm${major})
+endforeach()
