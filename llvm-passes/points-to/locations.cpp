@@ -15,7 +15,7 @@ SetId Locations::start_of(ObjectId object) {
 
 SetId Locations::move(SetId set, const Offsets& by) {
   if (set == kEmptySet) return set;
-  const auto [entry, is_new] = moves_.try_emplace(key_of(set, by));
+  const auto [entry, is_new] = moves_.try_emplace({set, by});
   if (!is_new) return entry->second;
 
   std::vector<LocationId> moved;
@@ -38,7 +38,7 @@ LocationId Locations::intern(Location location) {
       location.offsets.divisor() % program_.word != 0) {
     location.offsets = Offsets::anywhere();
   }
-  const OffsetsKey key = key_of(location.object, location.offsets);
+  const OffsetsKey key = {location.object, location.offsets};
   if (const auto known = ids_.find(key); known != ids_.end()) return known->second;
 
   count_by_object_.resize(program_.objects.size());

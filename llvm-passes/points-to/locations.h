@@ -36,8 +36,8 @@ class Locations {
   Budget& budget_;
   std::vector<Location> locations_;
   std::vector<uint32_t> count_by_object_;
-  llvm::DenseMap<OffsetsKey, LocationId> ids_;
-  llvm::DenseMap<OffsetsKey, SetId> moves_;
+  OffsetsMap<LocationId> ids_;
+  OffsetsMap<SetId> moves_;
 };
 
 }  // namespace adarare::points_to

@@ -21,7 +21,7 @@ std::optional<Location> cell_of(const Program& program, Location pointer, const 
 Node Memory::port(Direction direction, Location cell, Order order) {
   budget_.spend(1);
   auto& nodes = nodes_[direction][order];
-  const OffsetsKey key = key_of(cell.object, cell.offsets);
+  const OffsetsKey key = {cell.object, cell.offsets};
   if (const auto known = nodes.find(key); known != nodes.end()) return known->second;
 
   if (cell.object >= ports_.size()) ports_.resize(cell.object + 1);
@@ -58,7 +58,7 @@ void Memory::connect(Direction direction, ObjectId object, const Port& added) {
   }
   for (const Order order : {kUnordered, kOrdered}) {
     const auto& nodes = nodes_[opposite][order];
-    const auto same = nodes.find(key_of(object, added.offsets));
+    const auto same = nodes.find({object, added.offsets});
     if (same != nodes.end()) link({added.offsets, order, same->second});
   }
 }

@@ -50,7 +50,7 @@ class Memory {
   Graph& graph_;
   Budget& budget_;
   Listener on_new_cell_;
-  llvm::DenseMap<OffsetsKey, Node> nodes_[2][2];  // By direction and order.
+  OffsetsMap<Node> nodes_[2][2];  // By direction and order.
   std::vector<std::array<Ports, 2>> ports_;       // By object and direction.
 };
 

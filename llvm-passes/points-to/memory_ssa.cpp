@@ -3,18 +3,16 @@
 namespace adarare::points_to {
 namespace {
 
-// How many calls one cell is followed through, nearest to its loads first. Beyond them it holds
-// whatever is ever stored in it. A cell that is never overwritten has much less to gain.
-constexpr int64_t kCallsForSingleCell = 2000;
-constexpr int64_t kCallsForOtherCell = 200;
+// Every cell that a procedure loads is checked against every call that it makes.
+constexpr size_t kMostCallsAroundLoad = 2000;
 
 }  // namespace
 
-MemorySsa::MemorySsa(SsaContext& context, const TrackedCell& cell)
+MemorySsa::MemorySsa(SsaContext& context, const TrackedCell& cell, size_t allowance)
     : context_(context),
       program_(context.program),
       cell_(cell),
-      allowance_(cell.is_single ? kCallsForSingleCell : kCallsForOtherCell) {
+      allowance_(allowance) {
   if (cell.is_single) owner_ = program_.objects[cell.location.object].procedure;
 }
 
@@ -35,8 +33,12 @@ void MemorySsa::build() {
   for (const uint32_t index : cell_.accesses) {
     const Access& access = program_.accesses[index];
     if (access.kind != Access::Kind::kLoad || context_.budget.exhausted()) continue;
+    const ProcedureId procedure = access.point.procedure;
+    const bool is_in_reach =
+        cell_.is_private || context_.call_graph.calls_in(procedure).size() <= kMostCallsAroundLoad;
     versions.links[index].back().version =
-        version_before(open(access.point.procedure), position_of(access.point, kLoad, index));
+        is_in_reach ? version_before(open(procedure), position_of(access.point, kLoad, index))
+                    : unknown_version();
   }
   for (; !unresolved_.empty() && !context_.budget.exhausted(); unresolved_.pop_front()) {
     resolve(*unresolved_.front().first, *unresolved_.front().second);
@@ -182,11 +184,13 @@ void MemorySsa::resolve_call(History& history, const Definition& definition) {
   }
   bool may_keep = program_.calls[definition.position.index].instruction == nullptr;
   for (const ProcedureId callee : callees) {
-    if (may_store(callee)) {
+    if (!may_store(callee)) {
+      may_keep = true;
+    } else if (afford_to_open(callee)) {
       History& inner = open(callee);
       include(version_of(inner, inner.exit), definition.version);
     } else {
-      may_keep = true;
+      return include(unknown_version(), definition.version);
     }
   }
   if (may_keep) include(version_before(history, definition.position), definition.version);
@@ -211,15 +215,21 @@ void MemorySsa::resolve_entry(ProcedureId procedure, uint32_t version) {
     const Call& call = program_.calls[index];
     const ProcedureId caller = call.point.procedure;
     if (owner_ != kNone && !context_.call_graph.reaches(owner_, caller)) continue;
-    if (caller == kOutsideCode) return include(unknown_version(), version);
+    if (caller == kOutsideCode || !afford_to_open(caller)) return include(unknown_version(), version);
     // A callback also sees what its earlier runs left.
     const Kind kind = call.instruction == nullptr ? kStore : kCall;
     include(version_before(open(caller), position_of(call.point, kind, 0)), version);
   }
 }
 
+bool MemorySsa::afford_to_open(ProcedureId procedure) {
+  const auto history = histories_.find(procedure);
+  if (history != histories_.end() && history->second.procedure != kNone) return true;
+  return !may_store(procedure) || afford(context_.call_graph.calls_in(procedure).size());
+}
+
 bool MemorySsa::afford(size_t calls) {
-  if (static_cast<int64_t>(calls) > allowance_) return false;
+  if (calls > allowance_) return false;
   allowance_ -= calls;
   return true;
 }

@@ -33,7 +33,9 @@ struct SsaContext {
 
 class MemorySsa {
  public:
-  MemorySsa(SsaContext& context, const TrackedCell& cell);
+  // The cell is followed through `allowance` calls, the nearest to its loads first. Beyond them it
+  // holds whatever is ever stored in it.
+  MemorySsa(SsaContext& context, const TrackedCell& cell, size_t allowance);
 
   // Adds the cell's versions, and links each of its accesses.
   void build();
@@ -86,13 +88,14 @@ class MemorySsa {
   void resolve_store(History& history, const Definition& definition);
   void resolve_call(History& history, const Definition& definition);
   void resolve_entry(ProcedureId procedure, uint32_t version);
+  bool afford_to_open(ProcedureId procedure);
   bool afford(size_t calls);
 
   SsaContext& context_;
   const Program& program_;
   const TrackedCell& cell_;
   ProcedureId owner_ = kNone;  // If the cell lives only during one call of a procedure.
-  int64_t allowance_;
+  size_t allowance_;
   uint32_t initial_ = kNone;
   uint32_t unknown_ = kNone;
   std::map<ProcedureId, History> histories_;

@@ -22,7 +22,7 @@ Pointer Program::add_object(Object object) {
 
 Node Program::node_of(Pointer pointer) {
   if (!pointer || pointer.offsets.is_zero()) return pointer.node;
-  const auto [entry, is_new] = moved_.try_emplace(key_of(pointer.node, pointer.offsets));
+  const auto [entry, is_new] = moved_.try_emplace({pointer.node, pointer.offsets});
   if (is_new) {
     entry->second = add_node().node;
     assign(entry->second, pointer);

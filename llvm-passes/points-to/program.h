@@ -6,7 +6,6 @@
 
 #include <cstdint>
 #include <limits>
-#include <tuple>
 #include <vector>
 
 #include "llvm-passes/points-to/offsets.h"
@@ -30,11 +29,25 @@ inline constexpr int64_t kUnknownSize = std::numeric_limits<int64_t>::max();
 inline constexpr ProcedureId kOutsideCode = 0;
 inline constexpr ObjectId kOutsideMemory = 0;
 
-// An index and a set of offsets, as the key of a DenseMap.
-using OffsetsKey = std::tuple<uint32_t, int32_t, int32_t, int32_t>;
-inline OffsetsKey key_of(uint32_t index, const Offsets& offsets) {
-  return {index, offsets.first, offsets.last, offsets.stride};
-}
+// A map from an index together with a set of offsets.
+struct OffsetsKey {
+  uint32_t index;
+  Offsets offsets;
+
+  bool operator==(const OffsetsKey&) const = default;
+
+  // What DenseMap asks of its keys.
+  static OffsetsKey getEmptyKey() { return {kNone, {}}; }
+  static OffsetsKey getTombstoneKey() { return {kNone - 1, {}}; }
+  static bool isEqual(const OffsetsKey& a, const OffsetsKey& b) { return a == b; }
+  static unsigned getHashValue(const OffsetsKey& key) {
+    const auto [first, last, stride] = key.offsets;
+    return (key.index * 0x9e3779b97f4a7c15 + first * 0xd6e8feb86659fd93 +
+            last * 0xff51afd7ed558ccd + stride * 0xc4ceb9fe1a85ec53) >> 32;
+  }
+};
+template <typename Value>
+using OffsetsMap = llvm::DenseMap<OffsetsKey, Value, OffsetsKey>;
 
 // The pointers of a node, moved by some offsets. Most moved pointers are only read or written
 // through, and never need a node of their own. Without a node, the value is not a pointer.
@@ -173,7 +186,7 @@ class Program {
   llvm::DenseMap<const llvm::CallBase*, Nodes> pointer_arguments;
 
  private:
-  llvm::DenseMap<OffsetsKey, Node> moved_;
+  OffsetsMap<Node> moved_;
 };
 
 }  // namespace adarare::points_to

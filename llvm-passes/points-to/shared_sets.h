@@ -8,6 +8,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -28,6 +29,12 @@ class SharedSets {
   SetId subtract(SetId a, SetId b);
 
   uint32_t size(SetId set) const { return tries_[set].size; }
+
+  // Two smaller sets that make up this one, unless it is a leaf.
+  std::optional<std::pair<SetId, SetId>> split(SetId set) const {
+    if (tries_[set].is_leaf()) return std::nullopt;
+    return std::pair(tries_[set].low(), tries_[set].high());
+  }
 
   // Visits the members in increasing order. The visitor may make new sets.
   template <typename Visitor>

@@ -99,38 +99,41 @@ void Solver::on_new_targets(uint32_t tag, SetId added) {
     for_each_target(
         [&](Location target) { access_ordered(access, versions_.links[index], target); });
   } else {
-    access_unordered(Access(program_.accesses[index]), added);
+    const Access access = program_.accesses[index];
+    access_unordered(access, vertex(access.value), added);
   }
 }
 
-// Many accesses gain the same targets at the same offset. They share one node between them and the
-// cells, so that the edges number accesses plus cells, rather than accesses times cells.
-void Solver::access_unordered(const Access& access, SetId targets) {
+// Many accesses have nearly the same targets. Each part of a shared set gets one node, which
+// stands for its cells, so that the edges number accesses plus cells, not accesses times cells.
+void Solver::access_unordered(const Access& access, Node near, SetId targets) {
   const bool is_load = access.kind == Access::Kind::kLoad;
-  const Node value = vertex(access.value);
-  const auto connect = [&](Node near, Node far) {
-    is_load ? graph_.add_edge(far, near) : graph_.add_edge(near, far);
-  };
-  const auto connect_to_cells = [&](Node near) {
-    budget_.spend(sets_.size(targets));
-    sets_.for_each(targets, [&](LocationId id) {
-      const std::optional<Location> cell = cell_of(program_, locations_[id], access);
-      if (!cell) return;
-      connect(near, is_load ? memory_.reader(*cell, Memory::kUnordered)
-                            : memory_.writer(*cell, Memory::kUnordered));
-    });
+  const auto connect = [&](Node from, Node far) {
+    is_load ? graph_.add_edge(far, from) : graph_.add_edge(from, far);
   };
 
-  constexpr uint32_t kFewestSharedTargets = 4;
-  if (sets_.size(targets) < kFewestSharedTargets) return connect_to_cells(value);
-  const auto [entry, is_new] =
-      shared_[is_load].try_emplace(key_of(targets, access.address.offsets));
-  if (is_new) {
+  constexpr uint32_t kFewestSharedTargets = 8;
+  if (sets_.size(targets) >= kFewestSharedTargets) {
+    budget_.spend(2);
+    const auto [entry, is_new] =
+        shared_[is_load].try_emplace({targets, access.address.offsets});
+    if (is_new) entry->second = graph_.add_node();
+    connect(std::exchange(near, entry->second), entry->second);
+    if (!is_new) return;
     budget_.allocate(2 * sizeof(*entry));
-    entry->second = graph_.add_node();
-    connect_to_cells(entry->second);
+    if (const auto halves = sets_.split(targets)) {
+      access_unordered(access, near, halves->first);
+      access_unordered(access, near, halves->second);
+      return;
+    }
   }
-  connect(value, entry->second);
+  budget_.spend(sets_.size(targets));
+  sets_.for_each(targets, [&](LocationId id) {
+    const std::optional<Location> cell = cell_of(program_, locations_[id], access);
+    if (!cell) return;
+    connect(near, is_load ? memory_.reader(*cell, Memory::kUnordered)
+                          : memory_.writer(*cell, Memory::kUnordered));
+  });
 }
 
 void Solver::access_ordered(const Access& access, llvm::ArrayRef<Versions::Link> links,

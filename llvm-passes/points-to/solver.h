@@ -58,7 +58,7 @@ class Solver {
   void add_new_constraints();
   void add_versions();
   void on_new_targets(uint32_t tag, SetId added);
-  void access_unordered(const Access& access, SetId targets);
+  void access_unordered(const Access& access, Node near, SetId targets);
   void access_ordered(const Access& access, llvm::ArrayRef<Versions::Link> links, Location target);
   void call_indirectly(uint32_t call, ObjectId target);
   void bind(uint32_t call, ProcedureId callee);
@@ -75,7 +75,7 @@ class Solver {
 
   Progress progress_;
   std::vector<Node> vertices_;                  // The graph's node for each of the program's.
-  llvm::DenseMap<OffsetsKey, Node> shared_[2];  // See access_unordered.
+  OffsetsMap<Node> shared_[2];  // See access_unordered.
   std::vector<llvm::SmallVector<ProcedureId, 1>> callees_;
   llvm::DenseMap<SetId, SetId> objects_;  // Of each set of locations.
 };

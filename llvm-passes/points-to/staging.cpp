@@ -11,6 +11,15 @@ namespace {
 // An access with more targets is unlikely to be narrowed to one, and would be linked to them all.
 constexpr size_t kMostOrderedTargets = 16;
 
+// How many calls the cells are followed through, all together. A small program is followed to the
+// end, and a larger one less far. A cell that is never overwritten has less to gain from it.
+constexpr size_t kCallsForAllCells = 2'000'000;
+
+size_t share_of(const TrackedCell& cell) {
+  if (cell.is_private) return 0;
+  return cell.is_single ? 8 : 1;
+}
+
 // The nodes whose pointers are used for more than loading and storing.
 std::vector<bool> find_copied_nodes(const Program& program) {
   std::vector<bool> copied(program.node_count);
@@ -63,7 +72,7 @@ class CellFinder {
 
   void add(Location location, uint32_t index) {
     const auto [entry, is_new] =
-        indices_.try_emplace(key_of(location.object, location.offsets), cells_.size());
+        indices_.try_emplace({location.object, location.offsets}, cells_.size());
     if (is_new) cells_.push_back(classify(location));
     TrackedCell& cell = cells_[entry->second];
     const Access& access = program_.accesses[index];
@@ -96,7 +105,7 @@ class CellFinder {
   const CallGraph& call_graph_;
   std::vector<bool> copied_;
   std::vector<TrackedCell> cells_;
-  llvm::DenseMap<OffsetsKey, uint32_t> indices_;
+  OffsetsMap<uint32_t> indices_;
 };
 
 }  // namespace
@@ -108,8 +117,11 @@ std::optional<Versions> make_versions(const Program& program, Solver& andersen, 
   Versions versions;
   versions.links.resize(program.accesses.size());
   SsaContext context{program, andersen, call_graph, budget, versions};
-  for (const TrackedCell& cell : CellFinder(program, andersen, call_graph).find()) {
-    MemorySsa(context, cell).build();
+  const std::vector<TrackedCell> cells = CellFinder(program, andersen, call_graph).find();
+  size_t shares = 1;
+  for (const TrackedCell& cell : cells) shares += share_of(cell);
+  for (const TrackedCell& cell : cells) {
+    MemorySsa(context, cell, kCallsForAllCells * share_of(cell) / shares).build();
     if (budget.exhausted()) return std::nullopt;
   }
   return versions;
