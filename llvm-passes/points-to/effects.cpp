@@ -25,7 +25,7 @@ constexpr Family kFamilies[] = {
      "clearerr fileno setbuf setvbuf perror __overflow __uflow error err errx warn warnx syslog "
      "open openat creat close read write pread pwrite lseek stat fstat lstat fstatat __xstat "
      "__fxstat __lxstat access unlink remove rename mkdir rmdir chdir chmod fchmod ftruncate fsync "
-     "readlink mkstemp closedir isatty pipe dup dup2 poll select send recv system fnmatch getpid "
+     "readlink mkstemp mkstemps umask getuid geteuid getgid closedir isatty pipe dup dup2 poll select send recv system fnmatch getpid "
      "getpagesize sysconf getrusage getrlimit setrlimit time clock clock_gettime gettimeofday "
      "mktime timegm difftime sleep usleep nanosleep rand random srand srandom getrandom tolower "
      "toupper frexp frexpf frexpl modf modff modfl sincos sincosf setjmp _setjmp __sigsetjmp "
@@ -57,7 +57,8 @@ constexpr Family kFamilies[] = {
      "strchr strrchr strchrnul strstr strcasestr strpbrk stpcpy stpncpy memchr memrchr rawmemchr "
      "memmem memccpy index rindex wcschr wcsrchr wcsstr wmemchr strptime"},
     {{Effect::kReturnOwnMemory},
-     "__errno_location __ctype_* getenv secure_getenv strerror strsignal setlocale localeconv "
+     "_ZNKSt13runtime_error4what* _ZNKSt11logic_error4what* sbrk "
+"__errno_location __ctype_* getenv secure_getenv strerror strsignal setlocale localeconv "
      "nl_langinfo gmtime localtime ctime asctime readdir dlerror textdomain bindtextdomain"},
     {{Effect::kTranslate, 0}, "gettext ngettext basename __xpg_basename dirname"},
     {{Effect::kTranslate, 1}, "dgettext dcgettext dngettext dcngettext"},
@@ -83,8 +84,9 @@ constexpr Family kFamilies[] = {
     {{Effect::kCatch}, "__cxa_begin_catch __cxa_get_exception_ptr"},
     {{Effect::kRunCallbacks}, "__cxa_end_catch"},
     {{Effect::kDynamicCast}, "__dynamic_cast"},
-    {{Effect::kWriteToStream},
-     "_ZSt16__ostream_insert* _ZNSo9_M_insert* _ZNSo3put* _ZNSo5write* _ZNSo5flush* _ZNSolsEi "
+    {{Effect::kUseStream},
+     "_ZNSi4read* _ZNSi4peek* _ZNSi3get* _ZNSi7getline* _ZNSi10_M_extractId* _ZNSi10_M_extractIl* "
+"_ZSt16__ostream_insert* _ZNSo9_M_insert* _ZNSo3put* _ZNSo5write* _ZNSo5flush* _ZNSolsEi "
      "_ZNSolsEj _ZNSolsEl _ZNSolsEm _ZNSolsEd _ZStlsISt11char_traitsIcEERSt13basic_ostream* "
      "_ZStlsIcSt11char_traitsIcESaIcEERSt13basic_ostream*"},
     {{Effect::kGrowString},

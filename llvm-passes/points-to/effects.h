@@ -35,7 +35,7 @@ enum class Effect : uint8_t {
   kCatch,            // Returns what was thrown.
   kRunCallbacks,     // Only calls what outside code already knows of.
   kDynamicCast,      //
-  kWriteToStream,    // Uses the stream in argument 0, and returns it.
+  kUseStream,    // Uses the stream in argument 0, and returns it.
   kGrowString,       // May give the std::string in argument 0 a new buffer. Returns it.
   kStringData,       // Returns a pointer into the buffer of the std::string in argument 0.
   kLinkNodes,        // Relinks the nodes of a standard container, whose links start at word N.

@@ -30,10 +30,13 @@ Library::Library(const llvm::Module& module, Program& program, Values& values)
       strtok_state_(program.add_node()),
       has_base_at_offset_(module.getNamedGlobal("_ZTVN10__cxxabiv121__vmi_class_type_infoE")) {
   for (const llvm::GlobalVariable& global : module.globals()) {
-    const std::string_view name = global.getName();
-    throws_pointers_ |= name.starts_with("_ZTIP");
+    throws_pointers_ |= std::string_view(global.getName()).starts_with("_ZTIP");
+  }
+  // The vtable of such a class names the methods that it inherits.
+  for (const llvm::Function& function : module) {
+    const llvm::StringRef name = function.getName();
     has_own_stream_buffer_ |=
-        name.starts_with("_ZTISt15basic_streambuf") || name.starts_with("_ZTVSt15basic_streambuf");
+        name.contains("bufIcSt11char_traits") && function.hasAddressTaken();
   }
 }
 
@@ -147,7 +150,7 @@ Pointer Library::call_cxx(const LibraryCall& call, Behaviour behaviour) {
       return {};
     case Effect::kDynamicCast:
       return has_base_at_offset_ ? self.anywhere() : self;
-    case Effect::kWriteToStream:
+    case Effect::kUseStream:
       if (has_own_stream_buffer_) call_unknown(call);
       return self;
     case Effect::kGrowString: {
