@@ -42,7 +42,7 @@ void Builder::add_entry_points(const llvm::Module& module) {
   const auto is_entry = [](const llvm::GlobalValue& global) {
     const std::string_view name = global.getName();
     return llvm::isa<llvm::Function>(global) && !global.isDeclaration() &&
-           (name == "main" || name.starts_with("LLVMFuzzer"));
+           !global.hasLocalLinkage() && (name == "main" || name.starts_with("LLVMFuzzer"));
   };
   const bool is_executable = llvm::any_of(module, is_entry);
   const auto add_entry = [&](const llvm::Function& function) {
@@ -154,7 +154,7 @@ void Builder::add_instruction(const llvm::Instruction& instruction) {
     }
     case llvm::Instruction::LandingPad:
       procedure().landing_pads.push_back(point_);
-      return values_.define(&instruction, {Pointer{program_.objects[kOutsideMemory].address}});
+      return values_.define(&instruction, {program_.outside_memory()});
     case llvm::Instruction::Ret:
       if (procedure().results.empty()) return;
       for (const auto& [to, from] :
@@ -208,6 +208,7 @@ void Builder::store(Pointer address, const llvm::Value* value, Access::Kind kind
   const Words words = values_.words(value);
   for (size_t i = 0; i < words.size(); ++i) {
     if (!words[i] && !erases) continue;
+    if (values_.is_frame(words[i])) continue;  // ASan keeps it for debuggers.
     program_.store(address + Offsets::exact(i * program_.word), words[i], point_, kind);
   }
 }

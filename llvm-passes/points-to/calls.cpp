@@ -81,8 +81,8 @@ void Builder::add_call_of_body(const llvm::CallBase& call, const llvm::Function*
 }
 
 void Builder::add_outside_call(uint32_t call_index, ProcedureId callee) {
+  if (call_index == kCallsByOutsideCode) return;
   const Call call = program_.calls[call_index];
-  if (call.callee == program_.escaped.node && call.instruction == nullptr) return;
   LibraryCall operands{program_.procedures[callee].function, call.instruction, {}, call.point};
   for (const Node argument : call.arguments) operands.arguments.push_back({argument});
   const Pointer result = library_.call(operands);

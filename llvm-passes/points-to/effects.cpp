@@ -25,7 +25,8 @@ constexpr Family kFamilies[] = {
      "clearerr fileno setbuf setvbuf perror __overflow __uflow error err errx warn warnx syslog "
      "open openat creat close read write pread pwrite lseek stat fstat lstat fstatat __xstat "
      "__fxstat __lxstat access unlink remove rename mkdir rmdir chdir chmod fchmod ftruncate fsync "
-     "readlink mkstemp mkstemps umask getuid geteuid getgid closedir isatty pipe dup dup2 poll select send recv system fnmatch getpid "
+     "readlink mkstemp mkstemps umask getuid geteuid getgid closedir isatty pipe dup dup2 poll "
+     "select send recv system fnmatch getpid "
      "getpagesize sysconf getrusage getrlimit setrlimit time clock clock_gettime gettimeofday "
      "mktime timegm difftime sleep usleep nanosleep rand random srand srandom getrandom tolower "
      "toupper frexp frexpf frexpl modf modff modfl sincos sincosf setjmp _setjmp __sigsetjmp "
@@ -33,7 +34,7 @@ constexpr Family kFamilies[] = {
      "pthread_mutex* pthread_cond* pthread_rwlock* pthread_spin* pthread_attr* _Unwind_Resume "
      "__cxa_guard_* __cxa_free_exception __cxa_rethrow __cxa_pure_virtual __cxa_bad_* "
      "__cxa_throw_bad_array_new_length _Zdl* _Zda* _ZSt9terminatev _ZSt11_Hash_bytes* "
-     "_ZNSaI* _ZNSt9exceptionD* _ZNSt13runtime_error* _ZNSt11logic_error* _ZNSt8ios_base4Init* "
+     "_ZNSaI* _ZNSt9exceptionD* _ZNSt13runtime_errorD* _ZNSt11logic_errorD* _ZNSt8ios_base4Init* "
      "_ZNKSt8__detail20_Prime_rehash_policy* _ZNSt6chrono3_V2* string::D* string::10_M_dispose* "
      "string::8_M_erase* string::7compare* string::4find* string::5rfind* string::12find_* "
      "string::13find_* string::16find_* string::17find_* string::4size* string::6length* "
@@ -58,7 +59,7 @@ constexpr Family kFamilies[] = {
      "memmem memccpy index rindex wcschr wcsrchr wcsstr wmemchr strptime"},
     {{Effect::kReturnOwnMemory},
      "_ZNKSt13runtime_error4what* _ZNKSt11logic_error4what* sbrk "
-"__errno_location __ctype_* getenv secure_getenv strerror strsignal setlocale localeconv "
+     "__errno_location __ctype_* getenv secure_getenv strerror strsignal setlocale localeconv "
      "nl_langinfo gmtime localtime ctime asctime readdir dlerror textdomain bindtextdomain"},
     {{Effect::kTranslate, 0}, "gettext ngettext basename __xpg_basename dirname"},
     {{Effect::kTranslate, 1}, "dgettext dcgettext dngettext dcngettext"},
@@ -83,10 +84,13 @@ constexpr Family kFamilies[] = {
     {{Effect::kThrow}, "__cxa_throw __cxa_init_primary_exception"},
     {{Effect::kCatch}, "__cxa_begin_catch __cxa_get_exception_ptr"},
     {{Effect::kRunCallbacks}, "__cxa_end_catch"},
+    {{Effect::kConstructError},
+     "_ZNSt13runtime_errorC* _ZNSt11logic_errorC* _ZNSt12out_of_rangeC* _ZNSt12length_errorC* "
+     "_ZNSt16invalid_argumentC* _ZNSt14overflow_errorC*"},
     {{Effect::kDynamicCast}, "__dynamic_cast"},
     {{Effect::kUseStream},
      "_ZNSi4read* _ZNSi4peek* _ZNSi3get* _ZNSi7getline* _ZNSi10_M_extractId* _ZNSi10_M_extractIl* "
-"_ZSt16__ostream_insert* _ZNSo9_M_insert* _ZNSo3put* _ZNSo5write* _ZNSo5flush* _ZNSolsEi "
+     "_ZSt16__ostream_insert* _ZNSo9_M_insert* _ZNSo3put* _ZNSo5write* _ZNSo5flush* _ZNSolsEi "
      "_ZNSolsEj _ZNSolsEl _ZNSolsEm _ZNSolsEd _ZStlsISt11char_traitsIcEERSt13basic_ostream* "
      "_ZStlsIcSt11char_traitsIcESaIcEERSt13basic_ostream*"},
     {{Effect::kGrowString},

@@ -19,7 +19,7 @@ enum class Effect : uint8_t {
   kReturn,           // Returns argument N.
   kReturnInside,     // Returns a pointer to somewhere in argument N.
   kReturnOwnMemory,  // Returns memory that the library owns.
-  kTranslate,        // Returns either, or a pointer into the argument after N.
+  kTranslate,        // Returns that, or a pointer into argument N or the next.
   kParseNumber,      // Stores a pointer into argument 0 through argument 1.
   kTokenise,         // strtok, and with its state in argument N, strtok_r and strsep.
   kCopy,             // memcpy.
@@ -34,8 +34,9 @@ enum class Effect : uint8_t {
   kThrow,            // Throws argument 0, whose destructor is argument 2.
   kCatch,            // Returns what was thrown.
   kRunCallbacks,     // Only calls what outside code already knows of.
-  kDynamicCast,      //
-  kUseStream,    // Uses the stream in argument 0, and returns it.
+  kDynamicCast,      // Returns a base or a derived part of argument 0.
+  kConstructError,   // Gives the exception in argument 0 a vtable of the library.
+  kUseStream,        // Uses the stream in argument 0, and returns it.
   kGrowString,       // May give the std::string in argument 0 a new buffer. Returns it.
   kStringData,       // Returns a pointer into the buffer of the std::string in argument 0.
   kLinkNodes,        // Relinks the nodes of a standard container, whose links start at word N.

@@ -35,8 +35,7 @@ Library::Library(const llvm::Module& module, Program& program, Values& values)
   // The vtable of such a class names the methods that it inherits.
   for (const llvm::Function& function : module) {
     const llvm::StringRef name = function.getName();
-    has_own_stream_buffer_ |=
-        name.contains("bufIcSt11char_traits") && function.hasAddressTaken();
+    has_own_stream_buffer_ |= name.contains("bufIcSt11char_traits") && function.hasAddressTaken();
   }
 }
 
@@ -141,7 +140,7 @@ Pointer Library::call_cxx(const LibraryCall& call, Behaviour behaviour) {
       return {};
     case Effect::kCatch: {
       // A handler for a pointer gets the pointer, and any other the address of what was thrown.
-      const Pointer caught = program_.join(thrown_, {program_.objects[kOutsideMemory].address});
+      const Pointer caught = program_.join(thrown_, program_.outside_memory());
       if (!throws_pointers_) return caught;
       return program_.join(caught, program_.load(thrown_, call.point).anywhere());
     }
@@ -150,6 +149,9 @@ Pointer Library::call_cxx(const LibraryCall& call, Behaviour behaviour) {
       return {};
     case Effect::kDynamicCast:
       return has_base_at_offset_ ? self.anywhere() : self;
+    case Effect::kConstructError:
+      put(self, program_.outside_memory(), call);
+      return {};
     case Effect::kUseStream:
       if (has_own_stream_buffer_) call_unknown(call);
       return self;

@@ -14,18 +14,22 @@ SetId Locations::start_of(ObjectId object) {
 }
 
 SetId Locations::move(SetId set, const Offsets& by) {
+  const SetId placed = select(set, kPlaced);
+  return sets_.unite(sets_.subtract(set, placed), move_placed(placed, by));
+}
+
+SetId Locations::move_placed(SetId set, const Offsets& by) {
   if (set == kEmptySet) return set;
   const auto [entry, is_new] = moves_.try_emplace({set, by});
   if (!is_new) return entry->second;
 
   std::vector<LocationId> moved;
   sets_.for_each(set, [&](LocationId id) {
-    const Location from = locations_[id];
-    const bool stays = from.offsets == Offsets::anywhere();
-    moved.push_back(stays ? id : intern({from.object, from.offsets + by}));
+    const Location from = (*this)[id];
+    moved.push_back(intern({from.object, from.offsets + by}));
   });
   if (!std::is_sorted(moved.begin(), moved.end())) std::sort(moved.begin(), moved.end());
-  budget_.spend(moved.size());
+  budget_.spend(2 * moved.size());
   budget_.allocate(2 * sizeof(*entry));
   return entry->second = sets_.make(moved);
 }
@@ -48,8 +52,10 @@ LocationId Locations::intern(Location location) {
   }
   ++count_by_object_[location.object];
   budget_.allocate(4 * sizeof(Location));
-  locations_.push_back(location);
-  return ids_[key] = locations_.size() - 1;
+  Group group = location.offsets == Offsets::anywhere() ? kAnywhere : kPlaced;
+  if (object.size == 0) group = object.kind == Object::Kind::kFunction ? kFunctions : kPlainData;
+  groups_[group].push_back(location);
+  return ids_[key] = group * kGroupSize + groups_[group].size() - 1;
 }
 
 }  // namespace adarare::points_to

@@ -50,8 +50,8 @@ class Memory {
   Graph& graph_;
   Budget& budget_;
   Listener on_new_cell_;
-  OffsetsMap<Node> nodes_[2][2];  // By direction and order.
-  std::vector<std::array<Ports, 2>> ports_;       // By object and direction.
+  OffsetsMap<Node> nodes_[2][2];             // By direction and order.
+  std::vector<std::array<Ports, 2>> ports_;  // By object and direction.
 };
 
 }  // namespace adarare::points_to

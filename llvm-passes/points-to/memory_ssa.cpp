@@ -9,10 +9,7 @@ constexpr size_t kMostCallsAroundLoad = 2000;
 }  // namespace
 
 MemorySsa::MemorySsa(SsaContext& context, const TrackedCell& cell, size_t allowance)
-    : context_(context),
-      program_(context.program),
-      cell_(cell),
-      allowance_(allowance) {
+    : context_(context), program_(context.program), cell_(cell), allowance_(allowance) {
   if (cell.is_single) owner_ = program_.objects[cell.location.object].procedure;
 }
 
@@ -215,7 +212,8 @@ void MemorySsa::resolve_entry(ProcedureId procedure, uint32_t version) {
     const Call& call = program_.calls[index];
     const ProcedureId caller = call.point.procedure;
     if (owner_ != kNone && !context_.call_graph.reaches(owner_, caller)) continue;
-    if (caller == kOutsideCode || !afford_to_open(caller)) return include(unknown_version(), version);
+    if (caller == kOutsideCode || !afford_to_open(caller))
+      return include(unknown_version(), version);
     // A callback also sees what its earlier runs left.
     const Kind kind = call.instruction == nullptr ? kStore : kCall;
     include(version_before(open(caller), position_of(call.point, kind, 0)), version);

@@ -140,8 +140,7 @@ Words Values::compute_arithmetic(unsigned opcode, const llvm::Value* left,
     Pointer& result = results[lane];
     const std::optional<int64_t> constant = constant_lane(right, lane);
     const bool small = constant && is_small(*constant);
-    const bool in_frame = result && frames_.count(result.node) != 0;
-    if (small && (opcode == Instruction::Add || (opcode == Instruction::Or && in_frame))) {
+    if (small && (opcode == Instruction::Add || (opcode == Instruction::Or && is_frame(result)))) {
       result = move(result, Offsets::exact(*constant), *constant);
     } else if (small && opcode == Instruction::Sub) {
       result = move(result, Offsets::exact(-*constant), -*constant);

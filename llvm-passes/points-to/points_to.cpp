@@ -19,6 +19,8 @@ struct Analysis::Results {
   }
 
   void solve_flow(const Limits& limits) {
+    // This stage solves the same constraints and more.
+    if (cost.andersen_steps > limits.flow_steps) return;
     Budget budget(limits.flow_steps, limits.bytes);
     budget.allocate(cost.bytes);
     if (std::optional<Versions> versions = make_versions(program, *solver, budget)) {

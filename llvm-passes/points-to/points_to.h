@@ -33,8 +33,8 @@ struct Origin {
 
 // Bounds on each stage. They count steps of work rather than time, so that builds repeat.
 struct Limits {
-  uint64_t andersen_steps = 2'000'000'000;
-  uint64_t flow_steps = 600'000'000;
+  uint64_t andersen_steps = 1'000'000'000;
+  uint64_t flow_steps = 200'000'000;
   uint64_t bytes = uint64_t{2} << 30;  // By the analysis's own count, which is approximate.
 };
 

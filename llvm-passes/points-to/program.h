@@ -28,6 +28,8 @@ inline constexpr int64_t kUnknownSize = std::numeric_limits<int64_t>::max();
 // All code that is not in the module, as one procedure, and all the memory that it owns.
 inline constexpr ProcedureId kOutsideCode = 0;
 inline constexpr ObjectId kOutsideMemory = 0;
+// The call by which it may run any function whose address it knows.
+inline constexpr uint32_t kCallsByOutsideCode = 0;
 
 // A map from an index together with a set of offsets.
 struct OffsetsKey {
@@ -43,7 +45,8 @@ struct OffsetsKey {
   static unsigned getHashValue(const OffsetsKey& key) {
     const auto [first, last, stride] = key.offsets;
     return (key.index * 0x9e3779b97f4a7c15 + first * 0xd6e8feb86659fd93 +
-            last * 0xff51afd7ed558ccd + stride * 0xc4ceb9fe1a85ec53) >> 32;
+            last * 0xff51afd7ed558ccd + stride * 0xc4ceb9fe1a85ec53) >>
+           32;
   }
 };
 template <typename Value>
@@ -70,7 +73,7 @@ struct Object {
   enum class Kind : uint8_t {
     kFunction,
     kConstant,      // Only its initialiser writes to it.
-    kGlobal,        //
+    kGlobal,        // One for the whole run.
     kStack,         // One for each call of its procedure.
     kHeap,          // Any number at once, like an alloca in a loop.
     kUnstructured,  // The same, and its fields are not told apart.
@@ -151,6 +154,7 @@ class Program {
 
   Pointer add_node() { return {node_count++}; }
   Pointer add_object(Object object);
+  Pointer outside_memory() const { return {objects[kOutsideMemory].address}; }
 
   // A node with just these pointers, or kNone.
   Node node_of(Pointer pointer);

@@ -122,7 +122,8 @@ std::vector<AsanFrame> Sanitizers::frames(const llvm::Function& function) const 
       if (stored->getType()->isVectorTy()) stored = stored->getAggregateElement(offset == 0);
       const llvm::GlobalObject* global = stored != nullptr ? global_at(stored, layout_) : nullptr;
       llvm::StringRef description;
-      if (global == nullptr || !llvm::getConstantStringInfo(global, description)) continue;
+      if (global == nullptr || !is_instrumentation(global->getName())) continue;
+      if (!llvm::getConstantStringInfo(global, description)) continue;
       AsanFrame frame{base, parse_frame_description(description)};
       if (!frame.variables.empty()) frames.push_back(std::move(frame));
     }

@@ -98,6 +98,13 @@ SetId SharedSets::subtract_distinct(SetId a, SetId b) {
                              : with_children(a, x.low(), subtract(x.high(), b));
 }
 
+SetId SharedSets::slice(SetId set, uint32_t first, uint32_t count) const {
+  while (tries_[set].radius() >= count) {
+    set = first < tries_[set].middle ? tries_[set].low() : tries_[set].high();
+  }
+  return (tries_[set].middle ^ first) < count ? set : kEmptySet;
+}
+
 SetId SharedSets::leaf(uint32_t middle, uint64_t bits) {
   if (bits == 0) return kEmptySet;
   return intern({bits, middle, static_cast<uint32_t>(std::popcount(bits))});

@@ -30,6 +30,10 @@ class SharedSets {
 
   uint32_t size(SetId set) const { return tries_[set].size; }
 
+  // The members from `first` to `first + count - 1`. The count is a power of two, at least 64, that
+  // divides `first`.
+  SetId slice(SetId set, uint32_t first, uint32_t count) const;
+
   // Two smaller sets that make up this one, unless it is a leaf.
   std::optional<std::pair<SetId, SetId>> split(SetId set) const {
     if (tries_[set].is_leaf()) return std::nullopt;

@@ -68,8 +68,7 @@ void Solver::add_new_constraints() {
   }
   for (size_t& i = progress_.accesses; i < program_.accesses.size(); ++i) {
     const Access& access = program_.accesses[i];
-    const bool has_links = i < versions_.links.size() && !versions_.links[i].empty();
-    if (access.value == kNone && !has_links) continue;
+    if (access.value == kNone && !has_links(i)) continue;
     graph_.watch(vertex(access.address.node), i * kWatchKinds + kAccess);
   }
   for (size_t& i = progress_.copies; i < program_.copies.size() && is_first_stage(); ++i) {
@@ -85,22 +84,31 @@ void Solver::add_new_constraints() {
 
 void Solver::on_new_targets(uint32_t tag, SetId added) {
   const uint32_t index = tag / kWatchKinds;
-  const auto for_each_target = [&](const auto& visit) {
-    budget_.spend(sets_.size(added));
-    sets_.for_each(added, [&](LocationId id) { visit(locations_[id]); });
+  const auto for_each_target = [&](SetId targets, const auto& visit) {
+    budget_.spend(sets_.size(targets));
+    sets_.for_each(targets, [&](LocationId id) { visit(locations_[id]); });
   };
+  const SetId anywhere = locations_.select(added, Locations::kAnywhere);
+  const SetId placed = locations_.select(added, Locations::kPlaced);
+
   if (tag % kWatchKinds == kCall) {
-    for_each_target([&](Location target) { call_indirectly(index, target.object); });
+    for_each_target(locations_.select(added, Locations::kFunctions), [&](Location target) {
+      call_indirectly(index, program_.objects[target.object].procedure);
+    });
+    const SetId outside = locations_.start_of(kOutsideMemory);
+    if (sets_.subtract(outside, anywhere) == kEmptySet) call_indirectly(index, kOutsideCode);
   } else if (tag % kWatchKinds == kCopy) {
-    if (splitter_.is_saturated(index)) return;
-    for_each_target([&](Location target) { splitter_.add_source(index, target); });
-  } else if (index < versions_.links.size() && !versions_.links[index].empty()) {
-    const Access access = program_.accesses[index];
+    for (const SetId sources : {anywhere, placed}) {
+      if (splitter_.is_saturated(index)) return;
+      for_each_target(sources, [&](Location source) { splitter_.add_source(index, source); });
+    }
+  } else if (Access access = program_.accesses[index]; has_links(index)) {
     for_each_target(
-        [&](Location target) { access_ordered(access, versions_.links[index], target); });
+        added, [&](Location target) { access_ordered(access, versions_.links[index], target); });
   } else {
-    const Access access = program_.accesses[index];
-    access_unordered(access, vertex(access.value), added);
+    access_unordered(access, vertex(access.value), placed);
+    access.address.offsets = {};  // They make no difference here, and would prevent sharing.
+    access_unordered(access, vertex(access.value), anywhere);
   }
 }
 
@@ -115,8 +123,7 @@ void Solver::access_unordered(const Access& access, Node near, SetId targets) {
   constexpr uint32_t kFewestSharedTargets = 8;
   if (sets_.size(targets) >= kFewestSharedTargets) {
     budget_.spend(2);
-    const auto [entry, is_new] =
-        shared_[is_load].try_emplace({targets, access.address.offsets});
+    const auto [entry, is_new] = shared_[is_load].try_emplace({targets, access.address.offsets});
     if (is_new) entry->second = graph_.add_node();
     connect(std::exchange(near, entry->second), entry->second);
     if (!is_new) return;
@@ -163,10 +170,7 @@ void Solver::access_ordered(const Access& access, llvm::ArrayRef<Versions::Link>
 }
 
 // A function has one location, and so comes here once for each call.
-void Solver::call_indirectly(uint32_t call, ObjectId target) {
-  const Object& object = program_.objects[target];
-  if (object.kind != Object::Kind::kFunction && target != kOutsideMemory) return;
-  const ProcedureId callee = target == kOutsideMemory ? kOutsideCode : object.procedure;
+void Solver::call_indirectly(uint32_t call, ProcedureId callee) {
   const Procedure& procedure = program_.procedures[callee];
   if (callee != kOutsideCode && !program_.calls[call].signature.can_call(procedure.signature)) {
     return;

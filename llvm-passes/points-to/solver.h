@@ -53,6 +53,9 @@ class Solver {
 
   Node vertex(Node node);
   SetId members(Node node) { return graph_.members(vertex(node)); }
+  bool has_links(size_t access) const {
+    return access < versions_.links.size() && !versions_.links[access].empty();
+  }
   bool is_first_stage() const { return model_ != nullptr; }
 
   void add_new_constraints();
@@ -60,7 +63,7 @@ class Solver {
   void on_new_targets(uint32_t tag, SetId added);
   void access_unordered(const Access& access, Node near, SetId targets);
   void access_ordered(const Access& access, llvm::ArrayRef<Versions::Link> links, Location target);
-  void call_indirectly(uint32_t call, ObjectId target);
+  void call_indirectly(uint32_t call, ProcedureId callee);
   void bind(uint32_t call, ProcedureId callee);
 
   Program& program_;
@@ -74,7 +77,7 @@ class Solver {
   Memory memory_{graph_, budget_, [this](Location cell) { splitter_.add_cell(cell); }};
 
   Progress progress_;
-  std::vector<Node> vertices_;                  // The graph's node for each of the program's.
+  std::vector<Node> vertices_;  // The graph's node for each of the program's.
   OffsetsMap<Node> shared_[2];  // See access_unordered.
   std::vector<llvm::SmallVector<ProcedureId, 1>> callees_;
   llvm::DenseMap<SetId, SetId> objects_;  // Of each set of locations.

@@ -53,11 +53,8 @@ void Values::define_frame(const AsanFrame& frame, ProcedureId procedure) {
 // `- 1` into it, so it can lie in the red zone before the variable as well as in the one after.
 Pointer Values::move(Pointer pointer, const Offsets& by, int64_t constant_part) {
   if (!pointer) return {};
-  const auto found = frames_.find(pointer.node);
-  if (found == frames_.end() || !pointer.offsets.is_zero() || constant_part <= 0) {
-    return pointer + by;
-  }
-  const auto& [variables, addresses] = found->second;
+  if (!is_frame(pointer) || constant_part <= 0) return pointer + by;
+  const auto& [variables, addresses] = frames_[pointer.node];
   constexpr int64_t kHeaderWords = 3;
   if (by.is_exact() && constant_part < kHeaderWords * program_.word) return {};
   size_t i = 0;

@@ -31,6 +31,9 @@ class Values {
   void define_procedure(const llvm::Function& function, ProcedureId procedure);
   // Replaces the frame by its variables.
   void define_frame(const AsanFrame& frame, ProcedureId procedure);
+  bool is_frame(Pointer pointer) const {
+    return pointer && pointer.offsets.is_zero() && frames_.count(pointer.node) != 0;
+  }
   bool is_defined(const llvm::Value* value) const { return words_.count(value) != 0; }
   ProcedureId procedure(const llvm::Function& function) const {
     return procedures_.lookup(&function);

@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -75,8 +74,8 @@ def assert_expectations(source, predicted):
     assert not unmet, "\n".join(unmet)
 
 
-def unpredicted_pointers(llvm, bitcode: Path, *flags, cxx=False, arguments=()):
-    """Runs the program. Returns what it passed against the predictions, and how much was checked."""
+def assert_sound(llvm, bitcode, *flags, at_least):
+    """Runs the program, and checks `at_least` different pointers against the predictions."""
     folder = bitcode.parent
     watched = ask(llvm, "watch", bitcode, folder / "watched.bc")
     assert not watched["fell_back"]
@@ -85,8 +84,8 @@ def unpredicted_pointers(llvm, bitcode: Path, *flags, cxx=False, arguments=()):
           *(["-DWITH_ASAN"] if ASAN in flags else []))
     clang(llvm, "-c", "-fPIC", folder / "watched.bc", "-o", folder / "watched.o")
     clang(llvm, folder / "watched.o", folder / "truth.o", "-o", folder / "watched", *sanitizers,
-          cxx=cxx)
-    log = run(folder / "watched", *arguments, env={"ASAN_OPTIONS": "detect_leaks=0"}).stderr
+          cxx=True)
+    log = run(folder / "watched", env={"ASAN_OPTIONS": "detect_leaks=0"}).stderr
 
     names, sites = watched["names"], set(watched["watched"])
     wrong = [
@@ -102,4 +101,5 @@ def unpredicted_pointers(llvm, bitcode: Path, *flags, cxx=False, arguments=()):
             if not (predicted & {inside, before} or (inside == -1 and predicted - sites)):
                 wrong.append(f"{check['place']}: {precision} lacks "
                              f"{names[inside] if inside != -1 else 'outside memory'}")
-    return wrong, len(observations)
+    assert not wrong, "\n".join(wrong)
+    assert len(observations) >= at_least

@@ -121,6 +121,11 @@ CASE void a_recursive_slot_is_many_objects(int** outer) {
   int* unshared = &a;
   unshared = &c;
   PROBE(unshared);  // => a c, flow c
+  struct {
+    int* field;
+  } in_asan_frame = {&a};
+  in_asan_frame.field = &c;
+  PROBE(in_asan_frame.field);  // => a c, flow c
 }
 
 static jmp_buf landing;
