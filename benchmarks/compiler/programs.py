@@ -13,7 +13,7 @@ from toolchain import Command, Toolchain, progress, run
 TARGETS = Path(__file__).resolve().parents[1] / "targets"
 FLAGS = ("-O2", "-g")
 
-# The other processors bring objdump to about 100,000 edges.
+# The other processors bring objdump near 100,000 edges.
 BINUTILS_FLAGS = (
     "--disable-shared --disable-nls --disable-werror --disable-plugins --disable-libctf "
     "--disable-dependency-tracking --without-zstd --without-debuginfod --without-msgpack "
