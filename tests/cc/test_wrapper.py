@@ -104,6 +104,15 @@ def test_a_missing_afl_is_explained(tmp_path):
     assert "afl-clang-lto is neither in AFL_PATH nor on PATH" in message
 
 
+def test_an_afl_with_only_its_lto_pass_is_accepted(tmp_path):
+    real = afl_tool("afl-clang-lto")
+    script(tmp_path / "afl-clang-lto",
+           f'[ "$1" = -h ] || exec "{real}" "$@"\n"{real}" -h | grep -v "LLVM version"')
+    assert builds_hello(tmp_path, AFL_PATH=tmp_path) == ""
+    archiver = run(BUILD / "bin/adarare-llvm-ar", "--version", env={"AFL_PATH": tmp_path}).stdout
+    assert run(real, "-dumpversion").stdout.strip() in archiver
+
+
 def test_a_script_that_leads_back_to_the_wrapper_is_not_a_loop(tmp_path):
     script(tmp_path / "afl-clang-lto", f'exec "{WRAPPER}" "$@"')
     assert "leads back to this wrapper" in refusal(tmp_path, AFL_PATH=tmp_path)

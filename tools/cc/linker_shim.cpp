@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
+#include "libadarare/afl/compiler.h"
 #include "libadarare/config/settings.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/inherited_file.h"
 #include "libadarare/support/installation.h"
 #include "llvm-passes/plugin/handover.h"
-#include "tools/cc/afl_compiler.h"
 #include "tools/cc/link_inputs.h"
 #include "tools/cc/messages.h"
 #include "tools/cc/partial_link.h"
@@ -19,30 +19,19 @@
 namespace adarare::cc {
 namespace {
 
-std::filesystem::path plugin_for(const AflBuild& afl, const std::string& compiler) {
-  auto file = installation_root() / fmt::format("lib/adarare/passes-llvm{}.so", afl.llvm_major);
-  if (!std::filesystem::exists(file)) {
-    throw Error(
-        "{0} uses LLVM {1}, but there is no {2}. Install llvm-{1}-dev (14 or later) and build "
-        "AdaRare again.",
-        compiler, afl.llvm_major, file.string());
-  }
-  return file;
-}
-
 // On LLVM 14, AFL++ selects the legacy pass manager, whose plugins register as they are loaded.
-std::string load_flag(const AflBuild& afl, const std::filesystem::path& plugin) {
-  return (afl.llvm_major < 15 ? "-mllvm=-load=" : "--load-pass-plugin=") + plugin.string();
+std::string load_flag(const afl::AflBuild& build, const std::filesystem::path& plugin) {
+  return (build.llvm_major < 15 ? "-mllvm=-load=" : "--load-pass-plugin=") + plugin.string();
 }
 
-void hand_over(const AflBuild& afl, const FileDescriptor& receipt) {
+void hand_over(const afl::AflBuild& build, const FileDescriptor& receipt) {
   const auto settings =
       config::Settings::resolve(config::Scope::kCompiler, config::current_environment());
   for (const std::string& warning : settings.warnings()) tell_user("warning", warning);
   for (const auto& [name, entry] : settings.entries()) {
     set_variable(plugin::resolved_variable(name), config::to_text(entry.value));
   }
-  set_variable(plugin::kAflVersionVariable, std::to_string(afl.version));
+  set_variable(plugin::kAflVersionVariable, std::to_string(build.version));
   set_variable(plugin::kReceiptVariable, std::to_string(receipt.get()));
 }
 
@@ -56,15 +45,14 @@ bool is_users_bitcode(const LinkInput& input) {
   return input.has_bitcode() && !is_run_time_library(input.path);
 }
 
-int link_with_plugin(const std::string& compiler, const AflBuild& afl, const std::string& linker,
-                     Command words) {
-  const std::filesystem::path plugin = plugin_for(afl, compiler);
+int link_with_plugin(const afl::AflBuild& build, const std::string& linker, Command words) {
+  const std::filesystem::path plugin = pass_plugin(build.llvm_major);
   const std::vector<LinkInput> inputs = find_link_inputs(words);
   start_ids_after_libraries(inputs);
 
   const FileDescriptor receipt = inheritable_copy(memory_file(""));
-  hand_over(afl, receipt);
-  words.insert(words.begin(), load_flag(afl, plugin));
+  hand_over(build, receipt);
+  words.insert(words.begin(), load_flag(build, plugin));
   if (const int status = run_and_wait(command_within_limits(linker, words)); status != 0) {
     return status;
   }
@@ -78,7 +66,7 @@ int link_with_plugin(const std::string& compiler, const AflBuild& afl, const std
     throw Error(
         "{} did not run the plugin {}, so the program would have no calling-context coverage. "
         "Check that the linker is that of LLVM {}, and build AdaRare again.",
-        linker, plugin.string(), afl.llvm_major);
+        linker, plugin.string(), build.llvm_major);
   }
   if (std::ranges::none_of(inputs, is_users_bitcode)) {
     tell_user("note", fmt::format("{} gets no clones, because none of its objects is bitcode. "
@@ -95,15 +83,15 @@ int act_as_linker(const Command& arguments) {
   if (compiler.empty()) {
     throw Error("this is not a linker of its own. Link with adarare-clang-lto.");
   }
-  const AflBuild afl = describe_afl_compiler(compiler);
+  const afl::AflBuild build = afl::describe_afl_compiler(compiler);
   const std::string users_linker = get_variable(kUsersLinkerVariable);
-  const std::string& linker = users_linker.empty() ? afl.linker : users_linker;
+  const std::string& linker = users_linker.empty() ? build.linker : users_linker;
 
   const Command words = expand_response_files(arguments);
   if (std::ranges::any_of(words, only_prints))
     replace_process(command_within_limits(linker, words));
   if (is_partial_link(words)) return link_partially(linker, words);
-  return link_with_plugin(compiler, afl, linker, words);
+  return link_with_plugin(build, linker, words);
 }
 
 }  // namespace adarare::cc

@@ -17,17 +17,18 @@
 #include "tools/cc/wrapper.h"
 
 int main(int argc, char** argv) {
+  using namespace adarare;
   using namespace adarare::cc;
   if (argc < 1) return 1;
   try {
     const std::string name = std::filesystem::path(argv[0]).filename();
-    const adarare::Command arguments(argv + 1, argv + argc);
+    const Command arguments(argv + 1, argv + argc);
     if (name == kShimName) return act_as_linker(arguments);
     for (const char* program : {"llvm-ar", "llvm-ranlib"}) {
       if (name.ends_with(program)) become_llvm_program(program, arguments);
     }
-    become_afl_compiler(name.find("++") != std::string::npos ? Language::kCxx : Language::kC,
-                        arguments);
+    const bool is_cxx = name.find("++") != std::string::npos;
+    become_afl_compiler(is_cxx ? afl::Language::kCxx : afl::Language::kC, arguments);
   } catch (const std::exception& error) {
     tell_user("error", error.what());
     return 1;

@@ -4,39 +4,18 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
 #include <limits>
 
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
+#include "libadarare/support/scratch_folder.h"
 #include "tools/cc/link_inputs.h"
 #include "tools/cc/messages.h"
 #include "tools/cc/response_files.h"
 
 namespace adarare::cc {
 namespace {
-
-class TemporaryFolder {
- public:
-  TemporaryFolder() : path_(std::filesystem::temp_directory_path() / "adarare-XXXXXX") {
-    if (mkdtemp(path_.data()) == nullptr) {
-      throw Error("cannot create {}: {}. Set TMPDIR to a writable folder.", path_,
-                  std::strerror(errno));
-    }
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
-  const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-};
 
 bool is_for_last_link(const std::string& word) {
   return word == "--lto-legacy-pass-manager" || word.ends_with("/SanitizerCoverageLTO.so") ||
@@ -58,8 +37,8 @@ int run_linker(const std::string& linker, Command words, const Command& more = {
 // that LLVM 14 refuses to link again, so the module is taken from the stage before.
 int merge_bitcode(const std::string& linker, const Command& words) {
   const std::filesystem::path output = link_output(words);
-  const TemporaryFolder folder;
-  const std::string draft = folder.path() + "/merged";
+  const ScratchFolder folder;
+  const std::string draft = folder.path() / "merged";
   const int status = run_linker(
       linker, words, {"-o", draft, "--save-temps", "--plugin-opt=emit-llvm", "--lto-O0"});
   if (status != 0) return status;

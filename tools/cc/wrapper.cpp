@@ -11,7 +11,7 @@
 
 namespace adarare::cc {
 
-void become_afl_compiler(Language language, const Command& arguments) {
+void become_afl_compiler(afl::Language language, const Command& arguments) {
   if (const std::string outer = get_variable(kAflCompilerVariable); !outer.empty()) {
     throw Error("{} leads back to this wrapper. Set AFL_PATH to the folder of the real AFL++.",
                 outer);
@@ -24,7 +24,7 @@ void become_afl_compiler(Language language, const Command& arguments) {
     if (config::alarms_afl(name)) unsetenv(name.c_str());
   }
 
-  const std::filesystem::path compiler = find_afl_compiler(language);
+  const std::filesystem::path compiler = afl::find_afl_compiler(language);
   set_variable(kAflCompilerVariable, compiler);
   set_variable(kUsersLinkerVariable, get_variable("AFL_REAL_LD"));
   set_variable("AFL_REAL_LD", installation_root() / "lib/adarare" / kShimName);
@@ -33,8 +33,8 @@ void become_afl_compiler(Language language, const Command& arguments) {
 }
 
 void become_llvm_program(std::string_view name, const Command& arguments) {
-  const AflBuild afl = describe_afl_compiler(find_afl_compiler(Language::kC));
-  replace_process(command_within_limits(afl.llvm_programs / name, arguments));
+  const afl::AflBuild build = afl::describe_afl_compiler(afl::find_afl_compiler(afl::Language::kC));
+  replace_process(command_within_limits(build.llvm_programs / name, arguments));
 }
 
 }  // namespace adarare::cc

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include "libadarare/afl/compiler.h"
 #include "libadarare/afl/programs.h"
 #include "libadarare/config/settings.h"
 #include "libadarare/support/error.h"
@@ -10,7 +11,6 @@
 #include "libadarare/support/process.h"
 #include "libadarare/support/scratch_folder.h"
 #include "libadarare/support/text.h"
-#include "tools/cc/afl_compiler.h"
 #include "tools/launch/machine.h"
 #include "tools/triage/symbols.h"
 
@@ -41,8 +41,8 @@ std::string check_afl_fuzz(Diagnosis& found) {
 }
 
 std::string check_compiler(Diagnosis& found) {
-  const fs::path program = cc::find_afl_compiler(cc::Language::kC);
-  const cc::AflBuild build = cc::describe_afl_compiler(program);
+  const fs::path program = afl::find_afl_compiler(afl::Language::kC);
+  const afl::AflBuild build = afl::describe_afl_compiler(program);
   found.llvm = build.llvm_major;
   const std::string version = version_text(build.version / 100, build.version % 100);
   if (found.afl_version && version != found.afl_version) {

@@ -1,4 +1,4 @@
-#include "tools/cc/afl_compiler.h"
+#include "libadarare/afl/compiler.h"
 
 #include <optional>
 #include <string_view>
@@ -7,7 +7,7 @@
 #include "libadarare/support/error.h"
 #include "libadarare/support/text.h"
 
-namespace adarare::cc {
+namespace adarare::afl {
 namespace {
 
 // What lies between the first `before` and the next `after`.
@@ -35,14 +35,21 @@ std::optional<int> afl_version_in(std::string_view help) {
 }  // namespace
 
 std::filesystem::path find_afl_compiler(Language language) {
-  return afl::find_afl_program(language == Language::kCxx ? "afl-clang-lto++" : "afl-clang-lto");
+  return find_afl_program(language == Language::kCxx ? "afl-clang-lto++" : "afl-clang-lto");
 }
 
-// The help text takes a millisecond and has all these facts. -dumpversion would start clang.
+// The help text takes a millisecond and has all these facts, so clang is started only to ask about
+// LLVM when AFL++ was built without its other passes, and leaves that line out.
 AflBuild describe_afl_compiler(const std::filesystem::path& compiler) {
-  const std::string help = afl::ask_afl_program(compiler, "-h");
+  const std::string help = ask_afl_program(compiler, "-h");
   const auto version = afl_version_in(help);
-  const auto llvm = parse_number<int>(between(help, "afl-cc LLVM version ", " ").value_or(""));
+  auto llvm = parse_number<int>(between(help, "afl-cc LLVM version ", " ").value_or(""));
+  std::filesystem::path llvm_programs = between(help, "binary path \"", "\"").value_or("");
+  if (!llvm) {
+    const std::string clang = ask_afl_program(compiler, "--version");
+    llvm = parse_number<int>(between(clang, "clang version ", ".").value_or(""));
+    llvm_programs = between(clang, "InstalledDir: ", "\n").value_or("");
+  }
   const auto linker = between(help, "afl-cc LTO with ld=", " -flto");
   if (!version || !llvm || !linker) {
     throw Error(
@@ -50,8 +57,7 @@ AflBuild describe_afl_compiler(const std::filesystem::path& compiler) {
         "or later, built with its LTO mode.",
         compiler.string());
   }
-  return {*version, *llvm, std::string(linker->empty() ? "ld.lld" : *linker),
-          between(help, "using the binary path \"", "\"").value_or("")};
+  return {*version, *llvm, std::string(linker->empty() ? "ld.lld" : *linker), llvm_programs};
 }
 
-}  // namespace adarare::cc
+}  // namespace adarare::afl

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string>
 
-namespace adarare::cc {
+namespace adarare::afl {
 
 enum class Language { kC, kCxx };
 
@@ -21,4 +21,4 @@ struct AflBuild {
 // Throws Error if the compiler has no LTO mode.
 AflBuild describe_afl_compiler(const std::filesystem::path& compiler);
 
-}  // namespace adarare::cc
+}  // namespace adarare::afl
