@@ -17,6 +17,7 @@ TurnRecord sample_turn() {
   record.context.signals[scheduling::kMkZ] = -1e-300;
   record.context.standardised[scheduling::kCtxUnc] = 2.0 / 7;
   record.scores = {{0.5, 0.25, -0.125}, {1, 2, 3}};
+  record.running = {kUnavailable, 2};
   record.instance = "laf-2";
   return record;
 }
@@ -28,7 +29,10 @@ std::string sample_log() {
 TEST_CASE("the manifest reads back, and one of a later format is refused") {
   const testing::ScratchFolder out;
   CHECK_FALSE(is_ensemble(out.path()));
-  Manifest manifest{.command = {"adarare", "a \"b\"\n"}, .engines = {"laf"}, .seed = ~0ULL};
+  Manifest manifest{.command = {"adarare", "a \"b\"\n"},
+                    .engines = {"laf"},
+                    .seed = ~0ULL,
+                    .runs = {{.start_ms = 5, .scheduler = "carol", .ridge = 0.1}}};
   write_manifest(out.path(), manifest);
   CHECK(is_ensemble(out.path()));
   CHECK(read_manifest(out.path()) == manifest);

@@ -24,6 +24,7 @@ int run_triage(CLI::App& parser, const Words& words);
 int run_audit(CLI::App& parser, const Words& words);
 int run_doctor(CLI::App& parser, const Words& words);
 int run_profiles(CLI::App& parser, const Words& words);
+int run_ensemble(CLI::App& parser, const Words& words);
 int run_status(CLI::App& parser, const Words& words);
 int run_inspect(CLI::App& parser, const Words& words);
 
@@ -36,6 +37,7 @@ struct Command {
 inline constexpr std::array kCommands = {
     Command{"build", "Build every instrumentation family from one script", run_build},
     Command{"fuzz", "Run afl-fuzz with the AdaRare controller inside", run_fuzz},
+    Command{"ensemble", "Fuzz on many cores, and learn which fuzzer deserves each", run_ensemble},
     Command{"status", "Show how a campaign is doing, and what is wrong with it", run_status},
     Command{"triage", "Replay a campaign's crashes, and group them into bugs", run_triage},
     Command{"audit", "Recompute every decision from a campaign's log", run_audit},

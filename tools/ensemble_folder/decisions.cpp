@@ -42,6 +42,10 @@ void for_each_field(Record& record, Field field, ScoreField score_field) {
   field("", "rare_edges", record.outcome.rare_edges);
   field("", "rarity", record.outcome.rarity);
   field("", "memory_calls", record.outcome.memory_calls);
+  for (size_t engine = 0; engine < record.running.size(); ++engine) {
+    score_field("running_", engine, record.running[engine]);
+  }
+  field("", "finished", record.finished);
   field("", "dispatch", record.dispatch);
   field("", "imports", record.imports);
   field("", "executions", record.executions);
@@ -64,7 +68,8 @@ std::vector<std::string> column_names(const std::vector<std::string>& engines) {
   };
   TurnRecord any;
   any.scores.resize(engines.size());
-  for_each_field(any, field, [&](std::string_view prefix, size_t engine, double value) {
+  any.running.resize(engines.size());
+  for_each_field(any, field, [&](std::string_view prefix, size_t engine, const auto& value) {
     field(prefix, engines[engine], value);
   });
   return names;
@@ -85,6 +90,7 @@ DecisionReader::DecisionReader(const std::filesystem::path& out) : table_(out / 
 bool DecisionReader::next(TurnRecord& record) {
   if (!table_.next()) return false;
   record.scores.resize(engines_.size());
+  record.running.resize(engines_.size());
   auto cell = cell_of_field_.begin();
   for_each_value(record, [&](auto& value) { table_.read(*cell++, value); });
   return true;

@@ -11,6 +11,8 @@
 
 namespace adarare::ensemble_folder {
 
+constexpr int64_t kUnavailable = -1;
+
 struct TurnRecord {
   uint64_t turn = 0;  // from 1
   uint64_t worker = 0;
@@ -22,12 +24,15 @@ struct TurnRecord {
   scheduling::Outcome outcome;
   scheduling::Context context;
   std::vector<scheduling::Score> scores;  // one for each of the log's engines
-  uint64_t dispatch = 0;                  // numbers the turns in the order of starting
-  uint64_t imports = 0;                   // inputs that the instance was handed
-  uint64_t executions = 0;                // 0 for an engine that does not tell
-  int64_t fuzzing_ms = 0;                 // without starting, parking and evaluation
-  int64_t unix_ms = 0;                    // the date of end_ms
-  std::string instance;                   // its folder's name
+  // At the decision: each engine's turns under way, or kUnavailable, and the turns finished.
+  std::vector<int64_t> running;
+  uint64_t finished = 0;
+  uint64_t dispatch = 0;    // numbers the turns in the order of starting
+  uint64_t imports = 0;     // inputs that the instance was handed
+  uint64_t executions = 0;  // 0 for an engine that does not tell
+  int64_t fuzzing_ms = 0;   // without starting, parking and evaluation
+  int64_t unix_ms = 0;      // the date of end_ms
+  std::string instance;     // its folder's name
 };
 
 // Reads a row at a time, also while the ensemble runs. Throws Error for a damaged log.

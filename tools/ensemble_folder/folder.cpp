@@ -12,9 +12,13 @@
 
 namespace adarare::ensemble_folder {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, format, version, command, directory, target, arguments,
-                                   measured_target, scheduler, reward, engines, workers, turn_ms,
-                                   seed, created_unix_ms)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Run, start_ms, start_unix_ms, first_dispatch,
+                                                scheduler, ablation, ridge, engines, workers,
+                                                turn_ms, budget_ms)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Manifest, format, version, command, directory,
+                                                target, arguments, measured_target, scheduler,
+                                                reward, engines, workers, turn_ms, seed,
+                                                created_unix_ms, runs, ending)
 
 namespace {
 

@@ -20,8 +20,25 @@ constexpr int kFormat = 1;
 constexpr const char* kManifestFile = ".carol_config.json";
 constexpr const char* kDecisionsFile = ".carol_decisions.csv";
 constexpr const char* kInputsFile = ".carol_inputs.csv";
+constexpr const char* kEdgesFile = ".carol_edges.csv";
 constexpr const char* kLockFile = ".carol_lock";
 constexpr const char* kInstancesFolder = "instances";
+
+// When one run began, and all that its scheduler was told.
+struct Run {
+  int64_t start_ms = 0;
+  int64_t start_unix_ms = 0;
+  uint64_t first_dispatch = 0;
+  std::string scheduler;
+  std::string ablation;
+  double ridge = 0;      // 0 for the scheduler's own
+  uint64_t engines = 0;  // how many the campaign had by then
+  uint64_t workers = 0;
+  int64_t turn_ms = 0;
+  int64_t budget_ms = 0;
+
+  bool operator==(const Run&) const = default;
+};
 
 // How the campaign was last started. Paths are absolute.
 struct Manifest {
@@ -39,6 +56,9 @@ struct Manifest {
   int64_t turn_ms = 0;
   uint64_t seed = 0;
   int64_t created_unix_ms = 0;
+  std::vector<Run> runs;  // the first start, and each resume
+  // time_up, idle, interrupted or no_engines. Empty while it runs, and after a kill or an error.
+  std::string ending;
 
   bool operator==(const Manifest&) const = default;
 };

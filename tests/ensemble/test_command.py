@@ -1,0 +1,137 @@
+"""Starting, stopping, and what the user is told."""
+
+import codecs
+import os
+import pty
+import re
+import select
+import signal
+
+from engines.instances import CORES, KEY, SEED, build, descendants
+from ensemble.ensembles import Ensemble
+from harness.programs import ADARARE, run
+
+
+def idle_ensemble(folder):
+    """Needs no compiler, and the options that make it run."""
+    ensemble = Ensemble(folder, "/bin/cat")
+    return ensemble, ("--engines", ensemble.courier(), "--turn", 0.05)
+
+
+def test_bad_arguments_are_named_and_leave_no_folder(tmp_path):
+    ensemble = Ensemble(tmp_path, "/bin/cat")
+    (tmp_path / "empty").mkdir()
+    usual = {"-i": ensemble.seeds, "-o": ensemble.out, "--engines": ensemble.courier()}
+    for change, words in [
+            ({"-j": 0}, "-j is 0; give from 1 to"),
+            ({"-j": "many"}, "-j"),
+            ({"--turn": "nan"}, "--turn is nan"),
+            ({"-V": -5}, "-V is -5"),
+            ({"-t": 0}, "-t is 0"),
+            ({"-j": 3, "--max-instances": 2}, "each of the 3 workers needs one"),
+            ({"--scheduler": "best"}, "choose one of carol, phase"),
+            ({"--reward": "fame"}, "choose one of coverage_interval"),
+            ({"--scheduler": "equal", "--ablate": "linear"}, "carol scheduler only"),
+            ({"--engines": "afl"}, "aflpp"),
+            ({"--engines": "aflpp"}, "no engine can fuzz /bin/cat"),
+            ({"-x": tmp_path / "absent"}, "absent"),
+            ({"-i": tmp_path / "absent"}, "cannot read the seeds"),
+            ({"-i": tmp_path / "empty"}, "holds no seeds"),
+            ({"-i": "-"}, "holds no campaign to resume"),
+            ({"-o": ensemble.seeds / "0"}, "cannot create the folder"),
+            ({"-o": ensemble.seeds}, "is not an ensemble's folder")]:
+        options = [word for pair in {**usual, **change}.items() for word in pair]
+        result = run(ADARARE, "ensemble", *options, "--", "/bin/cat", check=False, timeout=60)
+        assert result.returncode in (1, 2) and words in result.stderr, (change, result.stderr)
+    for target, words in [([], "TARGET"), (["--", tmp_path / "absent"], "there is no program")]:
+        assert words in run(ADARARE, "ensemble", "-o", ensemble.out, *target, check=False).stderr
+    assert not ensemble.out.exists() and os.listdir(ensemble.seeds) == ["0"]
+
+
+def test_a_folder_takes_one_ensemble_and_one_campaign(tmp_path):
+    ensemble, options = idle_ensemble(tmp_path)
+    with ensemble.running(*options) as process:
+        ensemble.until_turns(1)
+        assert f"(process {process.pid}) is already" in ensemble.run(*options, check=False).stderr
+    before = ensemble.manifest()
+    result = ensemble.run(*options, "--reward", "rarity_density", check=False)
+    assert "was run with --reward coverage_interval" in result.stderr
+    ensemble.target = ["/bin/ls"]
+    assert "is a campaign on cat" in ensemble.run(*options, check=False).stderr
+    assert ensemble.manifest() == before
+
+
+def test_each_way_of_stopping_keeps_the_last_finds(tmp_path):
+    ensemble = Ensemble(tmp_path, "/bin/cat", "[a,b]", "-j", "")
+    options = ("--engines", ensemble.courier())
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        with ensemble.running(*options, stop=stop):
+            ensemble.post(stop.name.encode())
+            ensemble.until(lambda: not os.listdir(ensemble.mailbox))
+        assert stop.name.encode() in ensemble.stored("corpus")
+        assert ensemble.manifest()["ending"] == "interrupted"
+    assert ensemble.manifest()["arguments"] == ["[a,b]", "-j", ""]
+
+    (ensemble.seeds / "later").write_bytes(b"a later seed")
+    result = ensemble.run(*options, "--turn", 0.05, "--stop-after-idle", 0.2)
+    assert "stopped: coverage has stalled" in result.stdout and "\x1b" not in result.stdout
+    assert b"a later seed" in ensemble.stored("corpus")
+    assert "stopped: the time is up" in ensemble.run(*options, "-V", 0.3).stdout
+
+
+def test_an_engine_that_keeps_dying_is_retired_and_the_rest_go_on(tmp_path):
+    ensemble = Ensemble(tmp_path, "/bin/cat")
+    frail = ensemble.scripted("frail", "#!/bin/sh\necho out of luck\nexit 7\n")
+    with ensemble.running("--engines", f"{frail},{ensemble.courier()}", "--turn", 0.3,
+                          "--scheduler", "equal"):
+        ensemble.until(lambda: "frail is retired" in ensemble.output())
+        ensemble.until_turns(len(ensemble.turns()) + 2)
+    assert ensemble.output().count("exited with status 7") == 3
+    assert ensemble.turns()[-1]["engine"] == "courier"
+
+    result = ensemble.run("--engines", frail, check=False)
+    assert result.returncode == 1 and "no engine is left" in result.stderr
+
+
+def test_it_keeps_to_its_cores(tmp_path):
+    target = build(tmp_path, ["plain"])
+    for number, (allowed, workers) in enumerate([(CORES, 1), (CORES[-1:], 2)]):
+        ensemble = Ensemble(tmp_path / str(number), target, env={"WITNESS_DELAY_US": 1000})
+        with ensemble.running("-j", workers, "--engines", "aflpp,mopt", "--turn", 0.1,
+                              preexec_fn=lambda: os.sched_setaffinity(0, allowed)) as process:
+            ensemble.until_turns(3)
+            used = set()
+            for pid in [process.pid, *descendants(process.pid)]:
+                try:
+                    used |= os.sched_getaffinity(pid)
+                except ProcessLookupError:
+                    pass
+            assert len(used) == 1 and used <= set(allowed)
+
+
+def test_every_dictionary_reaches_the_engines(tmp_path):
+    ensemble = Ensemble(tmp_path, build(tmp_path, ["plain"]), seeds=[SEED[:8]])
+    (tmp_path / "one").write_bytes(codecs.BOM_UTF8 + b'key = "%s"\r\n' % KEY[:8])
+    (tmp_path / "two").mkdir()
+    (tmp_path / "two/token").write_bytes(b"crash:Zw3%")
+    with ensemble.running("--engines", "aflpp", "--turn", 0.3,
+                          "-x", tmp_path / "one", "-x", tmp_path / "two"):
+        ensemble.until(lambda: ensemble.stored("crashes")
+                       and any(find.startswith(KEY[:8]) for find in ensemble.stored("corpus")))
+
+
+def test_a_terminal_gets_a_table_that_is_redrawn_in_place(tmp_path):
+    ensemble, options = idle_ensemble(tmp_path)
+    ensemble.env["TERM"] = "xterm"
+    screen, terminal = pty.openpty()
+    shown = bytearray()
+
+    def redrawn():
+        while select.select([screen], [], [], 0)[0]:
+            shown.extend(os.read(screen, 1 << 16))
+        return shown.count(b"\x1b[3A\x1b[J") >= 2 and b"100.0%" in shown
+
+    with ensemble.running(*options, stdout=terminal):
+        ensemble.until(redrawn)
+    assert re.search(rb"engine +share +turns +finds +edges +crashes\r\ncourier +100.0%", shown)
+    assert b"reward 0.000" not in shown

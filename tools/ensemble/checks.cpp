@@ -1,0 +1,58 @@
+#include "tools/ensemble/checks.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "libadarare/support/error.h"
+
+namespace adarare::ensemble {
+namespace {
+
+constexpr double kShortestSeconds = 0.01;
+constexpr double kLongestSeconds = 1e9;
+constexpr double kMostWorkers = 1024;
+constexpr double kMostInstances = 1e5;
+
+void check_range(std::string_view option, std::optional<double> value, double least, double most,
+                 std::string_view unit) {
+  if (!value || (*value >= least && *value <= most)) return;
+  throw Error("{} is {}; give from {} to {} {}", option, *value, least, most, unit);
+}
+
+}  // namespace
+
+void check_options(const Options& options) {
+  if (options.target.empty()) throw Error("name the target after --, as in `-- bin/TARGET`");
+  if (options.out.empty()) throw Error("-o is empty; give the folder for the results");
+  check_range("-j", options.workers, 1, kMostWorkers, "workers");
+  check_range("--max-instances", options.max_instances, 1, kMostInstances, "instances");
+  check_range("--turn", options.turn_seconds, kShortestSeconds, kLongestSeconds, "seconds");
+  check_range("-V", options.duration_seconds, kShortestSeconds, kLongestSeconds, "seconds");
+  check_range("--stop-after-idle", options.idle_seconds, kShortestSeconds, kLongestSeconds,
+              "seconds");
+  check_range("-t", options.timeout_ms, 5, 3'600'000, "milliseconds");
+  check_range("-m", options.memory_limit_mb, 0, 1e9, "MiB");
+  reward_rule(options);
+  const scheduling::Scheduler trial(scheduler_options(options));
+}
+
+int64_t milliseconds_in(double seconds) { return std::llround(seconds * 1000); }
+
+evaluate::RewardRule reward_rule(const Options& options) {
+  const auto& names = evaluate::kRewardNames;
+  const auto* found = std::find(names.begin(), names.end(), options.reward);
+  if (found != names.end()) return static_cast<evaluate::RewardRule>(found - names.begin());
+  throw Error("there is no reward '{}'; choose one of {}", options.reward, fmt::join(names, ", "));
+}
+
+scheduling::Options scheduler_options(const Options& options) {
+  return {.name = options.scheduler,
+          .turn_ms = milliseconds_in(options.turn_seconds),
+          .ablation = options.ablation,
+          .ridge = options.ridge};
+}
+
+}  // namespace adarare::ensemble

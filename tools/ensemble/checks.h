@@ -1,0 +1,16 @@
+#pragma once
+
+#include "tools/ensemble/ensemble.h"
+#include "tools/evaluate/ledger.h"
+#include "tools/scheduling/scheduler.h"
+
+namespace adarare::ensemble {
+
+// Throws Error for a value that is out of range or a name that is unknown. Touches no file.
+void check_options(const Options& options);
+
+int64_t milliseconds_in(double seconds);
+evaluate::RewardRule reward_rule(const Options& options);
+scheduling::Options scheduler_options(const Options& options);
+
+}  // namespace adarare::ensemble

@@ -1,0 +1,21 @@
+// Takes an output folder for a new campaign, or to resume the one in it.
+#pragma once
+
+#include <filesystem>
+
+#include "libadarare/support/files.h"
+#include "tools/ensemble_folder/folder.h"
+
+namespace adarare::ensemble {
+
+struct Claim {
+  FileDescriptor lock;
+  ensemble_folder::Manifest manifest;
+  bool is_resume = false;
+};
+
+// Stores `wanted`, merged with what a resume inherits: the earlier engines, the seed and the dates.
+// Throws Error, and changes nothing, if the folder is busy, foreign or of another campaign.
+Claim claim_folder(const std::filesystem::path& out, ensemble_folder::Manifest wanted);
+
+}  // namespace adarare::ensemble

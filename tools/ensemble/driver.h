@@ -1,0 +1,13 @@
+// Runs a dispatch loop in real time.
+#pragma once
+
+#include "tools/dispatch/loop.h"
+#include "tools/ensemble/display.h"
+
+namespace adarare::ensemble {
+
+// The first SIGINT, SIGTERM or SIGHUP stops the loop, which then evaluates what is left. A second
+// returns at once, and leaves that to the next run.
+void drive(dispatch::Loop& loop, Display& display);
+
+}  // namespace adarare::ensemble

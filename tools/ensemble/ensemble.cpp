@@ -1,0 +1,218 @@
+#include "tools/ensemble/ensemble.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <random>
+
+#include "libadarare/support/error.h"
+#include "libadarare/support/installation.h"
+#include "tools/build/families.h"
+#include "tools/engines/catalogue.h"
+#include "tools/ensemble/checks.h"
+#include "tools/ensemble/claim.h"
+#include "tools/ensemble/cores.h"
+#include "tools/ensemble/driver.h"
+#include "tools/ensemble/user_files.h"
+#include "tools/evaluate/fork_server.h"
+
+namespace adarare::ensemble {
+namespace {
+
+using dispatch::Say;
+
+constexpr const char* kEvaluatorFolder = "evaluator";
+
+// By dispatch::Ending.
+constexpr std::array<const char*, 4> kEndingNames = {"time_up", "idle", "interrupted",
+                                                     "no_engines"};
+constexpr std::array<const char*, 4> kEndingReasons = {"the time is up", "coverage has stalled",
+                                                       "interrupted", "every engine has failed"};
+
+int64_t unix_ms_now() {
+  const auto since_epoch = std::chrono::system_clock::now().time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::milliseconds>(since_epoch).count();
+}
+
+// Every instance and evaluator takes a few descriptors, and no crash should write a core file.
+void set_own_limits() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+    limit.rlim_cur = std::max(limit.rlim_cur, std::min<rlim_t>(limit.rlim_max, 1 << 16));
+    setrlimit(RLIMIT_NOFILE, &limit);
+  }
+  limit = {};
+  setrlimit(RLIMIT_CORE, &limit);
+}
+
+std::vector<std::filesystem::path> seeds_for(const Options& options) {
+  std::vector<std::filesystem::path> seeds;
+  const bool is_given = !options.seeds.empty() && options.seeds != "-";
+  if (is_given) seeds = list_seeds(options.seeds, options.out);
+  if (!seeds.empty() || ensemble_folder::is_ensemble(options.out)) return seeds;
+  if (is_given) throw Error("{} holds no seeds. Put a sample input there.", options.seeds);
+  throw Error("{} holds no campaign to resume. Give -i a folder of sample inputs.", options.out);
+}
+
+// Without -x, the dictionary is the one that an OSS-Fuzz build script leaves beside the target.
+std::vector<std::string> dictionaries_for(const Options& options,
+                                          const std::filesystem::path& target, const Say& say) {
+  const std::string beside = target.string() + ".dict";
+  if (!options.dictionaries.empty() || !std::filesystem::exists(beside))
+    return options.dictionaries;
+  say(fmt::format("using the dictionary {}", beside));
+  return {beside};
+}
+
+engines::Catalogue engines_for(const Options& options, const engines::Job& job, const Say& say) {
+  engines::Catalogue catalogue = engines::load_catalogue(job, options.engines);
+  for (const std::string& note : catalogue.notes) say(note);
+  for (const auto& [name, reason] : catalogue.left_out) {
+    say(fmt::format("left out {}: {}", name, reason));
+  }
+  if (catalogue.engines.empty()) {
+    throw Error("no engine can fuzz {}. Build it with `adarare build`.", job.target.string());
+  }
+  return catalogue;
+}
+
+evaluate::Target measured_target(const engines::Job& job) {
+  const std::filesystem::path plain = build::family_binary(job.target, build::Family::kPlain);
+  const std::filesystem::path program =
+      std::filesystem::is_regular_file(plain) ? plain : job.target;
+  return {program, job.arguments, evaluate::inspect_runtime(program), job.timeout.count(),
+          job.memory_limit_mb};
+}
+
+evaluate::Ledger ledger_for(const Options& options, const evaluate::Target& target,
+                            const Say& say) {
+  std::optional<binary::ProgramMap> map = binary::read_program_map(target.program);
+  if (!target.runtime.is_present) {
+    say(fmt::format("{} was not built for AFL++, so no edges are counted and no turn is rewarded",
+                    target.program.string()));
+  } else if (!map) {
+    say(fmt::format("{} has no program map, so all new edges earn alike; `adarare build` adds one",
+                    target.program.string()));
+  }
+  return {std::move(map), reward_rule(options)};
+}
+
+ensemble_folder::Manifest describe(const Options& options, const engines::Job& job,
+                                   const engines::Catalogue& catalogue,
+                                   const evaluate::Target& measured, size_t workers) {
+  ensemble_folder::Manifest manifest{.version = std::string(product_version()),
+                                     .command = options.command_line,
+                                     .directory = std::filesystem::current_path(),
+                                     .target = job.target,
+                                     .arguments = job.arguments,
+                                     .measured_target = measured.program,
+                                     .scheduler = options.scheduler,
+                                     .reward = options.reward,
+                                     .workers = workers,
+                                     .turn_ms = milliseconds_in(options.turn_seconds),
+                                     .seed = options.seed.value_or(std::random_device()()),
+                                     .created_unix_ms = unix_ms_now()};
+  for (const auto& engine : catalogue.engines) manifest.engines.push_back(engine->name());
+  return manifest;
+}
+
+size_t instance_limit(const Options& options, size_t workers, size_t engines) {
+  const size_t limit =
+      options.max_instances.value_or(dispatch::default_instance_limit(workers, engines));
+  if (limit >= workers) return limit;
+  throw Error("--max-instances is {}, but each of the {} workers needs one", limit, workers);
+}
+
+void plan_engines(const engines::Catalogue& catalogue, const ensemble_folder::Manifest& manifest,
+                  dispatch::Plan& plan) {
+  plan.engine_names = manifest.engines;
+  for (const std::string& name : manifest.engines) {
+    const engines::Engine*& slot = plan.engines.emplace_back();
+    for (const auto& engine : catalogue.engines) {
+      if (engine->name() == name) slot = engine.get();
+    }
+  }
+}
+
+void plan_evaluation(const evaluate::Target& target, dispatch::Plan& plan) {
+  plan.make_replayer = [target, folder = plan.out / kEvaluatorFolder,
+                        cores = plan.cores](size_t worker) -> std::unique_ptr<evaluate::Replayer> {
+    if (!target.runtime.is_present) return std::make_unique<evaluate::BlindReplayer>();
+    return std::make_unique<evaluate::ForkServer>(target, folder / std::to_string(worker),
+                                                  cores[worker]);
+  };
+}
+
+void plan_time(const Options& options, const ensemble_folder::Manifest& manifest,
+               dispatch::Plan& plan) {
+  if (options.duration_seconds) plan.duration_ms = milliseconds_in(*options.duration_seconds);
+  if (options.idle_seconds) plan.idle_ms = milliseconds_in(*options.idle_seconds);
+  if (!manifest.runs.empty()) {
+    plan.last_run = {manifest.runs.back().start_ms, manifest.runs.back().start_unix_ms};
+  }
+}
+
+void conduct(dispatch::Loop& loop, const std::filesystem::path& out,
+             ensemble_folder::Manifest manifest, Display& display) {
+  manifest.runs.push_back(loop.begin(unix_ms_now()));
+  ensemble_folder::write_manifest(out, manifest);
+
+  drive(loop, display);
+
+  const dispatch::Ending ending = loop.ending().value();
+  manifest.ending = kEndingNames[static_cast<size_t>(ending)];
+  ensemble_folder::write_manifest(out, manifest);
+  display.say(fmt::format("stopped: {}", kEndingReasons[static_cast<size_t>(ending)]));
+  dispatch::Status last = loop.status();
+  last.is_stopping = false;
+  display.show_table(last);
+  if (ending == dispatch::Ending::kNoEngines) {
+    throw Error("no engine is left. Their logs are under {}.",
+                (out / ensemble_folder::kInstancesFolder).string());
+  }
+}
+
+}  // namespace
+
+void run(const Options& options) {
+  check_options(options);
+  Display display;
+  const Say say = [&](const std::string& message) { display.say(message); };
+  engines::Job job{.target = find_target(options.target.front()),
+                   .arguments = {options.target.begin() + 1, options.target.end()},
+                   .timeout = std::chrono::milliseconds(options.timeout_ms),
+                   .memory_limit_mb = static_cast<uint64_t>(options.memory_limit_mb)};
+  dispatch::Plan plan{.out = std::filesystem::absolute(options.out), .seeds = seeds_for(options)};
+
+  job.dictionaries = dictionaries_for(options, job.target, say);
+  const engines::Catalogue catalogue = engines_for(options, job, say);
+  const evaluate::Target measured = measured_target(job);
+  evaluate::Ledger ledger = ledger_for(options, measured, say);
+  plan.cores = choose_cores(options.workers, say);
+  plan.instance_limit = instance_limit(options, plan.cores.size(), catalogue.engines.size());
+
+  const ensemble_folder::Manifest wanted =
+      describe(options, job, catalogue, measured, plan.cores.size());
+  const Claim claim = claim_folder(options.out, wanted);
+  say(fmt::format("{} {}: workers {}, turn {} s, scheduler {}, engines {}",
+                  claim.is_resume ? "resuming" : "starting", options.out, plan.cores.size(),
+                  options.turn_seconds, options.scheduler, fmt::join(wanted.engines, ",")));
+  keep_to(plan.cores);
+  set_own_limits();
+
+  plan_engines(catalogue, claim.manifest, plan);
+  plan_evaluation(measured, plan);
+  plan_time(options, claim.manifest, plan);
+  plan.scheduler = scheduler_options(options);
+  plan.scheduler.seed = claim.manifest.seed;
+  plan.say = say;
+  plan.on_turn = [&](const dispatch::TurnRecord& turn) { display.show_turn(turn); };
+  dispatch::Loop loop(std::move(plan), std::move(ledger));
+  conduct(loop, options.out, claim.manifest, display);
+}
+
+}  // namespace adarare::ensemble

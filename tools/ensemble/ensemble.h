@@ -1,0 +1,39 @@
+// `adarare ensemble`: turns what the user asked for into a dispatch loop on real engines.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace adarare::ensemble {
+
+struct Options {
+  std::vector<std::string> command_line;  // For the record.
+  std::string seeds;                      // A folder or a file; "-" or empty to resume without.
+  std::string out;
+  std::vector<std::string> target;  // The program and its arguments.
+
+  std::optional<int> workers;
+  std::optional<int> max_instances;
+  double turn_seconds = 120;
+  std::optional<double> duration_seconds;
+  std::optional<double> idle_seconds;
+
+  std::vector<std::string> engines;  // Empty for all that can run.
+  std::string scheduler = "carol";
+  std::string ablation;
+  std::optional<double> ridge;
+  std::string reward = "coverage_interval";
+  std::optional<uint64_t> seed;
+
+  std::vector<std::string> dictionaries;
+  int64_t timeout_ms = 1000;
+  int64_t memory_limit_mb = 2048;  // 0 for none
+};
+
+// Runs until the time is up, coverage stalls or a signal comes. Throws Error if it cannot start or
+// go on.
+void run(const Options& options);
+
+}  // namespace adarare::ensemble

@@ -1,0 +1,28 @@
+#include "tools/ensemble_folder/edges.h"
+
+#include <fmt/core.h>
+
+#include "tools/ensemble_folder/folder.h"
+#include "tools/ensemble_folder/table.h"
+
+namespace adarare::ensemble_folder {
+
+std::vector<EdgeRecord> read_edges(const std::filesystem::path& out) {
+  TableReader table(out / kEdgesFile);
+  if (table.columns().empty()) return {};
+  const size_t edge = table.column("edge");
+  const size_t turn = table.column("turn");
+  std::vector<EdgeRecord> edges;
+  while (table.next() && !table.may_be_cut()) {
+    EdgeRecord& record = edges.emplace_back();
+    table.read(edge, record.edge);
+    table.read(turn, record.turn);
+  }
+  return edges;
+}
+
+std::string edges_row(const EdgeRecord& record) {
+  return fmt::format("{},{}", record.edge, record.turn);
+}
+
+}  // namespace adarare::ensemble_folder

@@ -1,0 +1,58 @@
+#include "tools/evaluate/target.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <string_view>
+
+#include "libadarare/support/files.h"
+
+namespace adarare::evaluate {
+namespace {
+
+constexpr std::string_view kInputMark = "@@";
+constexpr size_t kLargestProgram = size_t{8} << 30;
+
+// A report must end in a signal, and quickly. The user's own options come later, and so win.
+std::string sanitizer_options(const char* variable) {
+  const char* own = std::getenv(variable);
+  return std::string("abort_on_error=1:halt_on_error=1:symbolize=0:detect_leaks=0:") +
+         "allocator_may_return_null=1:" + (own != nullptr ? own : "");
+}
+
+}  // namespace
+
+Runtime inspect_runtime(const std::filesystem::path& program) {
+  const std::string contents = read_file(program, kLargestProgram);
+  const auto holds = [&](std::string_view mark) {
+    return contents.find(mark) != std::string::npos;
+  };
+  return {.is_present = holds("__AFL_SHM_ID"),
+          .is_persistent = holds("##SIG_AFL_PERSISTENT##"),
+          .is_deferred = holds("##SIG_AFL_DEFER_FORKSRV##")};
+}
+
+bool Target::reads_named_file() const {
+  return std::any_of(arguments.begin(), arguments.end(), [](const std::string& argument) {
+    return argument.find(kInputMark) != std::string::npos;
+  });
+}
+
+supervise::Launch Target::launch(const std::filesystem::path& input_file) const {
+  supervise::Launch launch{.command = {program.string()}, .memory_limit_mb = memory_limit_mb};
+  for (std::string argument : arguments) {
+    if (const size_t mark = argument.find(kInputMark); mark != std::string::npos) {
+      argument.replace(mark, kInputMark.size(), input_file.string());
+    }
+    launch.command.push_back(argument);
+  }
+  launch.environment = {{"__AFL_PERSISTENT", runtime.is_persistent ? "1" : ""},
+                        {"__AFL_DEFER_FORKSRV", runtime.is_deferred ? "1" : ""}};
+  if (std::getenv("LD_BIND_LAZY") == nullptr) launch.environment["LD_BIND_NOW"] = "1";
+  if (const char* preload = std::getenv("AFL_PRELOAD")) launch.environment["LD_PRELOAD"] = preload;
+  for (const char* variable : {"ASAN_OPTIONS", "MSAN_OPTIONS", "UBSAN_OPTIONS"}) {
+    launch.environment[variable] = sanitizer_options(variable);
+  }
+  return launch;
+}
+
+}  // namespace adarare::evaluate
