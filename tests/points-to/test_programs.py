@@ -1,4 +1,4 @@
-"""C and C++ programs, against the expectations in their comments and against what they really do."""
+"""C and C++ programs, against the expectations in their comments and against what they do."""
 
 import re
 

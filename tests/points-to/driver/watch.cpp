@@ -12,7 +12,8 @@ namespace adarare::points_to {
 namespace {
 
 bool is_runtime(std::string_view name) {
-  return name.starts_with("llvm.") || name.find("san_") != name.npos || name.starts_with("asan.");
+  return name.rfind("llvm.", 0) == 0 || name.find("san_") != name.npos ||
+         name.rfind("asan.", 0) == 0;
 }
 
 // Finds the allocation sites by itself, so that one which the analysis has missed shows up.

@@ -73,9 +73,9 @@ CASE void exceptions_carry_pointers_and_skip_stores() {
     PROBE(failure.culprit);  // => c ...
   }
   try {
-    throw &b;  // NOLINT(misc-throw-by-value-catch-by-reference)
-  } catch (int* thrown) {
-    PROBE(thrown);  // => b ...
+    throw &b;              // NOLINT(misc-throw-by-value-catch-by-reference)
+  } catch (int* thrown) {  // NOLINT(misc-throw-by-value-catch-by-reference)
+    PROBE(thrown);         // => b ...
   }
 }
 

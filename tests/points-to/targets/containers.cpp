@@ -21,7 +21,7 @@ struct Pair {
 
 CASE void a_vector_grows() {
   std::vector<Pair<0>> pairs;
-  for (int i = 0; i < 9 * one; ++i) pairs.push_back({&a, &b});
+  while (pairs.size() < 9U * one) pairs.push_back({&a, &b});
   PROBE(pairs[one].first);     // => a
   PROBE(pairs.back().second);  // => b
 }
