@@ -15,5 +15,6 @@ adarare_component(doctor adarare_launch nlohmann_json::nlohmann_json adarare_tri
 adarare_component(dispatch adarare_engines adarare_ensemble_folder adarare_evaluate adarare_scheduling)
 adarare_component(ensemble adarare_dispatch)
 adarare_component(ensemble_audit adarare_ensemble_folder adarare_scheduling)
+add_subdirectory(report)
 add_subdirectory(cc)
 add_subdirectory(cli)

@@ -15,7 +15,7 @@
 namespace adarare::campaign {
 namespace {
 
-// The controller may log a last window as afl-fuzz unloads it.
+// Files this close in time may belong to one exit, or to a copy that was made straight after it.
 constexpr int64_t kLongestExitMs = 2000;
 
 // afl-fuzz holds a lock on its folder for as long as it lives. The pid in fuzzer_stats proves
@@ -53,15 +53,18 @@ State instance_state(const Instance& instance) {
   const std::optional<uint64_t> updated = stats.count("last_update");
   const std::vector<PlotRow> plot = recent_plot_rows(instance);
   const StatsTime written(instance, updated.value_or(0));
-  const bool in_dry_run = updated ? written.is_followed_by("cmdline", 1) : plot.empty();
-  if (is_locked(instance.folder)) return in_dry_run ? State::kStarting : State::kRunning;
+  // Each start writes cmdline at once, and fuzzer_stats only after the dry run.
+  const auto in_dry_run = [&](int64_t margin_ms) {
+    return updated ? written.is_followed_by("cmdline", margin_ms) : plot.empty();
+  };
+  if (is_locked(instance.folder)) return in_dry_run(1) ? State::kStarting : State::kRunning;
 
   if (!modified_ms(instance.folder / "plot_data")) return State::kStopped;
-  if (in_dry_run) return State::kDead;
+  if (in_dry_run(kLongestExitMs)) return State::kDead;
   if (!updated) return State::kStopped;
   if (written.is_followed_by("fastresume.bin", 0)) return State::kFinished;
   const bool wrote_both = !plot.empty() && plot.back().execs == stats.count("execs_done");
-  const bool went_on = written.is_followed_by(".cur_input", 1) ||
+  const bool went_on = written.is_followed_by(".cur_input", kLongestExitMs) ||
                        written.is_followed_by(audit::kLogFile, kLongestExitMs);
   return wrote_both && !went_on ? State::kFinished : State::kDead;
 }

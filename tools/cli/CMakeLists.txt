@@ -8,7 +8,7 @@ set_target_properties(adarare_cli PROPERTIES OUTPUT_NAME adarare
 target_compile_options(adarare_cli PRIVATE -O0)
 target_link_libraries(adarare_cli PRIVATE adarare_build)
 target_link_libraries(adarare_cli PRIVATE CLI11::CLI11 adarare_launch)
-target_link_libraries(adarare_cli PRIVATE adarare_status)
+target_link_libraries(adarare_cli PRIVATE adarare_report adarare_status)
 target_link_libraries(adarare_cli PRIVATE adarare_inspect)
 target_link_libraries(adarare_cli PRIVATE adarare_triage adarare_log_audit adarare_profiles adarare_doctor)
 target_link_libraries(adarare_cli PRIVATE adarare_ensemble)

@@ -26,6 +26,7 @@ int run_doctor(CLI::App& parser, const Words& words);
 int run_profiles(CLI::App& parser, const Words& words);
 int run_ensemble(CLI::App& parser, const Words& words);
 int run_status(CLI::App& parser, const Words& words);
+int run_report(CLI::App& parser, const Words& words);
 int run_inspect(CLI::App& parser, const Words& words);
 
 struct Command {
@@ -43,6 +44,7 @@ inline constexpr std::array kCommands = {
     Command{"audit", "Recompute every decision from a campaign's log", run_audit},
     Command{"profiles", "List the profiles, and show the settings that apply", run_profiles},
     Command{"doctor", "Check AFL++, LLVM and this installation, and say what to mend", run_doctor},
+    Command{"report", "Write what a campaign did and found as one HTML page", run_report},
     Command{"inspect", "Show a binary's program map: what was cloned, and why", run_inspect},
 };
 

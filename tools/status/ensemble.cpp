@@ -62,14 +62,12 @@ Status read_ensemble(const campaign::Campaign& campaign, int64_t now_unix_ms) {
   std::optional<double> last_find_sec;
   folder::DecisionReader reader(out);
   folder::TurnRecord turn;
-  int64_t last_unix_ms = manifest.created_unix_ms;
   while (reader.next(turn)) {
     add_turn(turn, roster.row(turn.instance, turn.engine));
     total.run_time_sec = std::max(total.run_time_sec, turn.end_ms / 1000.0);
     total.edges = turn.edges;
     total.execs = total.execs.value_or(0) + turn.executions;
     if (turn.outcome.new_edges > 0) last_find_sec = total.run_time_sec;
-    last_unix_ms = turn.unix_ms;
   }
   if (total.execs && total.run_time_sec > 0)
     total.execs_per_sec = *total.execs / total.run_time_sec;
@@ -77,9 +75,13 @@ Status read_ensemble(const campaign::Campaign& campaign, int64_t now_unix_ms) {
 
   if (folder::running_process(out)) {
     status.state = total.edges ? campaign::State::kRunning : campaign::State::kStarting;
-    // Each start rewrites the manifest, and campaign time stood still until then.
-    const int64_t started = campaign::modified_ms(out / folder::kManifestFile).value_or(0);
-    total.run_time_sec += std::max<int64_t>(0, now_unix_ms - std::max(started, last_unix_ms)) / 1e3;
+    if (!manifest.runs.empty()) {
+      const folder::Run& run = manifest.runs.back();
+      const int64_t now_ms = run.start_ms + now_unix_ms - run.start_unix_ms;
+      total.run_time_sec = std::max(total.run_time_sec, now_ms / 1000.0);
+    }
+  } else {
+    status.state = manifest.ending.empty() ? campaign::State::kDead : campaign::State::kFinished;
   }
   if (last_find_sec) total.since_find_sec = total.run_time_sec - *last_find_sec;
 

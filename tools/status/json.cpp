@@ -1,5 +1,3 @@
-#include "tools/status/json.h"
-
 #include "tools/status/status.h"
 
 namespace adarare::status {

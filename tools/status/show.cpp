@@ -10,7 +10,6 @@
 
 #include "libadarare/support/display.h"
 #include "libadarare/support/error.h"
-#include "tools/status/json.h"
 #include "tools/status/status.h"
 
 namespace adarare::status {

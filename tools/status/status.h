@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "libadarare/support/json.h"
 #include "tools/campaign/campaign.h"
 #include "tools/campaign/state.h"
 
@@ -61,6 +61,6 @@ struct Status {
 Status read_status(const campaign::Campaign& campaign);
 
 std::string as_text(const Status& status);
-nlohmann::ordered_json as_json(const Status& status);
+Json as_json(const Status& status);
 
 }  // namespace adarare::status

@@ -78,6 +78,13 @@ std::vector<Warning> instance_warnings(const InstanceStatus& instance) {
 std::vector<Warning> find_warnings(const Status& status) {
   std::vector<Warning> warnings;
   if (status.kind == campaign::Kind::kEnsemble) {
+    if (status.state == campaign::State::kDead) {
+      warnings.push_back({"dead",
+                          {},
+                          "The ensemble did not exit cleanly, and is not running on this machine.",
+                          "See its last output, and `dmesg` for an out-of-memory kill. To resume, "
+                          "repeat its command."});
+    }
     const double run_time = status.total.run_time_sec;
     const double fruitless = status.total.since_find_sec.value_or(run_time);
     if (is_stalled(fruitless, run_time)) warnings.push_back(stall_warning(fruitless, run_time));

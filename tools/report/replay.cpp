@@ -1,0 +1,98 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "libadarare/afl/output_folder.h"
+#include "libadarare/afl/programs.h"
+#include "libadarare/support/display.h"
+#include "libadarare/support/error.h"
+#include "libadarare/support/hash.h"
+#include "libadarare/support/process.h"
+#include "libadarare/support/scratch_folder.h"
+#include "libadarare/support/text.h"
+#include "tools/campaign/saved_inputs.h"
+#include "tools/report/covered_edges.h"
+
+namespace adarare::report {
+namespace {
+
+// Instances hold copies of each other's finds. Returns how many differ.
+size_t copy_distinct_inputs(const campaign::Campaign& campaign, const std::filesystem::path& into) {
+  std::filesystem::create_directory(into);
+  size_t copied = 0;
+  for (const campaign::SavedInput& input : campaign::saved_corpus(campaign)) {
+    std::error_code being_trimmed;
+    const std::filesystem::path draft = into.parent_path() / "input";
+    if (!std::filesystem::copy_file(input.path, draft, being_trimmed)) continue;
+    const std::filesystem::path copy = into / fmt::format("{:016x}", hash_file(draft));
+    copied += std::filesystem::exists(copy) ? 0 : 1;
+    std::filesystem::rename(draft, copy);
+  }
+  return copied;
+}
+
+uint64_t replay_timeout_ms(const campaign::Campaign& campaign) {
+  uint64_t longest = 500;
+  for (const campaign::Instance& instance : campaign.instances) {
+    longest =
+        std::max(longest, afl::FuzzerStats(instance.folder).count("exec_timeout").value_or(0));
+  }
+  return 2 * longest;
+}
+
+// afl-showmap would sleep over AdaRare's settings, and load the user's mutators.
+std::vector<std::string> showmap_environment() {
+  std::vector<std::string> kept;
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    const std::string_view text = *variable;
+    if (!text.starts_with("AFL_BANDIT") && !text.starts_with("AFL_ADARARE") &&
+        !text.starts_with("AFL_CUSTOM_MUTATOR")) {
+      kept.emplace_back(text);
+    }
+  }
+  return kept;
+}
+
+// AFL++ ends with "PROGRAM ABORT : reason", in colour.
+std::string abort_reason(std::string_view output) {
+  constexpr std::string_view kMark = "PROGRAM ABORT : ";
+  const size_t mark = output.find(kMark);
+  if (mark == std::string_view::npos) return "it recorded no edge";
+  output.remove_prefix(mark + kMark.size());
+  if (output.starts_with('\033')) output.remove_prefix(output.find('m') + 1);
+  return printable(output.substr(0, output.find_first_of("\033\n")));
+}
+
+}  // namespace
+
+EdgeSet replay_corpus(const campaign::Campaign& campaign, const std::vector<std::string>& command,
+                      size_t map_size) {
+  const ScratchFolder scratch;
+  const std::filesystem::path inputs = scratch.path() / "inputs";
+  const std::filesystem::path result = scratch.path() / "edges";
+  const size_t count = copy_distinct_inputs(campaign, inputs);
+  if (count == 0) throw Error("{} holds no corpus to replay.", campaign.folder.string());
+  fmt::print(stderr, "Replaying {} inputs on {}\n", grouped_digits(count), printable(command[0]));
+
+  Command showmap = {
+      afl::find_afl_program("afl-showmap"),        "-q", "-C",   "-r", "-m",   "none", "-t",
+      std::to_string(replay_timeout_ms(campaign)), "-i", inputs, "-o", result, "--"};
+  showmap.insert(showmap.end(), command.begin(), command.end());
+  const std::string output = capture_output(showmap, showmap_environment());
+
+  EdgeSet covered(map_size);
+  std::ifstream lines(result);
+  for (std::string line; std::getline(lines, line);) {
+    const auto id = parse_number<size_t>(std::string_view(line).substr(0, line.find(':')));
+    if (id && *id < map_size) covered[*id] = true;
+  }
+  if (std::find(covered.begin(), covered.end(), true) == covered.end()) {
+    throw Error(
+        "{} could not replay the corpus on {}: {}. Set AFL_PATH to the AFL++ that built it.",
+        showmap[0], printable(command[0]), abort_reason(output));
+  }
+  return covered;
+}
+
+}  // namespace adarare::report
