@@ -13,8 +13,8 @@
 
 #include "libadarare/support/error.h"
 #include "libadarare/support/hash.h"
+#include "libadarare/support/scratch_folder.h"
 #include "libadarare/support/text.h"
-#include "tests/harness/scratch_folder.h"
 
 namespace adarare {
 namespace {
@@ -61,7 +61,7 @@ void fill(const std::filesystem::path& out, size_t stage_size) {
 }
 
 void measure_store(size_t inputs) {
-  const testing::ScratchFolder folder;
+  const ScratchFolder folder;
   if (std::filesystem::space(folder.path()).available / kDiskPerInput < inputs) {
     throw Error("there is too little room in {}; set TMPDIR", folder.path().string());
   }

@@ -8,8 +8,8 @@
 
 #include <chrono>
 
+#include "libadarare/support/scratch_folder.h"
 #include "tests/ensemble/simulation.h"
-#include "tests/harness/scratch_folder.h"
 
 namespace adarare {
 namespace {
@@ -27,7 +27,7 @@ simulation::Deeds invent_finds(Random& random) {
 }
 
 void measure(int workers, double hours) {
-  const testing::ScratchFolder folder;
+  const ScratchFolder folder;
   simulation::Campaign campaign(folder.path(), {"a", "b", "c", "d", "e", "f"}, workers);
   simulation::World& world = campaign.world;
   Random random(1);

@@ -10,7 +10,6 @@ namespace adarare::evaluate {
 namespace {
 
 constexpr std::string_view kInputMark = "@@";
-constexpr size_t kLargestProgram = size_t{8} << 30;
 
 // A report must end in a signal, and quickly. The user's own options come later, and so win.
 std::string sanitizer_options(const char* variable) {
@@ -22,13 +21,9 @@ std::string sanitizer_options(const char* variable) {
 }  // namespace
 
 Runtime inspect_runtime(const std::filesystem::path& program) {
-  const std::string contents = read_file(program, kLargestProgram);
-  const auto holds = [&](std::string_view mark) {
-    return contents.find(mark) != std::string::npos;
-  };
-  return {.is_present = holds("__AFL_SHM_ID"),
-          .is_persistent = holds("##SIG_AFL_PERSISTENT##"),
-          .is_deferred = holds("##SIG_AFL_DEFER_FORKSRV##")};
+  return {.is_present = file_contains(program, "__AFL_SHM_ID"),
+          .is_persistent = file_contains(program, "##SIG_AFL_PERSISTENT##"),
+          .is_deferred = file_contains(program, "##SIG_AFL_DEFER_FORKSRV##")};
 }
 
 bool Target::reads_named_file() const {

@@ -16,7 +16,7 @@ struct Runtime {
   bool is_deferred = false;    // The program itself says when to start forking.
 };
 
-// Looks for the marks that AFL++'s compilers leave. Throws Error if the file cannot be read.
+// Looks for the marks that AFL++'s compilers leave.
 Runtime inspect_runtime(const std::filesystem::path& program);
 
 struct Target {
