@@ -17,6 +17,7 @@ add_subdirectory(engines)
 add_subdirectory(llvm-passes)
 add_subdirectory(tools)
 add_subdirectory(benchmarks)
+add_subdirectory(packaging)
 
 if(ADARARE_TESTS)
   enable_testing()

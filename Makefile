@@ -1,9 +1,10 @@
 # The front door. CMake does the work; see README.md.
 BUILD ?= build
 JOBS ?= $(shell nproc)
+PREFIX ?= /usr/local
 CMAKE_FLAGS ?=
 
-.PHONY: all configure demo test lint clean
+.PHONY: all configure demo test lint install package clean
 
 all: configure
 	cmake --build "$(BUILD)" --parallel $(JOBS)
@@ -17,14 +18,22 @@ demo:
 	scripts/demo "$(BUILD)"
 
 test:
-	scripts/install-packages build demo test
+	scripts/install-packages build demo package test
 	$(MAKE) all CMAKE_FLAGS="$(CMAKE_FLAGS) -DADARARE_TESTS=ON"
 	ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error
 
 lint:
-	scripts/install-packages build demo test lint
+	scripts/install-packages build demo package test lint
 	$(MAKE) configure CMAKE_FLAGS="$(CMAKE_FLAGS) -DADARARE_TESTS=ON"
 	scripts/lint "$(BUILD)"
+
+install: all
+	DESTDIR="$(DESTDIR)" cmake --install "$(BUILD)" --prefix "$(PREFIX)"
+
+package:
+	scripts/install-packages build package
+	$(MAKE) all
+	cpack --config "$(BUILD)/CPackConfig.cmake" -B "$(BUILD)/package"
 
 clean:
 	rm -rf "$(BUILD)"
