@@ -76,8 +76,8 @@ void replay_log(const fs::path& path, Replay& replay, Inheritance& found) {
     found.last_epoch = std::max(found.last_epoch, row.epoch);
   });
   if (log->is_pristine()) return;
-  if (problem.empty()) problem = fmt::format("{} was cut short or edited", path.string());
-  rewrite_log(path, problem + "; its readable rows go on in a new log", found.warnings);
+  if (problem.empty()) problem = fmt::format("{} was cut short or edited.", path.string());
+  rewrite_log(path, problem + " The readable rows go on in a new log", found.warnings);
 }
 
 }  // namespace

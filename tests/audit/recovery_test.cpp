@@ -88,7 +88,7 @@ TEST_CASE("a gap in the log resets the model in a new epoch and numbers never re
   folder.write(kLogFile, log);
 
   RecordedRun resumed(folder.path());
-  CHECK_THAT(resumed.earlier.warnings.at(0), ContainsSubstring(":3: cannot read \"?\" as window"));
+  CHECK_THAT(resumed.earlier.warnings.at(0), ContainsSubstring(":3: \"?\" is no value for window"));
   CHECK(resumed.state().windows == 0);
   resumed.windows(2);
   CHECK(folder.logged_windows() == std::vector<uint64_t>{1, 3, 4, 5, 6});

@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 
+from ensemble.ensembles import Ensemble
 from harness.campaigns import at_least, expression_campaign
 from harness.programs import ADARARE, SOURCE, run
 
@@ -46,6 +47,21 @@ def test_a_running_and_resumed_campaign_recomputes(tmp_path):
         campaign.wait_until(at_least(windows + 5), process)
         result = json.loads(audit(campaign.out, "--json").stdout)
     assert result["ok"] and result["logs"][0]["checked"] >= windows + 5
+
+
+def test_an_ensembles_turns_recompute_and_an_altered_one_is_named(tmp_path):
+    ensemble = Ensemble(tmp_path, "/bin/cat")
+    with ensemble.running("--engines", ensemble.courier(), "--turn", 0.1):
+        ensemble.until_turns(4)
+    assert f"every decision recomputes ({len(ensemble.turns())} turns)" in audit(ensemble.out).stdout
+
+    decisions = ensemble.out / ".carol_decisions.csv"
+    table = table_of(decisions)
+    table[3][table[0].index("width_courier")] = "7"
+    decisions.write_text(saved(table, delimiter=";"))
+    result = audit(ensemble.out)
+    assert result.returncode == 1
+    assert "turn 3 differs in width_courier" in result.stdout
 
 
 def test_an_altered_value_is_named_by_window_and_column(log):

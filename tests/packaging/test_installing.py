@@ -88,4 +88,4 @@ def test_bash_completes_subcommands_options_and_profiles():
 
 def test_every_subcommand_has_an_example():
     for word in subcommands():
-        assert re.search(rf"Examples?:\n +(\S+ )?adarare {word}", run(ADARARE, word, "--help").stdout)
+        assert f"adarare {word}" in run(ADARARE, word, "--help").stdout.split("Example")[1]

@@ -6,6 +6,7 @@
 #include "libadarare/support/error.h"
 #include "libadarare/support/json.h"
 #include "tools/campaign/campaign.h"
+#include "tools/ensemble_audit/audit.h"
 #include "tools/log_audit/explain.h"
 
 namespace adarare::log_audit {
@@ -17,6 +18,15 @@ struct AuditedLog {
   Verdict verdict;
 };
 
+Verdict ensemble_verdict(const std::filesystem::path& folder) {
+  const ensemble_audit::Result result = ensemble_audit::audit(folder);
+  Verdict verdict = {.rows = result.turns_checked};
+  if (const auto& found = result.difference) {
+    verdict.difference = {found->turn, found->column, found->logged, found->recomputed};
+  }
+  return verdict;
+}
+
 std::vector<AuditedLog> audit_logs(const Options& options) {
   const campaign::Campaign campaign = campaign::open_campaign(options.folder);
   std::vector<campaign::Instance> logged = campaign.instances;
@@ -26,6 +36,9 @@ std::vector<AuditedLog> audit_logs(const Options& options) {
                 shell_word(logged.front().folder.string()));
   }
   std::vector<AuditedLog> logs;
+  if (campaign.kind == campaign::Kind::kEnsemble && !options.explain) {
+    logs.push_back({"ensemble", "turn", ensemble_verdict(campaign.folder)});
+  }
   for (const campaign::Instance& instance : logged) {
     if (!logs.empty() && logs.back().verdict.difference) break;
     logs.push_back(
