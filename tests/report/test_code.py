@@ -37,6 +37,10 @@ def test_functions_lines_clones_and_blockers(make_gates):
     assert first["edges"] - functions["vault"]["edges"] in (0, 1)
     assert first["missed"]["line"] in (gates.line("hash == 1"), gates.line("hash == 2"))
     assert second["missed"]["line"] == gates.line("hash == 3")
+    # The loop's head has no id, and follows a covered edge, but the loop is still one blocker.
+    loop = range(gates.line("hash == 4") + 1, gates.line("// crash"))
+    assert rest[0]["missed"]["line"] in loop
+    assert rest[0]["edges"] == sum(lines[line][0] for line in loop if line in lines)
     assert not [blocker for blocker in rest if "vault" in blocker["functions"]]
 
 
@@ -101,6 +105,27 @@ def test_only_the_targets_source_gets_into_the_page(make_gates, tmp_path):
     gates.source.symlink_to(moved.rename(tmp_path / "private-key"))
     assert not has_source()
 
+    (tmp_path / "link").symlink_to("page.html")
+    run(ADARARE, "report", gates.out, "-o", tmp_path / "link")
+    assert (tmp_path / "page.html").read_text().startswith("<!DOCTYPE html>")
     result = run(ADARARE, "report", gates.out, "-o", tmp_path / "absent/page.html", check=False)
     assert result.returncode == 1 and "-o FILE" in result.stderr
     assert not [name for name in os.listdir(gates.out) if name != "default"]
+
+
+def test_a_real_ensemble_is_read_from_its_own_records(make_gates):
+    gates = make_gates()
+    (gates.folder / "plain").mkdir()
+    gates.compile(output="plain/gates", ADARARE_CS_POLICY="off")
+    out = gates.folder / "ensemble"
+    while not (out.exists() and report_json(out)["schedules"]):
+        run(ADARARE, "ensemble", "-j", "1", "--engines", "adarare,aflpp", "--turn", "1", "-V", "2",
+            "-i", gates.seeds, "-o", out, "--", gates.target, "@@")
+    recorded, replayed = report_json(out), report_json(out, "--replay")["code"]
+    code, status = recorded["code"], recorded["status"]
+    assert (status["state"], code["source"]) == ("finished", "recorded")
+    assert status["total"]["edges"] == code["covered"]
+    assert coverage(code) == coverage(replayed)
+    assert replayed["clones"]["covered_ids"] > replayed["covered"]
+    assert recorded["histories"][0]["corpus"][-1] == len(list(out.glob("corpus/*")))
+    assert status["total"]["crashes"] == len(list(out.glob("crashes/*")))

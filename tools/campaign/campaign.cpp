@@ -4,6 +4,7 @@
 #include <array>
 
 #include "libadarare/audit/files.h"
+#include "libadarare/support/display.h"
 #include "libadarare/support/error.h"
 #include "tools/campaign/listing.h"
 #include "tools/ensemble_folder/folder.h"
@@ -105,7 +106,7 @@ Campaign open_campaign(const fs::path& folder) {
     list_folder(folder / "default");  // Says so if the instance is there, but private.
   }
   throw Error("{} is not an output folder of afl-fuzz or of an ensemble. {}", folder.string(),
-              advice_for(folder));
+              printable(advice_for(folder)));
 }
 
 bool controller_ran_last(const Instance& instance) {

@@ -62,6 +62,11 @@ void write_stream(const FileDescriptor& file, const std::string& text) {
   if (!write_all(file, text)) throw Error("cannot write the report: {}", std::strerror(errno));
 }
 
+bool is_special(const std::filesystem::path& path) {
+  std::error_code absent;
+  return std::filesystem::is_symlink(path, absent) || std::filesystem::is_other(path, absent);
+}
+
 void check_source_folders(const Options& options) {
   for (const std::filesystem::path& folder : options.source_folders) {
     std::error_code absent;
@@ -85,9 +90,9 @@ void write_report(const Options& options) {
   const std::string text = options.json ? report.dump() + '\n' : page_of(std::move(report));
   if (output == "-" || (options.json && !options.output)) {
     write_stream(FileDescriptor(dup(STDOUT_FILENO)), text);
-  } else if (options.output && std::filesystem::is_other(output, absent)) {
-    // A device or a pipe is written to, not replaced.
-    write_stream(open_file(output, O_WRONLY), text);
+  } else if (output == options.output && is_special(output)) {
+    // A link, a device or a pipe that the user named is written to, not replaced.
+    write_stream(open_file(output, O_WRONLY | O_CREAT | O_TRUNC), text);
   } else {
     try {
       replace_file(output, text);

@@ -74,6 +74,15 @@ std::string table_of(const std::vector<InstanceStatus>& rows) {
   return table;
 }
 
+InstanceStatus total_row(const Status& status) {
+  InstanceStatus total{.name = "total", .figures = status.total};
+  for (const InstanceStatus& instance : status.instances) {
+    if (instance.turns) total.turns = total.turns.value_or(0) + *instance.turns;
+    if (instance.new_edges) total.new_edges = total.new_edges.value_or(0) + *instance.new_edges;
+  }
+  return total;
+}
+
 // Fifty instances with one fault get its cure once.
 std::string warnings_text(std::vector<Warning> warnings) {
   std::stable_sort(warnings.begin(), warnings.end(), [](const Warning& left, const Warning& right) {
@@ -98,7 +107,7 @@ std::string as_text(const Status& status) {
   const bool is_ensemble = status.kind == campaign::Kind::kEnsemble;
   const size_t count = status.instances.size();
   std::vector<InstanceStatus> rows = status.instances;
-  if (is_ensemble || count > 1) rows.push_back({.name = "total", .figures = status.total});
+  if (is_ensemble || count > 1) rows.push_back(total_row(status));
   return fmt::format("{}: {}, {} instance{}, {}\n\n{}{}", status.folder,
                      is_ensemble ? "ensemble" : "afl-fuzz", count, count == 1 ? "" : "s",
                      state_name(status.state), table_of(rows), warnings_text(status.warnings));

@@ -1,4 +1,4 @@
-// Two gates that a short campaign cannot open, a function with two callers, and an easy crash.
+// Gates that a short campaign cannot open, a function with two callers, and an easy crash.
 #include <fcntl.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -48,6 +48,12 @@ int main(int argc, char** argv) {
   if (hash == 1) vault(text);
   if (hash == 2) vault(other);
   if (hash == 3) cellar(text);
+  if (hash == 4) {
+    for (int i = 0; i < text[0]; ++i) {
+      STEP(5);
+      STEP(6);
+    }
+  }
   if (text[0] & 0x80) abort();  // crash
   return 0;
 }

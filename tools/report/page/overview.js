@@ -69,7 +69,7 @@ function instancesCard({instances}) {
     numberColumn('Stability', row => row.stability, percent),
   ];
   return card('Instances', null,
-              table(columns.filter(column => instances.some(row => column.value(row) !== null)), instances));
+              table(columns.filter(column => instances.some(row => column.value(row) !== null)), instances, 8));
 }
 
 // Where a point stands for many rows, their extremes are drawn too.
