@@ -82,7 +82,8 @@ def test_a_program_is_run_only_when_asked_for(make_gates, tmp_path):
     assert "may be missing" in code_of(gates.out, runs=False)["notices"][0]["text"]
     assert coverage(code_of(gates.out, "--", gates.target, "@@", runs=True)) == expected
 
-    gates.compile(ADARARE_CS_POLICY="off")
+    # With other ids, and a map of over 64 KiB.
+    gates.compile(ADARARE_CS_POLICY="off", AFL_LLVM_LTO_STARTID=70000)
     assert "rebuilt" in advice(code_of(gates.out, runs=False))
     assert coverage(code_of(gates.out, "--replay", runs=True)) == expected
     without_file = code_of(gates.out, "--", gates.target, runs=True)

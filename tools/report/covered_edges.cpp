@@ -60,7 +60,7 @@ class CoverageSearch {
 
     Evidence evidence = gather_evidence(campaign_, status_, program, map->map_size());
     if (options_.replay || (!options_.target.empty() && !evidence.is_complete)) {
-      std::vector<std::string> command = {std::filesystem::absolute(program)};
+      std::vector<std::string> command = {program};
       command.insert(command.end(), build.arguments.begin(), build.arguments.end());
       EdgeSet covered = replay_corpus(campaign_, command, map->map_size());
       return CoveredEdges{program, std::move(*map), std::move(covered), "replay"};

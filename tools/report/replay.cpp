@@ -41,13 +41,16 @@ uint64_t replay_timeout_ms(const campaign::Campaign& campaign) {
   return 2 * longest;
 }
 
-// afl-showmap would sleep over AdaRare's settings, and load the user's mutators.
-std::vector<std::string> showmap_environment() {
-  std::vector<std::string> kept;
+// afl-showmap would sleep over AdaRare's settings, and load the user's mutators. In 4.04c it
+// also has to be told the size of a large map.
+std::vector<std::string> showmap_environment(size_t map_size) {
+  constexpr size_t kUsualMap = 1 << 16;
+  std::vector<std::string> kept = {
+      fmt::format("AFL_MAP_SIZE={}", (map_size / kUsualMap + 1) * kUsualMap)};
   for (char** variable = environ; *variable != nullptr; ++variable) {
     const std::string_view text = *variable;
     if (!text.starts_with("AFL_BANDIT") && !text.starts_with("AFL_ADARARE") &&
-        !text.starts_with("AFL_CUSTOM_MUTATOR")) {
+        !text.starts_with("AFL_CUSTOM_MUTATOR") && !text.starts_with("AFL_MAP_SIZE=")) {
       kept.emplace_back(text);
     }
   }
@@ -79,7 +82,7 @@ EdgeSet replay_corpus(const campaign::Campaign& campaign, const std::vector<std:
       afl::find_afl_program("afl-showmap"),        "-q", "-C",   "-r", "-m",   "none", "-t",
       std::to_string(replay_timeout_ms(campaign)), "-i", inputs, "-o", result, "--"};
   showmap.insert(showmap.end(), command.begin(), command.end());
-  const std::string output = capture_output(showmap, showmap_environment());
+  const std::string output = capture_output(showmap, showmap_environment(map_size));
 
   EdgeSet covered(map_size);
   std::ifstream lines(result);
