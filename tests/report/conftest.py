@@ -10,7 +10,7 @@ GATES = Path(__file__).parent / "targets/gates.c"
 
 
 class Gates(Campaign):
-    """A campaign on targets/gates.c, started with relative paths in a folder of its own."""
+    """A campaign on targets/gates.c, in a folder of its own."""
 
     def __init__(self, folder, *flags, source="gates.c"):
         super().__init__(folder, folder / "gates", [b"0123"])
@@ -22,10 +22,13 @@ class Gates(Campaign):
         run(WRAPPER, "-O0", "-g", *flags, self.source.name, "-o", output, cwd=self.folder,
             env={"AFL_DONT_OPTIMIZE": 1, **env})
 
-    def fuzz_for(self, executions, **options):
-        command = self.command("-E", executions, **options)[:-1]
-        relative = [word.name if word in (self.seeds, self.out) else word for word in command]
-        run(*relative, "./gates", "@@", cwd=self.folder, env=self.env)
+    def command(self, *options, **keywords):
+        return [*super().command(*options, **keywords), "@@"]
+
+    def fuzz_with_relative_paths(self):
+        relative = {self.seeds: "seeds", self.out: "out", self.target: "./gates"}
+        run(*(relative.get(word, word) for word in self.command("-E", 1500)), cwd=self.folder,
+            env=self.env)
 
     def line(self, comment):
         lines = GATES.read_text().splitlines()
@@ -36,7 +39,7 @@ class Gates(Campaign):
 def make_gates(tmp_path):
     def make(*flags, **options):
         gates = Gates(tmp_path / "work", *flags, **options)
-        gates.fuzz_for(1500)
+        gates.fuzz_with_relative_paths()
         return gates
 
     return make

@@ -24,8 +24,7 @@ def show(browser, out):
 def test_a_real_campaign_fills_every_section_and_its_names_stay_text(make_gates):
     source = os.fsdecode(f'<!--<script>"{MARKUP}'.encode() + b"\xff.c")
     gates = make_gates("-DODD_NAMES", source=source)
-    while not at_least(14)(gates.rows()):
-        gates.fuzz_for(len(gates.rows()) * 300 + 3000, resume=True)
+    gates.fuzz_until(at_least(len(gates.rows()) + 14), resume=True)
     crash = min(gates.instance.glob("crashes*/id*"))
     crash.rename(crash.with_name(source))
     shown_name = f'<!--<script>"{MARKUP}\\xff.c'
@@ -69,6 +68,7 @@ def test_a_real_campaign_fills_every_section_and_its_names_stay_text(make_gates)
 
 def test_the_page_answers_to_the_mouse(make_gates):
     gates = make_gates()
+    gates.fuzz_until(at_least(len(gates.rows()) + 3), resume=True)
     (gates.out / "twin").symlink_to("default")
     with open_browser() as browser:
         show(browser, gates.out)
