@@ -6,8 +6,9 @@ import pty
 import re
 import select
 import signal
+import subprocess
 
-from engines.instances import CORES, KEY, SEED, build, descendants
+from engines.instances import CORES, HANG, KEY, SEED, build, descendants, wait_for
 from ensemble.ensembles import Ensemble
 from harness.programs import ADARARE, run
 
@@ -77,6 +78,26 @@ def test_each_way_of_stopping_keeps_the_last_finds(tmp_path):
     assert "stopped: coverage has stalled" in result.stdout and "\x1b" not in result.stdout
     assert b"a later seed" in ensemble.stored("corpus")
     assert "stopped: the time is up" in ensemble.run(*options, "-V", 0.3).stdout
+
+
+def test_a_second_signal_ends_a_slow_stop_and_the_next_run_finishes_it(tmp_path):
+    ensemble = Ensemble(tmp_path, build(tmp_path, ["plain"]))
+    options = ("--engines", ensemble.courier())
+    with ensemble.running(*options, "-t", 3_600_000) as process:
+        ensemble.post(HANG)
+        ensemble.until(lambda: not os.listdir(ensemble.mailbox))
+        wait_for(lambda: process.send_signal(signal.SIGINT) or process.poll() is not None)
+    assert not ensemble.stored("hangs")
+    with ensemble.running(*options, "-t", 500):
+        ensemble.until(lambda: ensemble.stored("hangs") == {HANG})
+
+
+def test_it_outlives_the_reader_of_its_output(tmp_path):
+    ensemble, options = idle_ensemble(tmp_path)
+    with ensemble.running(*options, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        ensemble.until_turns(len(ensemble.turns()) + 3)
 
 
 def test_an_engine_that_keeps_dying_is_retired_and_the_rest_go_on(tmp_path):

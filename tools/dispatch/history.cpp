@@ -54,7 +54,7 @@ uint64_t History::round_of(uint64_t dispatch, int64_t time_ms) const {
 size_t History::index_of(const std::string& engine) const {
   const auto found = std::find(engines_.begin(), engines_.end(), engine);
   if (found != engines_.end()) return found - engines_.begin();
-  throw Error("{} names the engine \"{}\", which {} does not list. Add it there.",
+  throw Error("{} names the engine \"{}\", which {} does not list. Mend one of them.",
               (out_ / ensemble_folder::kDecisionsFile).string(), engine,
               ensemble_folder::kManifestFile);
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <utility>
 
@@ -67,7 +68,9 @@ std::vector<std::string> status_table(const dispatch::Status& status) {
   return lines;
 }
 
-Display::Display() : is_live_(isatty(STDOUT_FILENO) && get_variable("TERM") != "dumb") {}
+Display::Display() : is_live_(isatty(STDOUT_FILENO) && get_variable("TERM") != "dumb") {
+  std::signal(SIGPIPE, SIG_IGN);
+}
 
 void Display::say(const std::string& message) {
   show_text(erase_table() + printable(message) + '\n');
@@ -87,7 +90,10 @@ void Display::show_table(const dispatch::Status& status) {
   winsize screen{};
   if (is_live_ && ioctl(STDOUT_FILENO, TIOCGWINSZ, &screen) == 0 && screen.ws_row > 1) {
     lines.resize(std::min<size_t>(lines.size(), screen.ws_row - 1));
-    for (std::string& line : lines) line = line.substr(0, screen.ws_col);
+    for (std::string& line : lines) {
+      // Between words, because part of a number would read as a smaller one.
+      if (line.size() > screen.ws_col) line = line.substr(0, line.rfind(' ', screen.ws_col));
+    }
   }
   std::string text = erase_table();
   for (const std::string& line : lines) text += line + '\n';

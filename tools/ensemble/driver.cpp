@@ -23,7 +23,6 @@ void catch_stop_signals() {
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
   if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, nullptr);  // nohup
-  std::signal(SIGPIPE, SIG_IGN);
 }
 
 // A signal ends the wait too.

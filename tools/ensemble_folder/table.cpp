@@ -29,8 +29,9 @@ TableReader::TableReader(const std::filesystem::path& path)
 size_t TableReader::column(std::string_view name) const {
   const auto found = std::find(columns_.begin(), columns_.end(), name);
   if (found != columns_.end()) return found - columns_.begin();
-  throw Error("{} lacks the column {}. It must be UTF-8, and start with the whole header.",
-              path_.string(), name);
+  throw Error(
+      "{} lacks the column {}. Save it as UTF-8, with the whole header on a line of its own.",
+      path_.string(), name);
 }
 
 bool TableReader::next() {
