@@ -8,6 +8,7 @@
 
 #include <chrono>
 
+#include "libadarare/support/error.h"
 #include "libadarare/support/scratch_folder.h"
 #include "tests/ensemble/simulation.h"
 
@@ -65,9 +66,11 @@ void measure(int workers, double hours) {
 int main(int argc, char** argv) {
   const int workers = argc > 1 ? adarare::parse_number<int>(argv[1]).value_or(0) : 188;
   const double hours = argc > 2 ? adarare::parse_number<double>(argv[2]).value_or(0) : 1;
-  if (workers <= 0 || !(hours > 0)) {
-    std::fputs("usage: ensemble_workers_benchmark [WORKERS [HOURS]]\n", stderr);
-    return 2;
+  try {
+    if (workers <= 0 || !(hours > 0)) throw adarare::Error("usage: {} [WORKERS [HOURS]]", argv[0]);
+    adarare::measure(workers, hours);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
   }
-  adarare::measure(workers, hours);
 }
