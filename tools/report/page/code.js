@@ -94,7 +94,8 @@ function codeSection({code}) {
   return section('code', 'Code coverage',
       element('p', `The campaign covered ${count(code.covered)} of the ${plural(code.edges, 'edge')} in `,
               element('code', code.program.split('/').at(-1)),
-              code.source === 'replay' ? ', measured by running its corpus again.' : ', by its own records.'),
+              code.source === 'replay' ? ', measured by running its corpus again.' : ', by its own records.',
+              ' Code that only crashing or hanging inputs reach counts as uncovered.'),
       code.notices.map(notice),
       blockersCard(code, link), functionsCard(code, link), filesCard(code, link), clonesCard(code, link));
 }
