@@ -41,16 +41,18 @@ uint64_t replay_timeout_ms(const campaign::Campaign& campaign) {
   return 2 * longest;
 }
 
-// afl-showmap would sleep over AdaRare's settings, and load the user's mutators. In 4.04c it
-// also has to be told the size of a large map.
+// afl-showmap would sleep over AdaRare's settings, and load the user's mutators. In 4.04c it also
+// has to be told the size of a large map, which shared libraries can add to.
 std::vector<std::string> showmap_environment(size_t map_size) {
-  constexpr size_t kUsualMap = 1 << 16;
-  std::vector<std::string> kept = {
-      fmt::format("AFL_MAP_SIZE={}", (map_size / kUsualMap + 1) * kUsualMap)};
+  constexpr size_t kMegabyte = 1 << 20;
+  std::vector<std::string> kept;
+  if (get_variable("AFL_MAP_SIZE").empty()) {
+    kept.push_back(fmt::format("AFL_MAP_SIZE={}", (map_size / kMegabyte + 2) * kMegabyte));
+  }
   for (char** variable = environ; *variable != nullptr; ++variable) {
     const std::string_view text = *variable;
     if (!text.starts_with("AFL_BANDIT") && !text.starts_with("AFL_ADARARE") &&
-        !text.starts_with("AFL_CUSTOM_MUTATOR") && !text.starts_with("AFL_MAP_SIZE=")) {
+        !text.starts_with("AFL_CUSTOM_MUTATOR")) {
       kept.emplace_back(text);
     }
   }
