@@ -9,6 +9,7 @@
 
 #include "tools/dispatch/decision_rules.h"
 #include "tools/ensemble_folder/decisions.h"
+#include "tools/ensemble_folder/table_writer.h"
 #include "tools/scheduling/scheduler.h"
 
 namespace adarare::dispatch {

@@ -16,6 +16,7 @@
 #include "tools/dispatch/intake.h"
 #include "tools/dispatch/running_turn.h"
 #include "tools/dispatch/status.h"
+#include "tools/ensemble_folder/table_writer.h"
 
 namespace adarare::dispatch {
 

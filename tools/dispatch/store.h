@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "tools/ensemble_folder/inputs.h"
+#include "tools/ensemble_folder/table_writer.h"
 
 namespace adarare::dispatch {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/ensemble_folder/table.h"
+#include "libadarare/support/csv.h"
 #include "tools/scheduling/turn.h"
 
 namespace adarare::ensemble_folder {
@@ -45,7 +45,7 @@ class DecisionReader {
   bool next(TurnRecord& record);
 
  private:
-  TableReader table_;
+  CsvReader table_;
   std::vector<std::string> engines_;
   std::vector<size_t> cell_of_field_;
 };

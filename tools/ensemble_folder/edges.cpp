@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "libadarare/support/csv.h"
 #include "tools/ensemble_folder/folder.h"
-#include "tools/ensemble_folder/table.h"
 
 namespace adarare::ensemble_folder {
 
 std::vector<EdgeRecord> read_edges(const std::filesystem::path& out) {
-  TableReader table(out / kEdgesFile);
+  CsvReader table(out / kEdgesFile);
   if (table.columns().empty()) return {};
   const size_t edge = table.column("edge");
   const size_t turn = table.column("turn");

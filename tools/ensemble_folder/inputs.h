@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tools/ensemble_folder/table.h"
+#include "libadarare/support/csv.h"
 
 namespace adarare::ensemble_folder {
 
@@ -48,7 +48,7 @@ class InputReader {
   bool next(InputRecord& record);
 
  private:
-  TableReader table_;
+  CsvReader table_;
   std::vector<size_t> cells_;
 };
 
