@@ -4,11 +4,11 @@
 // default settings does, and prints their cost as JSON. cost.py runs it.
 
 #include <llvm/IRReader/IRReader.h>
-#include <llvm/Support/JSON.h>
 #include <llvm/Support/SourceMgr.h>
 #include <sys/resource.h>
 
 #include <ctime>
+#include <nlohmann/json.hpp>
 
 #include "llvm-passes/cloning/cloning.h"
 
@@ -26,6 +26,7 @@ int64_t peak_kilobytes() {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the notes are ASCII, so dump() does not throw.
 int main(int argc, char** argv) {
   using namespace adarare;
   int afl_version = 0;
@@ -51,12 +52,12 @@ int main(int argc, char** argv) {
       llvm::ExitOnError()(cloning::clone_for_context(*module, options, afl_version));
   const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 
-  llvm::outs() << llvm::json::Object{{"seconds", seconds},
-                                     {"loaded_kilobytes", loaded},
-                                     {"peak_kilobytes", peak_kilobytes()},
-                                     {"edges_before", static_cast<int64_t>(summary.edges_before)},
-                                     {"edges_after", static_cast<int64_t>(summary.edges_after)},
-                                     {"notes", llvm::json::Array(summary.notes)}}
-               << '\n';
+  const nlohmann::json cost = {{"seconds", seconds},
+                               {"loaded_kilobytes", loaded},
+                               {"peak_kilobytes", peak_kilobytes()},
+                               {"edges_before", summary.edges_before},
+                               {"edges_after", summary.edges_after},
+                               {"notes", summary.notes}};
+  llvm::outs() << cost.dump() << '\n';
   return 0;
 }
