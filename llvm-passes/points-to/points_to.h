@@ -25,6 +25,7 @@ using ObjectId = uint32_t;
 struct Origin {
   // A global, a function, an alloca, a byval parameter or an allocating call. For a variable that
   // ASan has put in a frame, the frame's address. Null for memory that the module did not allocate.
+  // Equal constants that hold no pointers are one object, and this is one of them.
   const llvm::Value* value = nullptr;
   std::string_view name;  // If the value has none to give.
   int64_t frame_offset = 0;

@@ -106,6 +106,15 @@ int64_t Sanitizers::size_without_padding(const llvm::GlobalVariable& global) con
   return layout_.getTypeAllocSize(global.getValueType());
 }
 
+// A padded global is a struct of the original and its red zone.
+const llvm::Constant* Sanitizers::initialiser_without_padding(
+    const llvm::GlobalVariable& global) const {
+  if (!global.hasInitializer()) return nullptr;
+  const llvm::Constant* whole = global.getInitializer();
+  const bool has_parts = is_padded(global) && whole->getType()->isStructTy();
+  return has_parts ? whole->getAggregateElement(0U) : whole;
+}
+
 // A function stores the address of the description in the second word of the frame.
 std::vector<AsanFrame> Sanitizers::frames(const llvm::Function& function) const {
   std::vector<AsanFrame> frames;

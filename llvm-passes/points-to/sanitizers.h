@@ -37,6 +37,7 @@ class Sanitizers {
 
   bool is_padded(const llvm::GlobalVariable& global) const { return sizes_.count(&global) != 0; }
   int64_t size_without_padding(const llvm::GlobalVariable& global) const;
+  const llvm::Constant* initialiser_without_padding(const llvm::GlobalVariable& global) const;
 
   // The step that turns an address into one in shadow memory.
   bool computes_shadow(const llvm::Operator& operation) const;

@@ -112,10 +112,21 @@ Pointer Values::add_global(const llvm::GlobalValue& global) {
     return program_.add_object({.kind = Object::Kind::kUnstructured, .origin = {&variable}});
   }
   const bool is_constant = variable.isConstant();
-  const bool is_text = is_constant && !variable.getInitializer()->needsDynamicRelocation();
+  if (is_constant && !variable.getInitializer()->needsDynamicRelocation()) {
+    return add_text(variable);
+  }
   return program_.add_object({.kind = is_constant ? Object::Kind::kConstant : Object::Kind::kGlobal,
-                              .size = is_text ? 0 : sanitizers_.size_without_padding(variable),
+                              .size = sanitizers_.size_without_padding(variable),
                               .origin = {&variable}});
+}
+
+// The optimiser merges equal constants unless ASan has padded them, so here they are always one.
+Pointer Values::add_text(const llvm::GlobalVariable& variable) {
+  Pointer& text = texts_[sanitizers_.initialiser_without_padding(variable)];
+  if (!text) {
+    text = program_.add_object({.kind = Object::Kind::kConstant, .size = 0, .origin = {&variable}});
+  }
+  return text;
 }
 
 void Values::initialise_globals() {

@@ -58,6 +58,7 @@ class Values {
 
   Words evaluate(const llvm::Constant& constant);
   Pointer add_global(const llvm::GlobalValue& global);
+  Pointer add_text(const llvm::GlobalVariable& variable);
   void initialise(Pointer address, const llvm::Constant& content);
   Pointer move(Pointer pointer, const Offsets& by, int64_t constant_part);
   Words compute_address(const llvm::GEPOperator& gep);
@@ -72,6 +73,8 @@ class Values {
   llvm::DenseMap<const llvm::Function*, ProcedureId> procedures_;
   llvm::DenseMap<Node, Frame> frames_;
   llvm::DenseMap<llvm::StringRef, Pointer> library_memory_;
+  // Constants that hold no pointers, by content.
+  llvm::DenseMap<const llvm::Constant*, Pointer> texts_;
   std::vector<const llvm::GlobalVariable*> uninitialised_;
 };
 

@@ -1,5 +1,6 @@
 #include "tests/points-to/driver/watch.h"
 
+#include "llvm-passes/points-to/sanitizers.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
@@ -14,6 +15,11 @@ namespace {
 bool is_runtime(std::string_view name) {
   return name.rfind("llvm.", 0) == 0 || name.find("san_") != name.npos ||
          name.rfind("asan.", 0) == 0;
+}
+
+bool is_text(const llvm::GlobalVariable& global) {
+  return global.isConstant() && global.hasInitializer() &&
+         !global.getInitializer()->needsDynamicRelocation();
 }
 
 // Finds the allocation sites by itself, so that one which the analysis has missed shows up.
@@ -87,7 +93,22 @@ class Watcher {
     }
   }
 
+  // Equal constants that hold no pointers are one object.
+  void share_ids_of_equal_constants() {
+    const Sanitizers sanitizers(module_);
+    llvm::DenseMap<const llvm::Constant*, ObjectId> by_content;
+    for (const llvm::GlobalVariable& global : module_.globals()) {
+      if (!is_text(global) || ids_.count(&global) == 0) continue;
+      by_content[sanitizers.initialiser_without_padding(global)] = ids_[&global];
+    }
+    for (const llvm::GlobalVariable& global : module_.globals()) {
+      const auto equal = by_content.find(sanitizers.initialiser_without_padding(global));
+      if (is_text(global) && equal != by_content.end()) ids_.try_emplace(&global, equal->second);
+    }
+  }
+
   void watch_globals() {
+    share_ids_of_equal_constants();
     std::vector<llvm::GlobalObject*> globals;
     for (llvm::GlobalObject& global : module_.global_objects()) {
       if (!global.isDeclaration() && !is_runtime(global.getName())) globals.push_back(&global);
