@@ -8,8 +8,6 @@
 
 namespace adarare::audit {
 
-using adarare::BadRow;
-
 // Reads a log a row at a time. It finds the columns by name, and ignores any others.
 class LogReader {
  public:
@@ -18,6 +16,8 @@ class LogReader {
 
   // As CsvReader::next.
   bool next(Row& row);
+
+  bool may_be_cut() const { return csv_.may_be_cut(); }
 
   // Whether all that was read so far is just as LogWriter leaves it, so that it may append.
   bool is_pristine() const { return pristine_ && !csv_.may_be_cut(); }

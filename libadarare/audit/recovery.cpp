@@ -10,6 +10,7 @@
 #include "libadarare/audit/log_writer.h"
 #include "libadarare/audit/replay.h"
 #include "libadarare/support/error.h"
+#include "libadarare/support/files.h"
 
 namespace adarare::audit {
 namespace {
@@ -39,9 +40,10 @@ auto read_or_set_aside(const fs::path& file, Read read, std::vector<std::string>
   }
 }
 
-// Visits the rows that can be read, and returns what was wrong with the first that could not.
+// Visits the rows that can be read, and returns what was wrong with the first that could not. A
+// last line without its end may have lost digits, so it counts only if a checkpoint came after it.
 template <typename Visit>
-std::string for_each_readable_row(LogReader& log, Visit visit) {
+std::string for_each_readable_row(LogReader& log, uint64_t checkpointed, Visit visit) {
   std::string first_problem;
   for (Row row;;) {
     try {
@@ -50,16 +52,18 @@ std::string for_each_readable_row(LogReader& log, Visit visit) {
       if (first_problem.empty()) first_problem = problem.what();
       continue;
     }
-    visit(row);
+    if (!log.may_be_cut() || row.window <= checkpointed) visit(row);
   }
 }
 
-void rewrite_log(const fs::path& path, std::string_view why, std::vector<std::string>& warnings) {
+void rewrite_log(const fs::path& path, uint64_t checkpointed, std::string_view why,
+                 std::vector<std::string>& warnings) {
   const fs::path draft = fmt::format("{}.new", path.string());
+  create_file(draft);
   std::ofstream out(draft, std::ios::binary);
   out << log_header() << '\n';
   LogReader log(path);
-  for_each_readable_row(log, [&](const Row& row) { out << log_line(row) << '\n'; });
+  for_each_readable_row(log, checkpointed, [&](const Row& row) { out << log_line(row) << '\n'; });
   if (!out.flush()) throw Error("cannot write {}", draft.string());
   set_aside(path, why, warnings);
   fs::rename(draft, path);
@@ -70,14 +74,15 @@ void replay_log(const fs::path& path, Replay& replay, Inheritance& found) {
   std::optional<LogReader> log = read_or_set_aside(path, open, found.warnings);
   if (!log) return;
   const uint64_t checkpointed = found.last_window;
-  std::string problem = for_each_readable_row(*log, [&](const Row& row) {
+  std::string problem = for_each_readable_row(*log, checkpointed, [&](const Row& row) {
     if (row.window > checkpointed) replay.step(row);
     found.last_window = std::max(found.last_window, row.window);
     found.last_epoch = std::max(found.last_epoch, row.epoch);
   });
   if (log->is_pristine()) return;
   if (problem.empty()) problem = fmt::format("{} was cut short or edited.", path.string());
-  rewrite_log(path, problem + " The readable rows go on in a new log", found.warnings);
+  rewrite_log(path, checkpointed, problem + " The readable rows go on in a new log",
+              found.warnings);
 }
 
 }  // namespace

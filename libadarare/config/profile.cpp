@@ -101,6 +101,10 @@ std::vector<Assignment> read_profile(std::string_view name_or_path,
     throw Error("ADARARE_PROFILE={} names no profile. Use the path of a file, or one of {}.",
                 name_or_path, fmt::join(names, ", "));
   }
+  // The launcher and the library each read it, and the second would find it empty.
+  if (std::filesystem::is_fifo(file, unreadable)) {
+    throw Error("ADARARE_PROFILE={} is a pipe. Save the profile as a file.", name_or_path);
+  }
   return parse_profile(read_file(file, kLargestProfile), file.string());
 }
 

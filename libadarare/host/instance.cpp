@@ -1,5 +1,7 @@
 #include "libadarare/host/instance.h"
 
+#include <unistd.h>
+
 #include <cstdlib>
 #include <fstream>
 #include <string_view>
@@ -24,6 +26,17 @@ std::vector<std::string> own_arguments() {
   return words;
 }
 
+// A program that afl-fuzz starts, such as afl-tmin in a hook for -I, inherits the variables that
+// name the folder and the library. It must not take itself for a fresh start there.
+bool claim(const std::filesystem::path& folder) {
+  constexpr const char* kOwner = "ADARARE_INTERNAL_OWNER";
+  const std::string place = ":" + folder.string();
+  const std::string self = std::to_string(getpid()) + place;
+  if (variable(kOwner).ends_with(place) && variable(kOwner) != self) return false;
+  setenv(kOwner, self.c_str(), 1);
+  return true;
+}
+
 bool lists_several(std::string_view libraries) {
   constexpr std::string_view kSeparators = ";:,";
   const size_t first_end =
@@ -37,7 +50,7 @@ std::optional<Instance> current_instance() {
   Instance instance;
   instance.folder = variable("__AFL_OUT_DIR");
   if (instance.folder.empty()) instance.folder = variable("AFL_CUSTOM_INFO_OUT");
-  if (instance.folder.empty()) return std::nullopt;
+  if (instance.folder.empty() || !claim(instance.folder)) return std::nullopt;
 
   const afl::FuzzArguments arguments = afl::split_fuzz_arguments(own_arguments());
   bool may_resume = !variable("AFL_AUTORESUME").empty();

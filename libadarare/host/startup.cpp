@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "libadarare/audit/files.h"
 #include "libadarare/binary/target_tokens.h"
 #include "libadarare/host/darwin_stage.h"
 #include "libadarare/host/ensemble_role.h"
@@ -51,6 +52,18 @@ uint64_t hash_target(const Instance& instance) {
   }
 }
 
+// Since 4.30c a resume may skip the dry run, which is how we learn of coverage that the checkpoint
+// lacks. Mutants would then be credited with it. afl-fuzz writes this cache just before our last
+// checkpoint, and runs the queue again if it is gone.
+void insist_on_dry_run_if_needed(const std::filesystem::path& folder, bool has_coverage) {
+  const std::filesystem::path cache = folder / "fastresume.bin";
+  std::error_code absent;
+  if (!has_coverage ||
+      last_write_time(cache, absent) > last_write_time(folder / audit::kCheckpointFile, absent)) {
+    std::filesystem::remove(cache, absent);
+  }
+}
+
 // Null if the controller is switched off.
 std::unique_ptr<Session> start_session(Instance instance, uint32_t afl_seed) {
   config::Settings settings = read_settings(afl_seed);
@@ -70,6 +83,7 @@ std::unique_ptr<Session> start_session(Instance instance, uint32_t afl_seed) {
   const uint64_t target = hash_target(instance);
   audit::Inheritance earlier = audit::recover(instance.folder, target);
   for (const std::string& warning : earlier.warnings) warn(warning);
+  insist_on_dry_run_if_needed(instance.folder, !earlier.coverage.edges.empty());
   return std::make_unique<Session>(std::move(instance), std::move(settings), std::move(tokens),
                                    target, std::move(earlier));
 }

@@ -54,7 +54,7 @@ bool CsvReader::next() {
   split_cells(line_);
   if (unterminated_ && (cells_.size() < columns_.size() || line_.ends_with(','))) return false;
   if (cells_.size() == columns_.size()) return true;
-  throw BadRow("{}:{}: expected {} cells and found {}. Mend or delete that line.", path_.string(),
+  throw BadRow("{}:{}: expected {} cells and found {}. Mend that line.", path_.string(),
                line_number_, columns_.size(), cells_.size());
 }
 
@@ -94,8 +94,8 @@ void CsvReader::read(size_t column, double& number) const {
 
 void CsvReader::reject(size_t column) const {
   constexpr size_t kMostShown = 40;
-  throw BadRow("{}:{}: \"{}\" is no value for {}. Mend or delete that line.", path_.string(),
-               line_number_, printable(cells_[column].substr(0, kMostShown)), columns_[column]);
+  throw BadRow("{}:{}: \"{}\" is no value for {}. Mend that line.", path_.string(), line_number_,
+               printable(cells_[column].substr(0, kMostShown)), columns_[column]);
 }
 
 bool CsvReader::next_line() {

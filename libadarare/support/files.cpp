@@ -32,6 +32,11 @@ FileDescriptor open_file(const std::filesystem::path& path, int flags) {
   return file;
 }
 
+FileDescriptor create_file(const std::filesystem::path& path) {
+  unlink(path.c_str());
+  return open_file(path, O_WRONLY | O_CREAT | O_EXCL | O_APPEND);
+}
+
 bool write_all(const FileDescriptor& file, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = write(file.get(), bytes.data(), bytes.size());
@@ -73,7 +78,7 @@ bool file_contains(const std::filesystem::path& path, std::string_view text) {
 
 void replace_file(const std::filesystem::path& path, std::string_view contents) {
   const std::string draft = fmt::format("{}.new", path.string());
-  const FileDescriptor file = open_file(draft, O_WRONLY | O_CREAT | O_TRUNC);
+  const FileDescriptor file = create_file(draft);
   if (!write_all(file, contents) || rename(draft.c_str(), path.c_str()) != 0) {
     const int reason = errno;
     unlink(draft.c_str());

@@ -30,6 +30,9 @@ class FileDescriptor {
 // Opens with the given open(2) flags. Child processes do not inherit the file.
 FileDescriptor open_file(const std::filesystem::path& path, int flags);
 
+// A new empty file to append to. What had the name is replaced, so a link is never followed.
+FileDescriptor create_file(const std::filesystem::path& path);
+
 // Writes every byte, or returns false with errno set.
 bool write_all(const FileDescriptor& file, std::string_view bytes);
 

@@ -1,5 +1,7 @@
 #include "libadarare/config/profile.h"
 
+#include <sys/stat.h>
+
 #include "libadarare/config/settings.h"
 #include "tests/harness/catch.h"
 #include "tests/harness/scratch_folder.h"
@@ -40,6 +42,13 @@ TEST_CASE("a line of a profile that does nothing gets a warning") {
   REQUIRE(warnings.size() == 2);
   CHECK_THAT(warnings[0], ContainsSubstring("Did you mean AFL_ADARARE_MODE?"));
   CHECK_THAT(warnings[1], ContainsSubstring("p.env:2: AFL_FAST_CAL has no effect"));
+}
+
+TEST_CASE("a profile that can be read only once is refused") {
+  const testing::ScratchFolder folder;
+  const std::string pipe = folder.path() / "pipe";
+  REQUIRE(mkfifo(pipe.c_str(), 0600) == 0);
+  CHECK_THROWS_WITH(read_profile(pipe, installed_profiles()), ContainsSubstring("is a pipe"));
 }
 
 TEST_CASE("an unknown profile is refused with the names that exist") {

@@ -74,6 +74,14 @@ def test_other_afl_tools_can_load_it(tmp_path):
     assert (tmp_path / "maps/00").read_text()
 
 
+def test_a_tool_that_afl_fuzz_starts_leaves_the_campaigns_files_alone(tmp_path):
+    campaign = Campaign(tmp_path, build(tmp_path, "keyword", compiler=WRAPPER), [b"x" * 16], ONLY)
+    load = f"import ctypes; ctypes.CDLL('{LIBRARY}').afl_custom_init(None, 0)"
+    campaign.fuzz("-E", 20000, "-I", f'/usr/bin/python3 -c "{load}" && touch "{tmp_path}/ran"')
+    assert (tmp_path / "ran").exists()
+    assert len(campaign.snapshot()["epochs"]) == 1
+
+
 def test_it_works_with_any_instrumentation(tmp_path):
     target = build(tmp_path, "expression", compiler=afl_tool("afl-clang-fast"))
     campaign = Campaign(tmp_path, target, [b"(1+2)*34"])

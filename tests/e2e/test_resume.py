@@ -38,6 +38,16 @@ def test_a_killed_run_loses_no_learning(tmp_path, host):
     assert_recomputes(campaign)
 
 
+@on_both_hosts
+def test_coverage_found_without_the_controller_earns_nothing_later(tmp_path, host):
+    campaign = expression_campaign(tmp_path, host)
+    campaign.fuzz("-E", 20000, env={"AFL_BANDIT": 0})
+    known = int(campaign.stats()["edges_found"])
+    first = resume(campaign)[0]
+    assert first["edges"] >= known
+    assert first["delta_bits"] < 5
+
+
 def test_other_settings_start_an_epoch_and_keep_the_model(tmp_path):
     campaign = expression_campaign(tmp_path)
     windows = len(campaign.fuzz_until(at_least(14)))

@@ -53,7 +53,7 @@ def test_an_ensembles_turns_recompute_and_an_altered_one_is_named(tmp_path):
     ensemble = Ensemble(tmp_path, "/bin/cat")
     with ensemble.running("--engines", ensemble.courier(), "--turn", 0.1):
         ensemble.until_turns(4)
-    assert f"every decision recomputes ({len(ensemble.turns())} turns)" in audit(ensemble.out).stdout
+    assert f"recomputes ({len(ensemble.turns())} turns)" in audit(ensemble.out).stdout
 
     decisions = ensemble.out / ".carol_decisions.csv"
     table = table_of(decisions)
@@ -100,11 +100,29 @@ def test_a_log_that_lost_something_gets_the_cause(log):
     for changed, cause in ((with_numbers(table, lambda cell: f"{float(cell):.4f}"), "rounded"),
                            (table[:5] + table[6:], "window 6 comes where window 5 should"),
                            (table[:1] + table[:0:-1], "sorted"),
+                           (table[:1], "has no rows"),
                            ([row[:-1] for row in table], "no column named draw")):
         log.write_text(saved(changed, lineterminator="\r\n"), newline="")
         result = audit(log.parent)
         assert result.returncode == 1
         assert cause in result.stdout + result.stderr
+
+
+def test_a_line_torn_inside_its_last_number_is_left_out(log):
+    table = table_of(log)
+    last = max(number for number, row in enumerate(table[1:], 1) if float(row[-1]) > 0.2)
+    log.write_text(saved(table[:last + 1]).rsplit(",", 1)[0] + ",0.")
+    assert f"every decision recomputes ({last - 1} windows)" in audit(log.parent).stdout
+
+
+def test_checking_goes_on_after_a_gap_once_the_model_is_fresh(tmp_path):
+    campaign = expression_campaign(tmp_path)
+    lost = len(campaign.fuzz_until(at_least(3)))
+    (campaign.instance / ".adarare_config.json").write_text("{")
+    rows = campaign.fuzz_until(at_least(lost + 3), resume=True)
+    result = audit(campaign.out)
+    assert result.returncode == 1
+    assert f"{len(rows) - lost} windows recompute, but {lost} cannot be checked" in result.stdout
 
 
 def test_each_kind_of_choice_is_explained(log):

@@ -14,6 +14,14 @@ TEST_CASE("a replaced file reads back and leaves no draft") {
   CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 1);
 }
 
+TEST_CASE("replacing a file never writes through a link") {
+  const testing::ScratchFolder folder;
+  const auto precious = folder.write("precious", "keep");
+  std::filesystem::create_symlink(precious, folder.path() / "state.new");
+  replace_file(folder.path() / "state", "new");
+  CHECK(read_file(precious, 9) == "keep");
+}
+
 TEST_CASE("reading stops at the limit even when the size is unknown") {
   const testing::ScratchFolder folder;
   CHECK_THROWS_WITH(read_file(folder.write("big", "1234"), 3), ContainsSubstring("limit of 3"));

@@ -44,6 +44,13 @@ TEST_CASE("a target that only complains has not crashed") {
       read_crash("==1==WARNING: AddressSanitizer failed to allocate 0x10 bytes\n", kExitedWithOne));
 }
 
+TEST_CASE("a target's own words are not taken for a sanitizer's") {
+  CHECK_FALSE(read_crash("prog.js:3: runtime error: undefined name\n", kExitedWithOne));
+  CHECK_FALSE(read_crash("WARNING: HtmlSanitizer: dropped tag\n", kExitedWithOne));
+  CHECK(read_crash("prog.js:3: runtime error: x\n==1==ERROR: AdaRare: deadly signal\n", SIGSEGV)
+            ->fault == "SIGSEGV");
+}
+
 TEST_CASE("a clone has its original's name") {
   CHECK(without_clone_suffix("parse.pcs.12") == "parse");
   CHECK(without_clone_suffix("parse.57.pcs.1") == "parse");

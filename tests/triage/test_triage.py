@@ -124,3 +124,29 @@ def test_mistakes_get_their_cure(tmp_path):
     assert "-- TARGET is required" in run(ADARARE, "triage", out, check=False).stderr
     assert "no such program" in run(ADARARE, "triage", out, "--", "./gone", check=False).stderr
     assert run(ADARARE, "triage", out, "--", "true").stdout == "No crashes have been saved.\n"
+
+
+def test_a_target_that_cannot_start_is_an_error_and_replaces_no_result(tmp_path):
+    out = folder_with(tmp_path, b"x")
+    (tmp_path / "script").write_text("#!/absent/interpreter\n")
+    (tmp_path / "script").chmod(0o755)
+    result = run(ADARARE, "triage", out, "--", tmp_path / "script", check=False)
+    assert result.returncode == 1
+    assert "does not start here" in result.stderr
+    assert not (out / ".adarare_bugs.json").exists()
+
+
+def test_the_command_keeps_the_users_sanitizer_options(tmp_path):
+    target = compile_faults(tmp_path, env={"AFL_USE_ASAN": 1})
+    result = run(ADARARE, "triage", folder_with(tmp_path, b"f"), "--", target,
+                 env={"ASAN_OPTIONS": "redzone=64"})
+    assert "allocator_may_return_null=1:redzone=64" in result.stdout
+
+
+def test_an_interrupted_triage_leaves_nothing_behind(tmp_path):
+    (tmp_path / "tmp").mkdir()
+    result = run(ADARARE, "triage", folder_with(tmp_path, b"x"), "--", "sh", "-c",
+                 "kill -INT $(cut -d' ' -f4 /proc/$PPID/stat); sleep 5",
+                 env={"TMPDIR": tmp_path / "tmp"}, check=False)
+    assert "interrupted after 0 of 1" in result.stderr
+    assert not list((tmp_path / "tmp").iterdir())

@@ -1,7 +1,5 @@
 #include "tools/build/build.h"
 
-#include <algorithm>
-
 #include "tools/cli/commands.h"
 
 namespace adarare::cli {
@@ -34,10 +32,7 @@ int run_build(CLI::App& parser, const Words& words) {
   parser.add_option("script", job.command, "The build script")->type_name("COMMAND");
   parser.footer(kBuildHelp);
 
-  // CLI11 would reinterpret some of the script's own words, such as [a,b].
-  const auto dashes = std::find(words.begin(), words.end(), "--");
-  parse(parser, Words(words.begin(), dashes));
-  if (dashes != words.end()) job.command.insert(job.command.end(), dashes + 1, words.end());
+  parse_with_command(parser, words, job.command);
   if (job.command.empty()) throw CLI::RequiredError("-- SCRIPT");
   job.bin = bin;
   job.source = source;

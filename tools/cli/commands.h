@@ -3,6 +3,7 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <array>
 #include <string>
 #include <vector>
@@ -15,6 +16,16 @@ using Words = std::vector<std::string>;
 // Throws CLI::ParseError for bad arguments and for --help; main() reports both.
 inline void parse(CLI::App& parser, const Words& words) {
   parser.parse(Words(words.rbegin(), words.rend()));
+}
+
+// For a subcommand that ends in another program's command line. That is kept from CLI11, which
+// would reinterpret words such as [a,b], and replaces `command` if there is a `--`.
+inline void parse_with_command(CLI::App& parser, const Words& words, Words& command) {
+  const auto dashes = std::find(words.begin(), words.end(), "--");
+  parse(parser, Words(words.begin(), dashes));
+  if (dashes == words.end()) return;
+  if (!command.empty()) throw CLI::ExtrasError(command);
+  command.assign(dashes + 1, words.end());
 }
 
 // Each adds its options to `parser`, calls parse(), and returns the exit status or throws Error.

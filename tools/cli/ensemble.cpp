@@ -1,7 +1,5 @@
 #include "tools/ensemble/ensemble.h"
 
-#include <algorithm>
-
 #include "tools/cli/commands.h"
 
 namespace adarare::cli {
@@ -81,13 +79,7 @@ int run_ensemble(CLI::App& parser, const Words& words) {
       ->type_name("");
   parser.footer(kEnsembleHelp);
 
-  // The target's arguments bypass CLI11, which would split one that is in brackets.
-  const auto dashes = std::find(words.begin(), words.end(), "--");
-  parse(parser, Words(words.begin(), dashes));
-  if (dashes != words.end()) {
-    if (!options.target.empty()) throw CLI::ExtrasError(options.target);
-    options.target.assign(dashes + 1, words.end());
-  }
+  parse_with_command(parser, words, options.target);
   if (options.target.empty()) throw CLI::RequiredError("-- TARGET");
   ensemble::run(options);
   return 0;

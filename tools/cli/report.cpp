@@ -1,7 +1,5 @@
 #include "tools/report/report.h"
 
-#include <algorithm>
-
 #include "tools/cli/commands.h"
 
 namespace adarare::cli {
@@ -28,11 +26,9 @@ int run_report(CLI::App& parser, const Words& words) {
       "  adarare report out\n"
       "  adarare report out -o report.html -- ./target @@");
 
-  const auto dashes = std::find(words.begin(), words.end(), "--");
-  parse(parser, Words(words.begin(), dashes));
-  if (dashes != words.end()) {
-    options.target.assign(dashes + 1, words.end());
-    if (options.target.empty()) throw CLI::RequiredError("TARGET after --");
+  parse_with_command(parser, words, options.target);
+  if (!words.empty() && words.back() == "--" && options.target.empty()) {
+    throw CLI::RequiredError("TARGET after --");
   }
   options.output = output;
   options.source_folders.assign(source_folders.begin(), source_folders.end());

@@ -2,8 +2,6 @@
 
 #include <sched.h>
 
-#include <algorithm>
-
 #include "tools/cli/commands.h"
 
 namespace adarare::cli {
@@ -34,10 +32,8 @@ int run_triage(CLI::App& parser, const Words& words) {
       "the\ninput is standard input. A build with ASan tells the most.\n\n"
       "Example:\n  adarare triage out -- ./target @@");
 
-  const auto dashes = std::find(words.begin(), words.end(), "--");
-  parse(parser, Words(words.begin(), dashes));
-  if (words.end() - dashes < 2) throw CLI::RequiredError("-- TARGET");
-  options.target.assign(dashes + 1, words.end());
+  parse_with_command(parser, words, options.target);
+  if (options.target.empty()) throw CLI::RequiredError("-- TARGET");
   options.limits.timeout = std::chrono::duration<double>(timeout_sec);
   triage::triage_campaign(options);
   return 0;

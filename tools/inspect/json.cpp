@@ -1,12 +1,9 @@
-#include <nlohmann/json.hpp>
-
+#include "libadarare/support/json.h"
 #include "libadarare/binary/symbol_names.h"
 #include "tools/inspect/findings.h"
 
 namespace adarare::inspect {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr int kJsonFormat = 1;
 
@@ -76,7 +73,7 @@ std::string as_json(const Findings& findings, const Options& options) {
     json["advice"] = findings.absence.advice;
   }
   // File names need not be UTF-8.
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return adarare::json_text(json);
 }
 
 }  // namespace adarare::inspect

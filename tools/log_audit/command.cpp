@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "libadarare/support/display.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/json.h"
@@ -55,6 +57,11 @@ std::vector<AuditedLog> audit_logs(const Options& options) {
 std::string verdict_text(const AuditedLog& log) {
   if (log.verdict.moment) return explain(*log.verdict.moment);
   const std::optional<Difference>& difference = log.verdict.difference;
+  if (!difference && log.verdict.unchecked > 0) {
+    return fmt::format("{}: {} windows recompute, but {} cannot be checked: {}\n", log.name,
+                       grouped_digits(log.verdict.rows), grouped_digits(log.verdict.unchecked),
+                       log.verdict.gap);
+  }
   if (!difference) {
     return fmt::format("{}: every decision recomputes ({} {}s)\n", log.name,
                        grouped_digits(log.verdict.rows), log.unit);
@@ -66,7 +73,11 @@ std::string verdict_text(const AuditedLog& log) {
 }
 
 Json verdict_json(const AuditedLog& log) {
-  Json json = {{"name", log.name}, {"checked", log.verdict.rows}, {"difference", nullptr}};
+  Json json = {{"name", log.name},
+               {"checked", log.verdict.rows},
+               {"unchecked", log.verdict.unchecked},
+               {"gap", log.verdict.gap},
+               {"difference", nullptr}};
   if (const std::optional<Difference>& difference = log.verdict.difference) {
     json["difference"] = {{log.unit, difference->row},
                           {"column", difference->column},
@@ -82,7 +93,8 @@ Json verdict_json(const AuditedLog& log) {
 
 bool audit_campaign(const Options& options) {
   const std::vector<AuditedLog> logs = audit_logs(options);
-  const bool ok = !logs.back().verdict.difference;
+  const bool ok =
+      std::all_of(logs.begin(), logs.end(), [](const AuditedLog& log) { return log.verdict.ok(); });
   if (options.json) {
     Json json = {{"format", 1}, {"ok", ok}, {"logs", Json::array()}};
     for (const AuditedLog& log : logs) json["logs"].push_back(verdict_json(log));

@@ -48,12 +48,21 @@ std::optional<Difference> first_difference(const audit::Row& logged, const audit
   return difference;
 }
 
-const audit::Epoch& epoch_of(const audit::Row& row, const std::vector<audit::Epoch>& epochs) {
+const audit::Epoch* epoch_of(const audit::Row& row, const std::vector<audit::Epoch>& epochs) {
   const auto epoch = std::find_if(epochs.rbegin(), epochs.rend(),
                                   [&](const auto& known) { return known.number == row.epoch; });
-  if (epoch != epochs.rend()) return *epoch;
-  throw Error("window {} is of epoch {}, which {} does not have. Is it another campaign's?",
-              row.window, row.epoch, audit::kSnapshotFile);
+  return epoch == epochs.rend() ? nullptr : &*epoch;
+}
+
+std::string describe_gap(const audit::Row& row, uint64_t previous, bool epoch_is_known) {
+  if (!epoch_is_known) {
+    return fmt::format("window {} is of epoch {}, whose settings are not in {}", row.window,
+                       row.epoch, audit::kSnapshotFile);
+  }
+  return fmt::format(
+      "window {} comes where window {} should. Rows were removed, repeated or sorted, and each "
+      "decision needs all those before it, in order",
+      row.window, previous + 1);
 }
 
 }  // namespace
@@ -66,28 +75,34 @@ Verdict recompute(const std::filesystem::path& instance, std::optional<uint64_t>
   Verdict verdict;
   uint64_t previous = 0;
   for (audit::Row row; log.next(row); previous = row.window) {
-    const audit::Epoch& epoch = epoch_of(row, epochs);
+    const audit::Epoch* epoch = epoch_of(row, epochs);
     const std::optional<control::Decision> decision = replay.step(row);
     if (!decision) {
-      throw Error(
-          "{}: window {} comes where window {} should. Rows were removed, repeated or "
-          "sorted, and each decision needs all those before it, in order.",
-          file.string(), row.window, previous + 1);
+      if (verdict.unchecked++ == 0) verdict.gap = describe_gap(row, previous, epoch != nullptr);
+      if (row.window == until) return verdict;
+      continue;
     }
     const control::Parameters& parameters = replay.controller()->parameters();
     audit::Row recomputed = row;
-    recomputed.host = epoch.host;
-    recomputed.mode = epoch.settings.text("AFL_ADARARE_MODE");
-    recomputed.policy = epoch.settings.text("AFL_ADARARE_POLICY");
+    recomputed.host = epoch->host;
+    recomputed.mode = epoch->settings.text("AFL_ADARARE_MODE");
+    recomputed.policy = epoch->settings.text("AFL_ADARARE_POLICY");
     recomputed.dict_prob = parameters.arms[decision->ran.effective_arm].knobs.token_percent;
     recomputed.decision = *decision;
     verdict.difference = first_difference(row, recomputed);
-    if (verdict.difference) break;
+    if (verdict.difference) {
+      // A kill can cut the last line inside its last number.
+      if (log.may_be_cut()) verdict.difference.reset();
+      break;
+    }
     ++verdict.rows;
     if (row.window == until) {
       verdict.moment = {recomputed, parameters, replay.controller()->state()};
       return verdict;
     }
+  }
+  if (verdict.ok() && verdict.rows == 0) {
+    throw Error("{} has no rows, so there is nothing to check.", file.string());
   }
   if (until && !verdict.difference) {
     throw Error("{} has no window {}. Its last is {}.", file.string(), *until, previous);

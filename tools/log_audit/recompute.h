@@ -28,13 +28,17 @@ struct Moment {
 };
 
 struct Verdict {
-  uint64_t rows = 0;  // that recomputed
+  uint64_t rows = 0;       // that recomputed
+  uint64_t unchecked = 0;  // rows that follow a gap, up to the next epoch with a fresh model
+  std::string gap;         // the first, in words
   std::optional<Difference> difference;
   std::optional<Moment> moment;
+
+  bool ok() const { return !difference && unchecked == 0; }
 };
 
 // Stops at the first difference, or after window `until`, which is then the verdict's moment.
-// Throws Error for a log or snapshot that cannot be read, or rows that are missing or out of order.
+// Throws Error for a log or snapshot that cannot be read, or has no rows.
 Verdict recompute(const std::filesystem::path& instance, std::optional<uint64_t> until);
 
 }  // namespace adarare::log_audit

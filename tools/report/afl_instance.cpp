@@ -106,10 +106,10 @@ void read_log(const campaign::Instance& instance, LogDigest& digest, Json& notic
         if (!reader.next(row)) break;
         const double seconds = row.telemetry.time_sec;
         if (!(seconds > 0 && seconds < kLongestWindowSec)) {
-          throw audit::BadRow("window {} lasts {} s", row.window, seconds);
+          throw BadRow("window {} lasts {} s", row.window, seconds);
         }
         digest.add(row);
-      } catch (const audit::BadRow& problem) {
+      } catch (const BadRow& problem) {
         if (bad_rows++ == 0) first_problem = problem.what();
       }
     }

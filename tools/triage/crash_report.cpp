@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <csignal>
 #include <cstring>
@@ -28,13 +29,24 @@ std::string_view after(std::string_view text, std::string_view mark) {
   return start == std::string_view::npos ? std::string_view() : text.substr(start + mark.size());
 }
 
-// Who starts a report in this line, if anyone does.
-std::string_view reporter_in(std::string_view line) {
-  if (contains(line, kUndefinedBehaviour)) return "UndefinedBehaviorSanitizer";
+// Who starts a report in the first of these lines, if anyone does. A target may say "runtime error"
+// of its input, so that counts only with the sanitizer's summary after it.
+std::string_view reporter_in(Lines lines) {
+  constexpr std::string_view kUbsan = "UndefinedBehaviorSanitizer";
+  constexpr std::array<std::string_view, 7> kReporters = {
+      "AddressSanitizer", "LeakSanitizer", "MemorySanitizer", "ThreadSanitizer", kUbsan,
+      "libFuzzer",        "AdaRare"};
+  const std::string_view line = lines.front();
+  if (contains(line, kUndefinedBehaviour)) {
+    const auto end = std::find_if(lines.begin() + 1, lines.end(), [](std::string_view later) {
+      return later.starts_with("SUMMARY: ") || contains(later, kUndefinedBehaviour);
+    });
+    return end != lines.end() && contains(*end, kUbsan) ? kUbsan : std::string_view();
+  }
   const std::string_view rest = after(line, contains(line, "ERROR: ") ? "ERROR: " : "WARNING: ");
-  const std::string_view name = rest.substr(0, rest.find(':'));
-  const bool known = name.ends_with("Sanitizer") || name == "libFuzzer" || name == "AdaRare";
-  return known && name.size() < rest.size() && !contains(name, " ") ? name : std::string_view();
+  const auto* known =
+      std::find(kReporters.begin(), kReporters.end(), rest.substr(0, rest.find(": ")));
+  return known == kReporters.end() ? std::string_view() : *known;
 }
 
 // From the line that starts it to the end. A sanitizer's last report is the fatal one, since any
@@ -43,7 +55,7 @@ std::string_view reporter_in(std::string_view line) {
 Lines fatal_report(Lines lines) {
   Lines report;
   for (size_t i = 0; i < lines.size(); ++i) {
-    const std::string_view reporter = reporter_in(lines[i]);
+    const std::string_view reporter = reporter_in(lines.subspan(i));
     if (reporter == "AdaRare") return report.empty() ? lines.subspan(i) : report;
     if (!reporter.empty()) report = lines.subspan(i);
   }
@@ -114,7 +126,7 @@ std::optional<Crash> read_crash(std::string_view output, int wait_status) {
   Crash crash;
   if (!report.empty()) {
     const std::string_view first = report.front();
-    crash.reporter = reporter_in(first);
+    crash.reporter = reporter_in(report);
     crash.fault = reported_fault(report, crash.reporter);
     crash.stack = first_stack(report);
     crash.message = after(first, contains(first, kUndefinedBehaviour) ? kUndefinedBehaviour : ": ");

@@ -1,15 +1,19 @@
 #include "tools/triage/replay.h"
 
 #include <fcntl.h>
+#include <sys/wait.h>
 
+#include <csignal>
 #include <fstream>
 #include <list>
 #include <sstream>
 #include <thread>
 
+#include "libadarare/support/display.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
 #include "libadarare/support/scratch_folder.h"
+#include "libadarare/support/text.h"
 #include "tools/supervise/process_tree.h"
 
 namespace adarare::triage {
@@ -17,6 +21,8 @@ namespace {
 
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
+
+constexpr uintmax_t kLargestOutput = 32 << 20;
 
 // The report comes last, after whatever the target had to say.
 std::string end_of_output(const fs::path& log) {
@@ -27,6 +33,21 @@ std::string end_of_output(const fs::path& log) {
   text << file.rdbuf();
   return text.str();
 }
+
+// The statuses that a shell and the dynamic loader give.
+bool could_not_start(int status) {
+  return WIFEXITED(status) && (WEXITSTATUS(status) == 126 || WEXITSTATUS(status) == 127);
+}
+
+std::string describe_exit(int status, std::string_view output) {
+  constexpr size_t kMostQuoted = 200;
+  std::string text = "the target " + supervise::describe_status(status);
+  const std::vector<std::string_view> lines = split_lines(trim(output));
+  if (status == 0 || lines.empty()) return text;
+  return fmt::format("{}, saying: {}", text, printable(lines.back().substr(0, kMostQuoted)));
+}
+
+volatile std::sig_atomic_t interrupted = 0;
 
 class Attempt {
  public:
@@ -54,9 +75,12 @@ class Attempt {
     if (!process_) return Outcome{.otherwise = unreadable_};
     if (const std::optional<int> status = process_->status()) {
       exited_ = true;
-      return Outcome{read_crash(end_of_output(log()), *status), huge_,
-                     "the target " + supervise::describe_status(*status)};
+      const std::string output = end_of_output(log());
+      return Outcome{read_crash(output, *status), huge_, describe_exit(*status, output),
+                     could_not_start(*status)};
     }
+    std::error_code unknown;
+    if (fs::file_size(log(), unknown) > kLargestOutput) fs::resize_file(log(), 0, unknown);
     if (Clock::now() - started_ < limits_.timeout) return std::nullopt;
     return Outcome{.otherwise = fmt::format("the target was still running after {} s",
                                             limits_.timeout.count())};
@@ -83,6 +107,9 @@ class Attempt {
 std::vector<Outcome> replay(const Target& target, const std::vector<fs::path>& inputs,
                             const Limits& limits,
                             const std::function<void(size_t done)>& progress) {
+  // Leaving by an exception removes the scratch folders.
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP})
+    std::signal(signal, [](int) { interrupted = 1; });
   std::vector<Outcome> outcomes(inputs.size());
   std::list<Attempt> running;
   for (size_t next = 0, done = 0; done < inputs.size();) {
@@ -90,6 +117,7 @@ std::vector<Outcome> replay(const Target& target, const std::vector<fs::path>& i
       running.emplace_back(next, inputs[next], HugeAllocation::kReturnsNull, target, limits);
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    if (interrupted != 0) throw Error("interrupted after {} of {} replays", done, inputs.size());
     for (auto attempt = running.begin(); attempt != running.end();) {
       std::optional<Outcome> outcome = attempt->poll();
       if (!outcome) {

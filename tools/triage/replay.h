@@ -24,6 +24,7 @@ struct Outcome {
   std::optional<Crash> crash;
   HugeAllocation huge = HugeAllocation::kReturnsNull;  // of the run that crashed
   std::string otherwise;                               // how it ended, if it did not crash
+  bool could_not_start = false;
 };
 
 // One outcome for each input. The target is given a copy, since it may change or delete its input.

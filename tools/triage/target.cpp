@@ -85,10 +85,16 @@ std::map<std::string, std::string> Target::environment(HugeAllocation huge) {
 std::string Target::reproducing_command(const std::filesystem::path& input, const Crash& crash,
                                         HugeAllocation huge) const {
   std::string line;
-  if (crash.reporter == "AddressSanitizer") {
-    line = fmt::format("ASAN_OPTIONS={} ", null_option(huge));
+  const auto assign = [&](const char* name, const std::string& value) {
+    line += fmt::format("{}={} ", name, shell_word(value));
+  };
+  if (crash.reporter == "AddressSanitizer" || crash.reporter == "LeakSanitizer") {
+    assign("ASAN_OPTIONS", null_option(huge) + users_list("ASAN_OPTIONS"));
   } else if (crash.reporter == "UndefinedBehaviorSanitizer") {
-    line = "UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 ";
+    assign("UBSAN_OPTIONS", "halt_on_error=1:print_stacktrace=1" + users_list("UBSAN_OPTIONS"));
+  }
+  if (const std::string preload = get_variable("AFL_PRELOAD"); !preload.empty()) {
+    assign("LD_PRELOAD", preload);
   }
   for (const std::string& word : command_for(input)) line += shell_word(word) + ' ';
   if (reads_standard_input()) line += "< " + shell_word(input.string());

@@ -4,8 +4,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <unordered_map>
 
+#include "libadarare/support/display.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
 #include "libadarare/support/hash.h"
@@ -55,6 +57,11 @@ Findings find_bugs(const campaign::Campaign& campaign, const Options& options) {
   forbid_core_files();
   const std::vector<Outcome> outcomes = replay(
       target, distinct, options.limits, [&](size_t done) { show_progress(done, distinct.size()); });
+  const auto failed_to_start = [](const Outcome& outcome) { return outcome.could_not_start; };
+  if (!outcomes.empty() && std::all_of(outcomes.begin(), outcomes.end(), failed_to_start)) {
+    throw Error("{} does not start here: {}", printable(options.target.front()),
+                outcomes.front().otherwise);
+  }
   std::set<CodeAddress> addresses;
   for (const Outcome& outcome : outcomes) {
     if (outcome.crash) addresses.insert(outcome.crash->stack.begin(), outcome.crash->stack.end());
