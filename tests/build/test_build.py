@@ -11,22 +11,9 @@ from pathlib import Path
 import pytest
 
 from harness.programs import ADARARE, afl_tool, environment, run
+from harness.projects import STANDALONE, build, make_project
 
-TARGETS = Path(__file__).parent / "targets"
-STANDALONE = '$CC $CFLAGS standalone.c -o $OUT/standalone\n'
 FAMILIES = ["plain", "cmplog", "laf", "asan", "libfuzzer"]
-
-
-def make_project(folder, script):
-    shutil.copytree(TARGETS, folder)
-    (folder / "build.sh").write_text("#!/bin/bash -eu\n" + script)
-    (folder / "build.sh").chmod(0o755)
-    return folder
-
-
-def build(folder, *options, script=("./build.sh",), env=None, check=True):
-    return run(ADARARE, "build", *options, "--", *script, cwd=folder, check=check,
-               env={"SRC": None, **(env or {})})
 
 
 def contents(folder):

@@ -13,6 +13,7 @@
 #include "libadarare/support/files.h"
 #include "libadarare/support/text.h"
 #include "tools/build/install.h"
+#include "tools/build/layout.h"
 #include "tools/build/progress.h"
 #include "tools/build/workspace.h"
 
@@ -98,7 +99,7 @@ class Builder {
     const Targets targets = status == 0 ? find_targets(workspace.out(), family) : Targets();
 
     if (!targets.empty()) {
-      install(workspace.out(), targets, bin_, family);
+      install(workspace.out(), bin_, family, toolchain_);
       progress.finish(describe(targets, family_folder(job_.bin, family)));
       built_any_ = true;
       return true;

@@ -1,10 +1,8 @@
-// The instrumentation families, and where `adarare build` puts each. bin/TARGET is the
-// context-sensitive build, and the others are bin/FAMILY/TARGET.
+// The instrumentation families.
 #pragma once
 
 #include <array>
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string_view>
 
@@ -27,15 +25,6 @@ constexpr std::optional<Family> find_family(std::string_view name) {
     if (family_name(family) == name) return family;
   }
   return std::nullopt;
-}
-
-inline std::filesystem::path family_folder(const std::filesystem::path& bin, Family family) {
-  return family == Family::kContext ? bin : bin / family_name(family);
-}
-
-// Where the family's build of `target` belongs, given bin/TARGET. The file need not exist.
-inline std::filesystem::path family_binary(const std::filesystem::path& target, Family family) {
-  return family_folder(target.parent_path(), family) / target.filename();
 }
 
 }  // namespace adarare::build

@@ -7,8 +7,8 @@
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
 #include "tools/build/file_kind.h"
+#include "tools/build/layout.h"
 #include "tools/build/source_tree.h"
-#include "tools/build/toolchain.h"
 
 namespace adarare::build {
 namespace fs = std::filesystem;
@@ -21,35 +21,49 @@ bool is_program(const fs::path& file) {
          kind_of(file) == FileKind::kElf;
 }
 
-// Makes `staged` the same as `entry`. A link out of $OUT would dangle once the workspace has gone,
-// so it gives way to what it names.
-void stage(const fs::directory_entry& entry, const fs::path& out, const fs::path& staged) {
-  if (entry.is_symlink()) {
-    const fs::path target = fs::weakly_canonical(entry);
-    if (!fs::exists(target)) return fs::copy_symlink(entry, staged);
-    if (is_within(target, out)) {
-      return fs::create_symlink(target.lexically_relative(entry.path().parent_path()), staged);
-    }
-  }
-  fs::copy_file(entry, staged);
-}
+struct Installer {
+  const fs::path& out;
+  Family family;
+  const Toolchain& toolchain;
 
-void install_folder(const fs::path& folder, const fs::path& out, const fs::path& destination,
-                    const std::set<fs::path>& left_out) {
-  fs::create_directories(destination);
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (left_out.contains(entry)) continue;
-    const fs::path place = destination / entry.path().filename();
-    if (entry.is_directory() && !(entry.is_symlink() && is_within(fs::canonical(entry), out))) {
-      install_folder(fs::canonical(entry), out, place, left_out);
-    } else if (entry.is_regular_file() || entry.is_symlink()) {
-      const fs::path staged = destination / ".adarare-staged";
-      fs::remove(staged);
-      stage(entry, out, staged);
-      fs::rename(staged, place);
+  // A program with a main() of its own links, but is no libFuzzer target.
+  bool leaves_out(const fs::path& file) const {
+    return family == Family::kLibfuzzer && is_program(file) &&
+           !file_contains(file, runtime_mark(family));
+  }
+
+  // Makes `staged` the same as `entry`. A link out of $OUT would dangle once the workspace has
+  // gone, so it gives way to what it names.
+  void stage(const fs::directory_entry& entry, const fs::path& staged) const {
+    if (entry.is_symlink()) {
+      const fs::path target = fs::weakly_canonical(entry);
+      if (!fs::exists(target)) return fs::copy_symlink(entry, staged);
+      if (is_within(target, out)) {
+        return fs::create_symlink(target.lexically_relative(entry.path().parent_path()), staged);
+      }
+    }
+    if (is_program(entry) && file_contains(entry, flags_mark(family))) {
+      return toolchain.copy_without_flags(entry, staged);
+    }
+    fs::copy_file(entry, staged);
+  }
+
+  void install_folder(const fs::path& folder, const fs::path& destination) const {
+    fs::create_directories(destination);
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+      if (leaves_out(entry)) continue;
+      const fs::path place = destination / entry.path().filename();
+      if (entry.is_directory() && !(entry.is_symlink() && is_within(fs::canonical(entry), out))) {
+        install_folder(fs::canonical(entry), place);
+      } else if (entry.is_regular_file() || entry.is_symlink()) {
+        const fs::path staged = destination / ".adarare-staged";
+        fs::remove(staged);
+        stage(entry, staged);
+        fs::rename(staged, place);
+      }
     }
   }
-}
+};
 
 }  // namespace
 
@@ -72,20 +86,15 @@ Targets find_targets(const fs::path& out, Family family) {
   return targets;
 }
 
-void install(const fs::path& out, const Targets& targets, const fs::path& bin, Family family) {
-  std::set<fs::path> left_out;
+void install(const fs::path& out, const fs::path& bin, Family family, const Toolchain& toolchain) {
   for (const fs::directory_entry& entry : fs::directory_iterator(out)) {
     const fs::path name = entry.path().filename();
     if (family == Family::kContext && name != "context" && find_family(name.native())) {
       throw Error("$OUT/{0} would take the place of the {0} family's folder. Rename it.",
                   name.string());
     }
-    // A program with a main() of its own links, but is no libFuzzer target.
-    if (family == Family::kLibfuzzer && is_program(entry) && !targets.contains(name)) {
-      left_out.insert(entry);
-    }
   }
-  install_folder(out, out, family_folder(bin, family), left_out);
+  Installer{out, family, toolchain}.install_folder(out, family_folder(bin, family));
 }
 
 }  // namespace adarare::build

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "tools/build/families.h"
+#include "tools/build/toolchain.h"
 
 namespace adarare::build {
 
@@ -16,7 +16,7 @@ Targets find_targets(const std::filesystem::path& out, Family family);
 
 // Installs the targets and all that lies beside them, such as dictionaries and seed archives. Each
 // file replaces its namesake in one step, so a campaign may be running it. Other files stay.
-void install(const std::filesystem::path& out, const Targets& targets,
-             const std::filesystem::path& bin, Family family);
+void install(const std::filesystem::path& out, const std::filesystem::path& bin, Family family,
+             const Toolchain& toolchain);
 
 }  // namespace adarare::build

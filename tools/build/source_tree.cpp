@@ -2,24 +2,60 @@
 
 #include <algorithm>
 #include <chrono>
+#include <fstream>
 
 #include "libadarare/support/error.h"
-#include "tools/build/families.h"
+#include "libadarare/support/text.h"
 #include "tools/build/file_kind.h"
+#include "tools/build/layout.h"
 
 namespace adarare::build {
 namespace fs = std::filesystem;
 namespace {
+
+// Whether `text`, read from the folder of `file`, names the same place in any copy of the tree.
+bool stays_inside(const fs::path& file, const fs::path& text, const fs::path& root) {
+  const fs::path from_root =
+      (file.parent_path().lexically_relative(root) / text).lexically_normal();
+  return text.is_relative() && *from_root.begin() != "..";
+}
+
+// Whether git, run in the copy, would get through this entry to a repository of the user's. The
+// .git of a linked worktree or a submodule is a file that names one.
+bool leads_git_outside(const fs::directory_entry& entry, const fs::path& root) {
+  const fs::path& path = entry.path();
+  const auto is_outside = [&](const fs::path& place) {
+    std::error_code loop;
+    return !is_within(fs::weakly_canonical(place, loop), root);
+  };
+  if (entry.is_symlink()) {
+    const fs::path inner = path.lexically_relative(root);
+    if (std::find(inner.begin(), inner.end(), ".git") == inner.end()) return false;
+    if (is_outside(path)) return true;
+  }
+  if (path.filename() != ".git" || !entry.is_regular_file()) return false;
+
+  constexpr std::string_view kKey = "gitdir:";
+  std::string line;
+  std::ifstream file(path);
+  if (!std::getline(file, line) || !line.starts_with(kKey)) return false;
+  const fs::path text = trim(std::string_view(line).substr(kKey.size()));
+  return !stays_inside(path, text, root) || is_outside(path.parent_path() / text);
+}
 
 bool is_left_out(const fs::directory_entry& entry, const fs::path& bin) {
   const fs::path& path = entry.path();
   const fs::path name = path.filename();
   // These remember the compiler of an earlier build, and would override ours.
   if (name == "CMakeCache.txt" || name == "CMakeFiles" || name == "config.cache") return true;
+  std::error_code unreadable;
+  if (entry.is_directory(unreadable) &&
+      fs::exists(path / "meson-private/coredata.dat", unreadable)) {
+    return true;
+  }
   if (entry.is_symlink()) return false;
   if (!entry.is_directory()) return !entry.is_regular_file();
 
-  std::error_code unreadable;
   const bool is_campaign = fs::exists(path / ".carol_decisions.csv", unreadable) ||
                            fs::exists(path / "fuzzer_stats", unreadable);
   const bool is_family = path.parent_path() == bin && find_family(name.native());
@@ -49,7 +85,7 @@ SourceTree::SourceTree(fs::path root, const fs::path& bin) : root_(std::move(roo
     const fs::directory_iterator folder(pending.back());
     pending.pop_back();
     for (const fs::directory_entry& entry : folder) {
-      if (is_left_out(entry, bin)) continue;
+      if (is_left_out(entry, bin) || leads_git_outside(entry, root_)) continue;
       entries_.push_back(entry);
       if (entry.is_symlink()) continue;
       if (entry.is_directory()) {
@@ -83,12 +119,10 @@ void SourceTree::copy_to(const fs::path& copy, const std::function<void()>& chec
 // A link within the tree must lead into the copy, and one out of it must still arrive.
 void SourceTree::copy_link(const fs::path& link, const fs::path& copy) const {
   const fs::path text = fs::read_symlink(link);
-  const fs::path from_root =
-      (link.parent_path().lexically_relative(root_) / text).lexically_normal();
-  const bool stays_inside = text.is_relative() && *from_root.begin() != "..";
   std::error_code loop;
   const fs::path target = fs::weakly_canonical(link.parent_path() / text, loop);
-  fs::create_symlink(stays_inside || loop ? text : translate(target, copy), translate(link, copy));
+  fs::create_symlink(stays_inside(link, text, root_) || loop ? text : translate(target, copy),
+                     translate(link, copy));
 }
 
 fs::path SourceTree::translate(const fs::path& path, const fs::path& copy) const {

@@ -9,9 +9,6 @@
 
 namespace adarare::build {
 
-// Holds the logs and the copies, inside the output folder.
-constexpr const char* kStateFolder = ".adarare-build";
-
 // Whether `path` is `folder` or lies below it. Both must be absolute and normal.
 bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);
 

@@ -86,7 +86,8 @@ bool needs_no_quotes(const std::filesystem::path& path) {
 
 Toolchain::Toolchain() : llvm_(find_llvm_folder()), honggfuzz_(find_program("hfuzz-clang")) {
   config::Settings::resolve(config::Scope::kCompiler, config::current_environment());
-  for (const char* tool : {"clang", "clang++", "llvm-ar", "llvm-ranlib", "llvm-nm"}) {
+  for (const char* tool :
+       {"clang", "clang++", "llvm-ar", "llvm-ranlib", "llvm-nm", "llvm-objcopy"}) {
     if (find_program((llvm_ / tool).string())) continue;
     throw Error("{} is missing. Install the clang and llvm packages that AFL++ was built with.",
                 (llvm_ / tool).string());
@@ -105,6 +106,9 @@ Variables Toolchain::variables(Family family, const std::string& extra_flags) co
                          {"ARCHITECTURE", machine_name()},
                          {"AFL_QUIET", "1"}};
   for (const char* name : kFamilySwitches) variables[name] = "";
+  // A compiler cache does not know that those switches change the objects.
+  variables["CCACHE_DISABLE"] = "1";
+  variables["SCCACHE_RECACHE"] = "1";
 
   std::string flags =
       fmt::format("{} -frecord-command-line -D{}", kCommonFlags, flags_mark(family));
@@ -135,6 +139,15 @@ Variables Toolchain::variables(Family family, const std::string& extra_flags) co
     variables[name] = trim(fmt::format("{} {} {}", flags, extra_flags, get_variable(name)));
   }
   return variables;
+}
+
+void Toolchain::copy_without_flags(const std::filesystem::path& program,
+                                   const std::filesystem::path& copy) const {
+  const std::filesystem::path objcopy = llvm_ / "llvm-objcopy";
+  if (run_and_wait({objcopy, "--remove-section=.GCC.command.line", program, copy}) != 0) {
+    throw Error("{} could not install {} in {}. Mend what it reports, and build again.",
+                objcopy.string(), program.filename().string(), copy.parent_path().string());
+  }
 }
 
 std::string flags_mark(Family family) {

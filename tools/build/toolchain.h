@@ -1,6 +1,7 @@
 // The compilers and flags that make each family.
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <string>
 
@@ -24,6 +25,11 @@ class Toolchain {
 
   // `extra_flags` join CFLAGS and CXXFLAGS, before the user's own.
   Variables variables(Family family, const std::string& extra_flags) const;
+
+  // Copies a program without the compilers' command lines, which hold flags_mark(). They also hold
+  // afl-cc's macros, whose text makes afl-fuzz take any program for persistent and deferred.
+  void copy_without_flags(const std::filesystem::path& program,
+                          const std::filesystem::path& copy) const;
 
  private:
   std::filesystem::path llvm_;  // the folder of the clang that AFL++ runs

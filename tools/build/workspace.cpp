@@ -100,6 +100,10 @@ supervise::Launch Workspace::launch(const std::vector<std::string>& command,
   variables["OUT"] = out();
   // Or git would climb out of the copy, and `git reset` would reach the user's repository.
   variables["GIT_CEILING_DIRECTORIES"] = root_;
+  // A git hook, for one, runs with these naming that repository.
+  for (const char* name : {"GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}) {
+    variables[name] = "";
+  }
   return {.command = words, .environment = variables};
 }
 

@@ -2,43 +2,19 @@
 
 #include <unistd.h>
 
-#include <algorithm>
-#include <fstream>
-
 #include "libadarare/afl/programs.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
 #include "libadarare/support/installation.h"
 #include "libadarare/support/process.h"
-#include "tools/build/families.h"
+#include "tools/build/layout.h"
 
 namespace adarare::engines {
-namespace {
 
 namespace fs = std::filesystem;
 
-bool file_holds(const fs::path& path, std::string_view text) {
-  std::ifstream file(path, std::ios::binary);
-  std::string window;
-  std::string block(1 << 20, '\0');
-  while (file.read(block.data(), block.size()).gcount() > 0) {
-    window.erase(0, window.size() - std::min(window.size(), text.size()));
-    window.append(block, 0, file.gcount());
-    if (window.find(text) != std::string::npos) return true;
-  }
-  return false;
-}
-
-// Users may keep families of their own beside those of `adarare build`.
-fs::path build_path(const fs::path& target, const std::string& family) {
-  if (const auto known = build::find_family(family)) return build::family_binary(target, *known);
-  return target.parent_path() / family / target.filename();
-}
-
-}  // namespace
-
 fs::path require_build(const fs::path& target, const std::string& family) {
-  fs::path path = build_path(target, family);
+  fs::path path = build::family_binary(target, family);
   if (find_program(path.native())) return path;
   throw Unavailable(
       fmt::format("there is no {} build at {}; {}", family, path.string(),
@@ -69,10 +45,10 @@ fs::path require_mutator(const fs::path& name) {
 }
 
 fs::path require_target(const fs::path& target, const Description& engine) {
-  const fs::path own = build_path(target, engine.build);
+  const fs::path own = build::family_binary(target, engine.build);
   const bool is_lone = own == target || !find_program(own.native());
   if (!is_lone || engine.lone_binary_holds.empty()) return require_build(target, engine.build);
-  if (file_holds(target, engine.lone_binary_holds)) return target;
+  if (file_contains(target, engine.lone_binary_holds)) return target;
   if (own != target) return require_build(target, engine.build);
   throw Unavailable(
       fmt::format("{} is not instrumented for it; build it with `adarare build`", target.string()));

@@ -11,7 +11,7 @@
 
 #include "libadarare/support/error.h"
 #include "libadarare/support/installation.h"
-#include "tools/build/families.h"
+#include "tools/build/layout.h"
 #include "tools/engines/catalogue.h"
 #include "tools/ensemble/checks.h"
 #include "tools/ensemble/claim.h"
@@ -61,11 +61,14 @@ std::vector<std::filesystem::path> seeds_for(const Options& options) {
 // Without -x, the dictionary is the one that an OSS-Fuzz build script leaves beside the target.
 std::vector<std::string> dictionaries_for(const Options& options,
                                           const std::filesystem::path& target, const Say& say) {
-  const std::string beside = target.string() + ".dict";
-  if (!options.dictionaries.empty() || !std::filesystem::exists(beside))
-    return options.dictionaries;
-  say(fmt::format("using the dictionary {}", beside));
-  return {beside};
+  if (!options.dictionaries.empty()) return options.dictionaries;
+  for (const std::filesystem::path& name : build::link_chain(target)) {
+    const std::string beside = name.string() + ".dict";
+    if (!std::filesystem::exists(beside)) continue;
+    say(fmt::format("using the dictionary {}", beside));
+    return {beside};
+  }
+  return {};
 }
 
 engines::Catalogue engines_for(const Options& options, const engines::Job& job, const Say& say) {
@@ -81,7 +84,8 @@ engines::Catalogue engines_for(const Options& options, const engines::Job& job, 
 }
 
 evaluate::Target measured_target(const engines::Job& job) {
-  const std::filesystem::path plain = build::family_binary(job.target, build::Family::kPlain);
+  const std::filesystem::path plain =
+      build::family_binary(job.target, build::family_name(build::Family::kPlain));
   const std::filesystem::path program =
       std::filesystem::is_regular_file(plain) ? plain : job.target;
   return {program, job.arguments, evaluate::inspect_runtime(program), job.timeout.count(),
