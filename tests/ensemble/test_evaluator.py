@@ -70,3 +70,33 @@ def test_a_lone_libfuzzer_binary_is_fuzzed_without_coverage(tmp_path):
         ensemble.until(lambda: any(turn["finds"] for turn in ensemble.turns()))
     assert ensemble.manifest()["engines"] == ["libfuzzer"]
     assert "left out aflpp: " in ensemble.output() and "no edges are counted" in ensemble.output()
+
+
+def test_afl_target_env_reaches_the_evaluator_and_every_engine(tmp_path):
+    source = tmp_path / "needy.c"
+    source.write_text("""
+        #include <stdlib.h>
+        #include <string.h>
+        static int is(char* name, char* value) {
+          return getenv(name) && !strcmp(getenv(name), value);
+        }
+        int LLVMFuzzerTestOneInput(const char* data, size_t size) {
+          if (!is("A", "x=1") || !is("B", "two words") || !is("C", "")) abort();
+          return 0;
+        }
+    """)
+    (tmp_path / "libfuzzer").mkdir()
+    run(afl_tool("afl-clang-lto"), "-fsanitize=fuzzer", source, "-o", tmp_path / "target")
+    run("clang", "-fsanitize=fuzzer", source, "-o", tmp_path / "libfuzzer/target")
+    ensemble = Ensemble(tmp_path, tmp_path / "target")
+    options = ("--engines", "aflpp,libfuzzer", "--turn", 0.2, "--scheduler", "equal")
+    for malformed in ("A", "A= B=1", "1A=1", "A-B=1", "A='open"):
+        ensemble.env["AFL_TARGET_ENV"] = malformed
+        assert "cannot read AFL_TARGET_ENV" in ensemble.run(*options, check=False).stderr
+    assert not ensemble.out.exists()
+
+    ensemble.env["AFL_TARGET_ENV"] = "A=x=1  B='two words' C=\"\""
+    with ensemble.running(*options):
+        ensemble.until(lambda: len({turn["engine"] for turn in ensemble.turns()
+                                    if turn["executions"]}) == 2)
+    assert SEED in ensemble.stored("corpus") and not ensemble.stored("crashes")

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(adarare_engines STATIC ${sources})
-target_link_libraries(adarare_engines PUBLIC adarare_afl adarare_launch adarare_supervise
+target_link_libraries(adarare_engines PUBLIC adarare_afl adarare_launch adarare_supervise adarare_target_variables
                       PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(alarm_pause MODULE alarm_pause/alarm_pause.cpp)

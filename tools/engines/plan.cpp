@@ -71,6 +71,8 @@ supervise::Launch Plan::launch(const fs::path& folder, int core) const {
     launch.memory_limit_mb *= 2;
     launch.limit_program_too = true;
   }
+  // afl-fuzz sets them itself.
+  if (description_.suspension != Suspension::kLibrary) target_variables_.add_to(launch);
   return launch;
 }
 
@@ -130,11 +132,11 @@ void Plan::prepare_afl() {
 }
 
 void Plan::prepare_alarm() {
-  environment_["LD_PRELOAD"] =
-      get_variable("LD_PRELOAD") + ":" + list_safe_path(require_own_library("libalarm_pause.so"));
+  environment_["LD_PRELOAD"] = target_variables_.value_of("LD_PRELOAD") + ":" +
+                               list_safe_path(require_own_library("libalarm_pause.so"));
   // A shared ASan runtime objects to any preloaded library.
   description_.environment.emplace("ASAN_OPTIONS", "{users_asan_options}");
-  values_["users_asan_options"] = {get_variable("ASAN_OPTIONS")};
+  values_["users_asan_options"] = {target_variables_.value_of("ASAN_OPTIONS")};
   description_.environment["ASAN_OPTIONS"] += ":verify_asan_link_order=0";
   environment_["ADARARE_INTERNAL_TIMEOUT_S"] = values_["timeout_s"].front();
 }

@@ -11,6 +11,7 @@
 #include "tools/engines/description.h"
 #include "tools/engines/plain_path.h"
 #include "tools/supervise/process_tree.h"
+#include "tools/target_variables/target_variables.h"
 
 namespace adarare::engines {
 
@@ -36,6 +37,7 @@ class Plan {
 
   Description description_;
   Job job_;
+  target_variables::TargetVariables target_variables_;
   Values values_;
   std::map<std::string, std::string> environment_;  // beats the description's
   FileDescriptor dictionary_;

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "libadarare/support/files.h"
+#include "tools/target_variables/target_variables.h"
 
 namespace adarare::evaluate {
 namespace {
@@ -12,10 +13,10 @@ namespace {
 constexpr std::string_view kInputMark = "@@";
 
 // A report must end in a signal, and quickly. The user's own options come later, and so win.
-std::string sanitizer_options(const char* variable) {
-  const char* own = std::getenv(variable);
-  return std::string("abort_on_error=1:halt_on_error=1:symbolize=0:detect_leaks=0:") +
-         "allocator_may_return_null=1:" + (own != nullptr ? own : "");
+std::string sanitizer_options(const std::string& own) {
+  return "abort_on_error=1:halt_on_error=1:symbolize=0:detect_leaks=0:allocator_may_return_null="
+         "1:" +
+         own;
 }
 
 }  // namespace
@@ -42,11 +43,14 @@ supervise::Launch Target::launch(const std::filesystem::path& input_file) const 
   }
   launch.environment = {{"__AFL_PERSISTENT", runtime.is_persistent ? "1" : ""},
                         {"__AFL_DEFER_FORKSRV", runtime.is_deferred ? "1" : ""}};
-  if (std::getenv("LD_BIND_LAZY") == nullptr) launch.environment["LD_BIND_NOW"] = "1";
-  if (const char* preload = std::getenv("AFL_PRELOAD")) launch.environment["LD_PRELOAD"] = preload;
+  const target_variables::TargetVariables users;
   for (const char* variable : {"ASAN_OPTIONS", "MSAN_OPTIONS", "UBSAN_OPTIONS"}) {
-    launch.environment[variable] = sanitizer_options(variable);
+    launch.environment[variable] = sanitizer_options(users.value_of(variable));
   }
+  users.add_to(launch);
+  if (users.value_of("LD_BIND_LAZY").empty()) launch.environment.emplace("LD_BIND_NOW", "1");
+  if (const char* preload = std::getenv("AFL_PRELOAD"))
+    launch.environment.emplace("LD_PRELOAD", preload);
   return launch;
 }
 
