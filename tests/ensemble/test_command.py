@@ -62,6 +62,45 @@ def test_a_folder_takes_one_ensemble_and_one_campaign(tmp_path):
     assert ensemble.manifest() == before
 
 
+def test_a_campaign_killed_in_its_first_turn_keeps_its_folder(tmp_path):
+    ensemble = Ensemble(tmp_path, "/bin/cat")
+    options = ("--engines", ensemble.courier())
+    with ensemble.running(*options, stop=signal.SIGKILL):
+        ensemble.until(lambda: list(ensemble.out.glob("instances/*")))
+    assert not ensemble.turns()
+    ensemble.target = ["/bin/ls"]
+    assert "is a campaign on cat" in ensemble.run(*options, "-V", 0.1, check=False).stderr
+
+
+def test_linked_seed_folders_are_followed_once(tmp_path):
+    ensemble, options = idle_ensemble(tmp_path)
+    more = tmp_path / "more"
+    more.mkdir()
+    ensemble.out.mkdir()
+    (more / "seed").write_bytes(b"linked")
+    for link, place in [(ensemble.seeds / "more", more), (more / "back", ensemble.seeds),
+                        (more / "here", "."), (more / "loop", "loop"),
+                        (more / "out", ensemble.out)]:
+        link.symlink_to(place)
+    for _ in range(2):  # The second time, the output folder has files.
+        with ensemble.running(*options):
+            ensemble.until_turns(len(ensemble.turns()) + 1)
+        assert ensemble.stored("corpus") == {SEED, b"linked"}
+        (ensemble.out / "notes").write_text("no seed")
+
+
+def test_nothing_is_written_through_a_link_in_the_folder(tmp_path):
+    ensemble, options = idle_ensemble(tmp_path)
+    notes = tmp_path / "notes"
+    notes.write_text("mine")
+    ensemble.out.mkdir()
+    for name in ("decisions.csv.new", "inputs.csv.new", "edges.csv.new", "draft"):
+        (ensemble.out / f".carol_{name}").symlink_to(notes)
+    with ensemble.running(*options):
+        ensemble.until_turns(1)
+    assert notes.read_text() == "mine" and ensemble.stored("corpus") == {SEED}
+
+
 def test_each_way_of_stopping_keeps_the_last_finds(tmp_path):
     ensemble = Ensemble(tmp_path, "/bin/cat", "[a,b]", "-j", "")
     options = ("--engines", ensemble.courier())

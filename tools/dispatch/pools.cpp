@@ -1,9 +1,9 @@
 #include "tools/dispatch/pools.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <fstream>
 #include <utility>
 
 #include "tools/ensemble_folder/folder.h"
@@ -26,7 +26,8 @@ std::vector<std::filesystem::path> Member::take_imports(const Store& store) {
 
 // A mark that cannot be written only costs the next run some time.
 void mark_collected(const std::filesystem::path& folder) {
-  const std::ofstream mark(folder / kCollectedMark);
+  const FileDescriptor mark(
+      open((folder / kCollectedMark).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
 }
 
 bool is_collected(const std::filesystem::path& folder) {

@@ -1,7 +1,5 @@
 #include "tools/dispatch/store.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
@@ -39,8 +37,7 @@ bool Store::add(Kind kind, std::string_view contents, const Origin& origin) {
   if (shelf(kind).positions.contains(hash)) return false;
   const std::filesystem::path draft = out_ / kDraftFile;
   const std::filesystem::path file = ensemble_folder::input_path(out_, kind, hash);
-  if (!write_all(open_file(draft, O_WRONLY | O_CREAT | O_TRUNC), contents) ||
-      rename(draft.c_str(), file.c_str()) != 0) {
+  if (!write_all(create_file(draft), contents) || rename(draft.c_str(), file.c_str()) != 0) {
     throw Error("cannot write {}: {}. Mend that and run the command again; no input is lost.",
                 file.string(), std::strerror(errno));
   }

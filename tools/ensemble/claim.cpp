@@ -21,9 +21,11 @@ void refuse_foreign_folder(const std::filesystem::path& out) {
   }
 }
 
-bool has_turns(const std::filesystem::path& out) {
+// A campaign that was killed in its first turn has logged none, but its instances hold finds.
+bool has_fuzzed(const std::filesystem::path& out) {
   ensemble_folder::TurnRecord first;
-  return ensemble_folder::DecisionReader(out).next(first);
+  return ensemble_folder::DecisionReader(out).next(first) ||
+         !ensemble_folder::list_instances(out).empty();
 }
 
 // The target may have been rebuilt or moved, so only its name is compared.
@@ -65,7 +67,7 @@ Claim claim_folder(const std::filesystem::path& out, Manifest wanted) {
   Claim claim{.lock = ensemble_folder::lock(out), .is_resume = ensemble_folder::is_ensemble(out)};
   if (claim.is_resume) {
     const Manifest earlier = ensemble_folder::read_manifest(out);
-    if (has_turns(out)) refuse_other_campaign(out, earlier, wanted);
+    if (has_fuzzed(out)) refuse_other_campaign(out, earlier, wanted);
     inherit(earlier, wanted);
   }
   ensemble_folder::write_manifest(out, wanted);

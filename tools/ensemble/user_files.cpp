@@ -1,6 +1,7 @@
 #include "tools/ensemble/user_files.h"
 
 #include <algorithm>
+#include <set>
 
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
@@ -22,18 +23,24 @@ std::vector<fs::path> list_seeds(const fs::path& seeds, const fs::path& out) {
     }
     return {seeds};
   }
-  fs::recursive_directory_iterator entry(seeds, failure);
-  if (failure) {
-    throw Error("cannot read the seeds in {}: {}. Give -i a folder of sample inputs.",
-                seeds.string(), failure.message());
-  }
   std::vector<fs::path> files;
-  for (; entry != fs::end(entry); ++entry) {
-    if (entry->path().filename().string().starts_with('.') ||
-        (entry->is_directory(failure) && fs::equivalent(*entry, out, failure))) {
-      entry.disable_recursion_pending();
-    } else if (entry->is_regular_file(failure)) {
-      files.push_back(*entry);
+  std::set<fs::path> seen = {fs::canonical(seeds, failure),
+                             fs::weakly_canonical(fs::absolute(out), failure)};
+  for (std::vector<fs::path> pending = {seeds}; !pending.empty();) {
+    const fs::directory_iterator folder(pending.back(), failure);
+    if (failure) {
+      throw Error("cannot read the seeds in {}: {}. Give -i a folder of sample inputs.",
+                  pending.back().string(), failure.message());
+    }
+    pending.pop_back();
+    for (const fs::directory_entry& entry : folder) {
+      if (entry.path().filename().native().starts_with('.')) continue;
+      if (entry.is_regular_file(failure)) {
+        files.push_back(entry);
+      } else if (entry.is_directory(failure)) {
+        const auto [real, is_new] = seen.insert(fs::canonical(entry));
+        if (is_new) pending.push_back(*real);
+      }
     }
   }
   std::sort(files.begin(), files.end());

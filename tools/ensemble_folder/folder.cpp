@@ -66,7 +66,7 @@ std::optional<pid_t> running_process(const std::filesystem::path& out) {
 
 // A record lock, unlike flock(), is not inherited by children and can be tested without taking it.
 FileDescriptor lock(const std::filesystem::path& out) {
-  FileDescriptor file = open_file(out / kLockFile, O_RDWR | O_CREAT);
+  FileDescriptor file = open_file(out / kLockFile, O_RDWR | O_CREAT | O_NOFOLLOW);
   const struct flock claim = whole_file();
   if (fcntl(file.get(), F_SETLK, &claim) == 0) return file;
   if (errno != EACCES && errno != EAGAIN) {

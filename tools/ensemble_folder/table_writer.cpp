@@ -1,7 +1,5 @@
 #include "tools/ensemble_folder/table_writer.h"
 
-#include <fcntl.h>
-
 #include <cerrno>
 #include <cstring>
 
@@ -10,9 +8,7 @@
 namespace adarare::ensemble_folder {
 
 TableWriter::TableWriter(const std::filesystem::path& path, std::string header)
-    : path_(path),
-      draft_(path.string() + ".new"),
-      file_(open_file(draft_, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND)) {
+    : path_(path), draft_(path.string() + ".new"), file_(create_file(draft_)) {
   append(std::move(header));
 }
 

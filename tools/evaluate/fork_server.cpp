@@ -42,7 +42,8 @@ ForkServer::ForkServer(Target target, const std::filesystem::path& folder, std::
       map_(kLargestMap),
       shared_input_(sizeof(uint32_t) + kLargestInput) {
   std::filesystem::create_directories(folder);
-  log_ = open_file(log_path_, O_WRONLY | O_CREAT | O_TRUNC);
+  log_ = create_file(log_path_);
+  std::filesystem::remove(input_path_);  // It could be a link.
   if (!target_.reads_named_file()) standard_input_ = open_file(input_path_, O_RDWR | O_CREAT);
 }
 
