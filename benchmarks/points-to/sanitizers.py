@@ -15,6 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 SOURCE = ROOT / "tests/points-to/targets/images.c"
 SANITIZERS = ("AFL_USE_ASAN=1", "AFL_USE_UBSAN=1", "-fsanitize=undefined")
+INLINING_FLAGS: list[list[str]] = [["-fno-inline"], []]
 
 Place = tuple[str, str, str, int]
 
@@ -41,7 +42,7 @@ def places(found: list[tuple[Place, float]]) -> Counter[Place]:
 
 def main() -> None:
     wrapper = sys.argv[1] if len(sys.argv) > 1 else str(ROOT / "build/bin/adarare-clang-lto")
-    for inlining in [["-fno-inline"], []]:
+    for inlining in INLINING_FLAGS:
         plain = sites(wrapper, *inlining)
         print(f"{' '.join(['-O1', *inlining])}: {len(plain)} sites")
         for sanitizer in SANITIZERS:
