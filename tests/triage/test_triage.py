@@ -150,3 +150,10 @@ def test_an_interrupted_triage_leaves_nothing_behind(tmp_path):
                  env={"TMPDIR": tmp_path / "tmp"}, check=False)
     assert "interrupted after 0 of 1" in result.stderr
     assert not list((tmp_path / "tmp").iterdir())
+
+
+def test_the_target_gets_the_variables_that_afl_fuzz_gave_it(tmp_path):
+    result = run(ADARARE, "triage", "--json", folder_with(tmp_path, b"x"), "--", "sh", "-c",
+                 '[ "$MODE" = "a b" ] && kill -ABRT $$', env={"AFL_TARGET_ENV": "MODE='a b'"})
+    [bug] = json.loads(result.stdout)["bugs"]
+    assert run("bash", "-c", bug["command"], check=False).returncode in (-6, 134)

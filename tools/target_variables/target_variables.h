@@ -17,6 +17,8 @@ class TargetVariables {
   // From AFL_TARGET_ENV, or else from our own environment. Empty if it is in neither.
   std::string value_of(const std::string& name) const;
 
+  const std::map<std::string, std::string>& values() const { return values_; }
+
   // Adds those that `launch` does not set already. Its command must be complete.
   void add_to(supervise::Launch& launch) const;
 

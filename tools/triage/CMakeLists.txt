@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(adarare_triage STATIC ${sources})
-target_link_libraries(adarare_triage PUBLIC adarare_campaign adarare_supervise)
+target_link_libraries(adarare_triage PUBLIC adarare_campaign adarare_target_variables)
 
 add_library(backtrace MODULE backtrace/handler.cpp)
 target_link_options(backtrace PRIVATE LINKER:--as-needed)

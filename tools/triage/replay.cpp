@@ -15,6 +15,7 @@
 #include "libadarare/support/scratch_folder.h"
 #include "libadarare/support/text.h"
 #include "tools/supervise/process_tree.h"
+#include "tools/target_variables/target_variables.h"
 
 namespace adarare::triage {
 namespace {
@@ -62,12 +63,14 @@ class Attempt {
     }
     const FileDescriptor standard_input =
         open_file(target.reads_standard_input() ? copy : "/dev/null", O_RDONLY);
-    process_.emplace(supervise::Launch{.command = target.command_for(copy),
-                                       .environment = Target::environment(huge),
-                                       .log = log(),
-                                       .files = {{0, standard_input.get()}},
-                                       .memory_limit_mb = limits.memory_mb,
-                                       .limit_program_too = true});
+    supervise::Launch launch = {.command = target.command_for(copy),
+                                .environment = Target::environment(huge),
+                                .log = log(),
+                                .files = {{0, standard_input.get()}},
+                                .memory_limit_mb = limits.memory_mb,
+                                .limit_program_too = true};
+    target_variables::TargetVariables().add_to(launch);
+    process_.emplace(launch);
   }
 
   // Nothing while it runs.

@@ -10,6 +10,7 @@
 #include "libadarare/support/files.h"
 #include "libadarare/support/installation.h"
 #include "libadarare/support/text.h"
+#include "tools/target_variables/target_variables.h"
 
 namespace adarare::triage {
 namespace {
@@ -25,14 +26,18 @@ bool has_fuzzer_driver(const std::filesystem::path& program) {
          file_contains(program, "ERROR: libFuzzer: deadly signal");
 }
 
+std::string users_value(const char* variable) {
+  return target_variables::TargetVariables().value_of(variable);
+}
+
 // Later options win, so the user's can replace our defaults but not what the replay needs.
 std::string around_users(const char* variable, std::string_view defaults, std::string_view needs) {
-  return fmt::format("{}:{}:{}", defaults, get_variable(variable), needs);
+  return fmt::format("{}:{}:{}", defaults, users_value(variable), needs);
 }
 
 // The variable's list, ready to follow an entry of ours.
 std::string users_list(const char* variable) {
-  const std::string list = get_variable(variable);
+  const std::string list = users_value(variable);
   return list.empty() ? list : ":" + list;
 }
 
@@ -85,9 +90,11 @@ std::map<std::string, std::string> Target::environment(HugeAllocation huge) {
 std::string Target::reproducing_command(const std::filesystem::path& input, const Crash& crash,
                                         HugeAllocation huge) const {
   std::string line;
-  const auto assign = [&](const char* name, const std::string& value) {
+  const auto assign = [&](const std::string& name, const std::string& value) {
     line += fmt::format("{}={} ", name, shell_word(value));
   };
+  const target_variables::TargetVariables variables;
+  for (const auto& [name, value] : variables.values()) assign(name, value);
   if (crash.reporter == "AddressSanitizer" || crash.reporter == "LeakSanitizer") {
     assign("ASAN_OPTIONS", null_option(huge) + users_list("ASAN_OPTIONS"));
   } else if (crash.reporter == "UndefinedBehaviorSanitizer") {
