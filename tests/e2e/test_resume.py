@@ -1,8 +1,7 @@
 """A resumed campaign goes on with its model, its log and its coverage."""
 
-import signal
-
 from harness.campaigns import at_least, build, expression_campaign, on_both_hosts, total
+from harness.leftovers import kill_outright
 from harness.reference_controller import assert_recomputes
 
 
@@ -32,7 +31,7 @@ def test_a_killed_run_loses_no_learning(tmp_path, host):
     campaign = expression_campaign(tmp_path, host)
     with campaign.running() as process:
         campaign.wait_until(at_least(15), process)
-        process.send_signal(signal.SIGKILL)
+        kill_outright(process)
     resume(campaign)
     assert len(campaign.snapshot()["epochs"]) == 1
     assert_recomputes(campaign)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from harness.leftovers import descendants
 from harness.programs import BUILD, SOURCE, afl_tool, environment, run
 
 TARGETS = SOURCE / "tests/engines/targets"
@@ -50,28 +51,6 @@ def wait_for(condition, seconds=60):
         assert time.monotonic() < deadline, "waited too long"
         time.sleep(0.01)
     return result
-
-
-def stat_fields(pid):
-    """From the state on. Empty if the process is gone."""
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    except OSError:
-        return []
-
-
-def descendants(root):
-    parents = {int(pid): int(fields[1]) for pid in os.listdir("/proc")
-               if pid.isdigit() and (fields := stat_fields(pid))}
-    found = [root]
-    for pid in found:
-        found += [child for child, parent in parents.items() if parent == pid]
-    return found[1:]
-
-
-def segments_made_by(pids):
-    rows = [line.split() for line in Path("/proc/sysvipc/shm").read_text().splitlines()[1:]]
-    return [row[1] for row in rows if int(row[4]) in pids]
 
 
 class Driver:

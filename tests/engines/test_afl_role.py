@@ -8,7 +8,8 @@ import time
 
 import pytest
 
-from engines.instances import KEY, SEED, instance, mark, segments_made_by, stat_fields, wait_for
+from engines.instances import KEY, SEED, instance, mark, wait_for
+from harness.leftovers import segments_made_by, stat_fields
 
 FLAT = {"WITNESS_FLAT": 1}  # Nothing but the key covers anything new.
 

@@ -4,7 +4,8 @@ import codecs
 import os
 import shutil
 
-from engines.instances import SEED, TARGETS, Driver, build, stat_fields
+from engines.instances import SEED, TARGETS, Driver, build
+from harness.leftovers import stat_fields
 from harness.programs import BUILD, afl_tool, run
 
 # Writes down its words and its variable, then copies each import to a find.

@@ -6,8 +6,8 @@ import time
 import pytest
 
 from engines.instances import (
-    CORES, CRASH, HANG, LEAK, SEED, Driver, contents_of, instance, mark, segments_made_by,
-    stat_fields, wait_for)
+    CORES, CRASH, HANG, LEAK, SEED, Driver, contents_of, instance, mark, wait_for)
+from harness.leftovers import segments_made_by, stat_fields
 
 ENGINES = ["adarare", "aflpp", "cmplog", "darwin", "honggfuzz", "laf", "libfuzzer", "mopt",
            "radamsa"]

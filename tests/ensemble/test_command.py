@@ -8,8 +8,9 @@ import select
 import signal
 import subprocess
 
-from engines.instances import CORES, HANG, KEY, SEED, build, descendants, wait_for
+from engines.instances import CORES, HANG, KEY, SEED, build, wait_for
 from ensemble.ensembles import Ensemble
+from harness.leftovers import descendants
 from harness.programs import ADARARE, run
 
 

@@ -4,9 +4,9 @@ import shutil
 import signal
 from pathlib import Path
 
-from engines.instances import (FAMILIES, KEY, SEED, build, descendants, mark, segments_made_by,
-                               stat_fields, wait_for)
+from engines.instances import FAMILIES, KEY, SEED, build, mark, wait_for
 from ensemble.ensembles import Ensemble
+from harness.leftovers import descendants, segments_made_by, stat_fields
 
 
 def test_a_find_reaches_every_other_instance_once_earns_once_and_no_pause_is_a_hang(tmp_path):

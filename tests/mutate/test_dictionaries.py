@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from harness.leftovers import remove_shared_memory_made_by
 from harness.programs import BUILD, SOURCE, afl_tool, run
 
 SHIPPED = Path("/usr/share/doc/afl++-doc/afl/dictionaries")
@@ -39,6 +40,8 @@ def compare_tokens(tmp_path):
     def compare(argument):
         printed = run(afl_tool("afl-fuzz"), "-n", "-V1", "-i", "in", "-o", "out", "-x", argument,
                       "--", "/bin/true", env=env, cwd=tmp_path, timeout=20).stdout
+        if "\nEND\n" in printed:
+            remove_shared_memory_made_by(int(printed.partition("\nEND\n")[2].split()[0]))
         theirs = set(printed.partition("\nTOKENS\n")[2].partition("END\n")[0].split())
         assert set(run(BUILD / "tests/print_tokens", argument).stdout.split()) == theirs, argument
         return len(theirs)

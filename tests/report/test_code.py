@@ -44,6 +44,13 @@ def test_functions_lines_clones_and_blockers(make_gates):
     assert not [blocker for blocker in rest if "vault" in blocker["functions"]]
 
 
+def test_a_replay_does_not_depend_on_what_afl_showmaps_memory_held(make_gates):
+    gates = make_gates()
+    dirty_heap = {"MALLOC_PERTURB_": 1}
+    replayed = report_json(gates.out, "--replay", env=dirty_heap)["code"]
+    assert coverage(replayed) == coverage(report_json(gates.out)["code"])
+
+
 def test_a_program_is_run_only_when_asked_for(make_gates, tmp_path):
     gates = make_gates()
     witness = tmp_path / "ran"

@@ -10,6 +10,7 @@ import pytest
 
 from harness.campaigns import Campaign, at_least, total
 from harness.folders import status_json
+from harness.leftovers import kill_outright
 from harness.programs import ADARARE, SOURCE, afl_tool, environment, run
 
 PLAIN = {"AFL_NO_AFFINITY": 1, "AFL_NO_UI": 1, "AFL_SKIP_CPUFREQ": 1,
@@ -53,7 +54,7 @@ def test_running_finished_and_dead_are_told_apart(campaign):
             wait_for_file(out, "killed/crashes/id*", killed)
             status = status_json(out)
             assert [row["pid"] for row in status["instances"]] == [calm.pid, killed.pid]
-            killed.kill()
+            kill_outright(killed)
         assert states(out) == {"calm": "running", "killed": "dead"}
         assert status_json(out)["state"] == "running"
     assert states(out) == {"calm": "finished", "killed": "dead"}

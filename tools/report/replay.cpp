@@ -11,6 +11,7 @@
 #include "libadarare/support/process.h"
 #include "libadarare/support/scratch_folder.h"
 #include "libadarare/support/text.h"
+#include "tools/campaign/listing.h"
 #include "tools/campaign/saved_inputs.h"
 #include "tools/report/covered_edges.h"
 
@@ -80,17 +81,19 @@ EdgeSet replay_corpus(const campaign::Campaign& campaign, const std::vector<std:
   if (count == 0) throw Error("{} holds no corpus to replay.", campaign.folder.string());
   fmt::print(stderr, "Replaying {} inputs on {}\n", grouped_digits(count), printable(command[0]));
 
-  Command showmap = {
-      afl::find_afl_program("afl-showmap"),        "-q", "-C",   "-r", "-m",   "none", "-t",
-      std::to_string(replay_timeout_ms(campaign)), "-i", inputs, "-o", result, "--"};
+  // A map for each input: -C would merge them into memory that afl-showmap does not clear first.
+  Command showmap = {afl::find_afl_program("afl-showmap"),        "-q", "-r",   "-m", "none", "-t",
+                     std::to_string(replay_timeout_ms(campaign)), "-i", inputs, "-o", result, "--"};
   showmap.insert(showmap.end(), command.begin(), command.end());
   const std::string output = capture_output(showmap, showmap_environment(map_size));
 
   EdgeSet covered(map_size);
-  std::ifstream lines(result);
-  for (std::string line; std::getline(lines, line);) {
-    const auto id = parse_number<size_t>(std::string_view(line).substr(0, line.find(':')));
-    if (id && *id < map_size) covered[*id] = true;
+  for (const auto& map : campaign::list_folder(result)) {
+    std::ifstream lines(map.path());
+    for (std::string line; std::getline(lines, line);) {
+      const auto id = parse_number<size_t>(std::string_view(line).substr(0, line.find(':')));
+      if (id && *id < map_size) covered[*id] = true;
+    }
   }
   if (std::find(covered.begin(), covered.end(), true) == covered.end()) {
     throw Error(

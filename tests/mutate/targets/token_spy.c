@@ -3,6 +3,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 struct token {
   const uint8_t* bytes;
@@ -17,6 +18,6 @@ void qsort(void* items, size_t count, size_t size, int (*compare)(const void*, c
     for (uint32_t j = 0; j < token->length; ++j) printf("%02x", token->bytes[j]);
     printf("\n");
   }
-  printf("END\n");
+  printf("END\n%d\n", getpid());
   exit(0);
 }

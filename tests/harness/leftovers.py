@@ -1,0 +1,47 @@
+"""Finds the processes and shared memory that a program may leave behind, and clears them."""
+
+import contextlib
+import os
+import signal
+from pathlib import Path
+
+from harness.programs import run
+
+
+def stat_fields(pid):
+    """From the state on. Empty if the process is gone."""
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    except OSError:
+        return []
+
+
+def descendants(root):
+    parents = {int(pid): int(fields[1]) for pid in os.listdir("/proc")
+               if pid.isdigit() and (fields := stat_fields(pid))}
+    found = [root]
+    for pid in found:
+        found += [child for child, parent in parents.items() if parent == pid]
+    return found[1:]
+
+
+def segments_made_by(pids):
+    rows = [line.split() for line in Path("/proc/sysvipc/shm").read_text().splitlines()[1:]]
+    return [row[1] for row in rows if int(row[4]) in pids]
+
+
+def remove_shared_memory_made_by(pid):
+    for segment in segments_made_by([pid]):
+        run("ipcrm", "--shmem-id", segment, check=False)
+
+
+def kill_outright(process):
+    """SIGKILL, for afl-fuzz and then for its fork server and target."""
+    process.send_signal(signal.SIGSTOP)
+    orphans = descendants(process.pid)
+    process.kill()
+    process.wait()
+    for pid in orphans:
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
+    remove_shared_memory_made_by(process.pid)
