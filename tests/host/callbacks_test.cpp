@@ -183,7 +183,7 @@ TEST_CASE("in an ensemble neither feeding nor any steering allocates") {
   for (const char* steering : {"none", "controller", "darwin"}) {
     const testing::ScratchFolder folder;
     const std::string import = folder.write("import", "found elsewhere").native() + '\0';
-    folder.write(kImportList, import + "gone" + '\0' + import);
+    folder.write(kImportList, fmt::format("{0}gone{1}{0}", import, '\0'));
     const MappedBoard board(folder.path());
     board->imports = 3;
     board->give_next_order();

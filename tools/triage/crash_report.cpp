@@ -108,10 +108,10 @@ std::string reported_fault(Lines report, std::string_view reporter) {
 
 // What the C and C++ libraries print before they abort.
 std::string_view last_words(Lines lines) {
-  for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
-    if (contains(*line, "Assertion") || line->starts_with("terminate called")) return *line;
-  }
-  return {};
+  const auto last = std::find_if(lines.rbegin(), lines.rend(), [](std::string_view line) {
+    return contains(line, "Assertion") || line.starts_with("terminate called");
+  });
+  return last == lines.rend() ? std::string_view() : *last;
 }
 
 }  // namespace
