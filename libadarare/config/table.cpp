@@ -104,6 +104,8 @@ std::vector<Setting> compiler_settings() {
        "Indirect calls with at most this many targets become guarded direct calls."},
       {"ADARARE_CS_SEED", "0", integer_rule(0, kLargestSeed), "Seeds the random policy."},
       {"ADARARE_CS_REPORT", "", text_rule("a path"), "Where to write the JSON report of a link."},
+      {"ADARARE_COMPARISONS", "1", boolean_rule(),
+       "0 leaves out the code that shows the fuzzer the operands of comparisons."},
   };
 }
 
