@@ -68,9 +68,8 @@ TEST_CASE("a damaged row is named, and an absent log is empty") {
   CHECK(read_turns(out.path()).empty());
   CHECK(read_inputs(out.path()).empty());
   out.write(kDecisionsFile, sample_log() + 'x' + decisions_row(sample_turn()) + '\n');
-  CHECK_THROWS_WITH(
-      read_turns(out.path()),
-      ContainsSubstring(":3: \"x7\" is no value for turn. Mend or delete that line."));
+  CHECK_THROWS_WITH(read_turns(out.path()),
+                    ContainsSubstring(":3: \"x7\" is no value for turn. Mend that line."));
 }
 
 TEST_CASE("the list of inputs survives a cut at any byte of its last row") {
