@@ -2,6 +2,7 @@
 // library steer its own havoc stage, so this one runs beside it or in its place.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -9,6 +10,8 @@
 #include "libadarare/mutate/mutant.h"
 #include "libadarare/mutate/operator_choice.h"
 #include "libadarare/mutate/operator_set.h"
+#include "libadarare/mutate/size_field.h"
+#include "libadarare/mutate/text_units.h"
 #include "libadarare/support/random.h"
 
 namespace adarare::mutate {
@@ -16,6 +19,17 @@ namespace adarare::mutate {
 struct HavocKnobs {
   double token_share;   // Of the applied steps, from 0 to 1, as long as there are tokens that fit.
   double stack_factor;  // Multiplies the mean number of steps.
+};
+
+// Which operators to draw from. kMixed is what Havoc::mutate() uses: all but those of kText.
+enum class Group : uint8_t { kMixed, kValues, kBlocks, kSplices, kTokens, kText };
+inline constexpr size_t kGroupCount = 6;
+
+struct Recipe {
+  Group group;
+  uint32_t depth;                     // The number of steps.
+  double token_share;                 // As in HavocKnobs, of the steps that are drawn from the mix.
+  std::span<const SizeField> fields;  // Of the input, to be kept right; or none.
 };
 
 // Running totals.
@@ -39,6 +53,11 @@ class Havoc {
   std::span<uint8_t> mutate_with(OperatorSet operators, std::span<const uint8_t> input,
                                  std::span<const uint8_t> donor, size_t max_size) noexcept;
 
+  // The same as mutate(), to a recipe. A step that its group cannot make, for want of a donor,
+  // tokens or room, is drawn from the mix.
+  std::span<uint8_t> follow(const Recipe& recipe, std::span<const uint8_t> input,
+                            std::span<const uint8_t> donor, size_t max_size) noexcept;
+
   // How many of an OperatorSet's bits are of use: the last ones need tokens.
   size_t usable_operators() const {
     return kPlainOperators.size() + (tokens_.empty() ? 0 : kTokenOperators.size());
@@ -47,11 +66,13 @@ class Havoc {
   const HavocCounts& counts() const { return counts_; }
 
  private:
+  const OperatorChoice& choice_of(Group group) const { return groups_[static_cast<size_t>(group)]; }
+  void apply_mixed(const Workbench& bench, double token_share);
+
   Dictionary tokens_;
   Random random_;
   Mutant mutant_;
-  OperatorChoice plain_operators_;
-  OperatorChoice token_operators_;
+  std::array<OperatorChoice, kGroupCount> groups_;
   HavocCounts counts_;
 };
 

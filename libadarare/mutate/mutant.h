@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "libadarare/mutate/size_field.h"
+
 namespace adarare::mutate {
 
 // AFL++'s default limit.
@@ -19,6 +21,7 @@ class Mutant {
 
   // Starts from as much of `input` as fits the limit, or from one zero byte if that is nothing.
   void reset(std::span<const uint8_t> input, size_t max_size) {
+    fields_.clear();
     limit_ = std::clamp<size_t>(max_size, 1, kMaxInputSize);
     size_ = std::clamp<size_t>(input.size(), 1, limit_);
     if (input.empty()) {
@@ -27,6 +30,10 @@ class Mutant {
       std::memmove(at(0), input.data(), size_);
     }
   }
+
+  // Follows these fields of the input until the next reset, for write_fields() to make them right.
+  void track(std::span<const SizeField> fields) { fields_.start(fields, size_); }
+  void write_fields() { fields_.write(bytes()); }
 
   size_t size() const { return size_; }
   size_t room() const { return limit_ - size_; }
@@ -37,6 +44,7 @@ class Mutant {
   uint8_t* replace(size_t offset, size_t old_length, size_t new_length) {
     std::memmove(at(offset + new_length), at(offset + old_length), size_ - offset - old_length);
     size_ = size_ - old_length + new_length;
+    if (!fields_.empty()) fields_.replaced(offset, old_length, new_length);
     return at(offset);
   }
 
@@ -50,6 +58,7 @@ class Mutant {
   std::vector<uint8_t> buffer_;
   size_t size_ = 0;
   size_t limit_ = 0;
+  FieldTracker fields_;
 };
 
 }  // namespace adarare::mutate

@@ -52,6 +52,29 @@ bool insert_number(const Workbench& bench);
 bool insert_token(const Workbench& bench);
 bool overwrite_with_token(const Workbench& bench);
 
+// lexical_operators.cpp
+bool replace_token_from_dictionary(const Workbench& bench);
+bool replace_token_from_text(const Workbench& bench);
+bool insert_token_from_dictionary(const Workbench& bench);
+bool insert_token_from_text(const Workbench& bench);
+bool erase_tokens(const Workbench& bench);
+bool repeat_tokens(const Workbench& bench);
+bool swap_tokens(const Workbench& bench);
+bool write_printable(const Workbench& bench);
+bool write_escape(const Workbench& bench);
+bool write_utf8(const Workbench& bench);
+
+// phrase_operators.cpp
+bool replace_operand(const Workbench& bench);
+bool replace_group(const Workbench& bench);
+bool reduce_group(const Workbench& bench);
+bool wrap_operand(const Workbench& bench);
+bool nest_group(const Workbench& bench);
+bool insert_clause(const Workbench& bench);
+bool repeat_clause(const Workbench& bench);
+bool replace_clause(const Workbench& bench);
+bool erase_clause(const Workbench& bench);
+
 struct Operator {
   std::string_view name;
   bool (*apply)(const Workbench&);
@@ -87,6 +110,39 @@ inline constexpr auto kPlainOperators = std::to_array<Operator>({
 inline constexpr auto kTokenOperators = std::to_array<Operator>({
     {"insert_token", insert_token, 1},
     {"overwrite_with_token", overwrite_with_token, 1},
+});
+
+// The three runs of kPlainOperators that recipes draw from.
+inline constexpr auto kValueOperators = std::span(kPlainOperators).subspan(0, 8);
+inline constexpr auto kBlockOperators = std::span(kPlainOperators).subspan(8, 7);
+inline constexpr auto kSpliceOperators = std::span(kPlainOperators).subspan(15, 3);
+static_assert(kValueOperators.back().name == "set_boundary_word" &&
+              kBlockOperators.back().name == "swap_blocks" &&
+              kSpliceOperators.back().name == "take_donor_tail");
+
+// Replacing like with like most often leaves text that parses, and so gets over half of the weight.
+// Removals offset most of the insertions.
+inline constexpr auto kTextOperators = std::to_array<Operator>({
+    {"replace_token_from_dictionary", replace_token_from_dictionary, 16},
+    {"replace_token_from_text", replace_token_from_text, 12},
+    {"insert_token_from_dictionary", insert_token_from_dictionary, 7},
+    {"insert_token_from_text", insert_token_from_text, 4},
+    {"erase_tokens", erase_tokens, 8},
+    {"repeat_tokens", repeat_tokens, 2},
+    {"swap_tokens", swap_tokens, 2},
+    {"write_printable", write_printable, 8},
+    {"write_escape", write_escape, 2},
+    {"write_utf8", write_utf8, 3},
+    {"replace_operand", replace_operand, 10},
+    {"replace_group", replace_group, 7},
+    {"reduce_group", reduce_group, 4},
+    {"wrap_operand", wrap_operand, 3},
+    {"nest_group", nest_group, 1},
+    {"insert_clause", insert_clause, 6},
+    {"repeat_clause", repeat_clause, 2},
+    {"replace_clause", replace_clause, 6},
+    {"erase_clause", erase_clause, 8},
+    {"change_number", change_number, 4},
 });
 
 }  // namespace adarare::mutate

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "libadarare/mutate/operators.h"
+#include "libadarare/mutate/word.h"
 
 namespace adarare::mutate {
 namespace {
@@ -15,17 +16,8 @@ struct Word {
   size_t width;
   bool big_endian;
 
-  uint8_t& byte(size_t significance) const {
-    return bytes[big_endian ? width - 1 - significance : significance];
-  }
-  uint64_t load() const {
-    uint64_t value = 0;
-    for (size_t i = 0; i < width; ++i) value |= uint64_t{byte(i)} << (8 * i);
-    return value;
-  }
-  void store(uint64_t value) const {
-    for (size_t i = 0; i < width; ++i) byte(i) = value >> (8 * i);
-  }
+  uint64_t load() const { return load_word(bytes, width, big_endian); }
+  void store(uint64_t value) const { store_word(bytes, width, big_endian, value); }
 };
 
 // The mutant must have two bytes.
