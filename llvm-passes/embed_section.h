@@ -9,8 +9,8 @@
 
 namespace adarare {
 
-inline void append_little_endian(std::string& bytes, uint32_t number) {
-  for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(number >> shift);
+inline void append_little_endian(std::string& bytes, uint64_t number, unsigned width = 4) {
+  for (unsigned i = 0; i < width; ++i) bytes += static_cast<char>(number >> 8 * i);
 }
 
 // Leaves `bytes` in the binary, as a read-only section that the program itself never touches.

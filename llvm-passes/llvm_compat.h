@@ -6,6 +6,12 @@
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/Instructions.h>
 
+#if LLVM_VERSION_MAJOR < 17
+#include <llvm/ADT/Triple.h>
+#else
+#include <llvm/TargetParser/Triple.h>
+#endif
+
 #include <string_view>
 
 namespace adarare::llvm_compat {
@@ -22,6 +28,15 @@ inline bool has_unsplittable_edges(const llvm::Instruction& terminator) {
 // This was a pointer until LLVM 20, and is an iterator since.
 inline const llvm::Instruction& first_real_instruction(const llvm::BasicBlock& block) {
   return *block.getFirstNonPHIOrDbgOrLifetime();
+}
+
+// Pointers had the type of their target until LLVM 15.
+inline llvm::PointerType* pointer_to(llvm::Type* target) {
+#if LLVM_VERSION_MAJOR < 17
+  return llvm::PointerType::getUnqual(target);
+#else
+  return llvm::PointerType::getUnqual(target->getContext());
+#endif
 }
 
 }  // namespace adarare::llvm_compat

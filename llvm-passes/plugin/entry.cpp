@@ -73,8 +73,7 @@ struct BeforeAfl : llvm::PassInfoMixin<BeforeAfl> {
 struct AfterAfl : llvm::PassInfoMixin<AfterAfl> {
   static bool isRequired() { return true; }
   static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager&) {
-    run_after_afl(module);
-    return llvm::PreservedAnalyses::all();
+    return run_after_afl(module) ? llvm::PreservedAnalyses::none() : llvm::PreservedAnalyses::all();
   }
 };
 

@@ -15,6 +15,10 @@ inline constexpr const char* kAflVersionVariable = "ADARARE_INTERNAL_AFL_VERSION
 // load, so this is the only sign of success.
 inline constexpr const char* kReceiptVariable = "ADARARE_INTERNAL_RECEIPT_FD";
 
+// The shim turns this setting off for a shared library, since the fuzzer reads only the table of
+// the executable.
+inline constexpr std::string_view kComparisonsSetting = "ADARARE_COMPARISONS";
+
 // Holds a setting's value after checks and defaults, in its one canonical spelling.
 inline std::string resolved_variable(std::string_view setting) {
   return std::string("ADARARE_INTERNAL_RESOLVED_").append(setting);

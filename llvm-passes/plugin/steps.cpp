@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "llvm-passes/cloning/cloning.h"
+#include "llvm-passes/comparisons/comparisons.h"
 #include "llvm-passes/plugin/handover.h"
 #include "llvm-passes/program-map/program_map.h"
 #include "llvm-passes/tokens/tokens.h"
@@ -93,16 +94,20 @@ bool run_before_afl(llvm::Module& module) {
     module.getContext().emitError(kSpeaker + llvm::toString(summary.takeError()));
     return true;
   }
+  if (setting(kComparisonsSetting) == "1") comparisons::mark_sites(module, afl_version);
   tell_user(*summary);
   sign_receipt();
   return summary->changed_code;
 }
 
-void run_after_afl(llvm::Module& module) {
-  if (program_map::embed_program_map(module, setting("ADARARE_CS_POLICY"))) return;
-  llvm::errs() << kSpeaker << "note: the program gets no program map, because AFL++ computes its "
-               << "edge ids at run time. Unset AFL_LLVM_CALLER, AFL_LLVM_CTX and AFL_LLVM_IJON to "
-               << "have one.\n";
+bool run_after_afl(llvm::Module& module) {
+  if (!program_map::embed_program_map(module, setting("ADARARE_CS_POLICY"))) {
+    llvm::errs()
+        << kSpeaker << "note: the program gets no program map, because AFL++ computes its "
+        << "edge ids at run time. Unset AFL_LLVM_CALLER, AFL_LLVM_CTX and AFL_LLVM_IJON to "
+        << "have one.\n";
+  }
+  return comparisons::instrument_sites(module);
 }
 
 }  // namespace adarare::plugin

@@ -8,7 +8,7 @@ namespace adarare::plugin {
 // changed. A failure is reported to the linker, which then fails.
 bool run_before_afl(llvm::Module& module);
 
-// All that happens after AFL++'s pass. No function changes.
-void run_after_afl(llvm::Module& module);
+// All that happens after AFL++'s pass. Returns whether any function changed.
+bool run_after_afl(llvm::Module& module);
 
 }  // namespace adarare::plugin

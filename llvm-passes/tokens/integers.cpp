@@ -13,17 +13,6 @@ namespace {
 // Smaller bounds in `<` and `>` are mostly sizes, which havoc's arithmetic reaches unaided.
 constexpr unsigned kLeastBoundBits = 17;
 
-// Whether the value is a loop's counter, before or after its step.
-bool is_counter(const llvm::Value* value) {
-  if (const auto* step = llvm::dyn_cast<llvm::AddOperator>(value)) value = step->getOperand(0);
-  const auto* phi = llvm::dyn_cast<llvm::PHINode>(value);
-  return phi != nullptr && llvm::any_of(phi->incoming_values(), [&](const llvm::Value* incoming) {
-           const auto* step = llvm::dyn_cast<llvm::AddOperator>(incoming);
-           return step != nullptr && step->getOperand(0) == phi &&
-                  llvm::isa<llvm::ConstantInt>(step->getOperand(1));
-         });
-}
-
 bool may_come_from_input(const llvm::Value* value) {
   return !is_counter(value) && !llvm::isa<llvm::PtrToIntOperator>(value);
 }
@@ -53,6 +42,16 @@ void add_integer(const llvm::Instruction& user, const llvm::Value* compared,
 }
 
 }  // namespace
+
+bool is_counter(const llvm::Value* value) {
+  if (const auto* step = llvm::dyn_cast<llvm::AddOperator>(value)) value = step->getOperand(0);
+  const auto* phi = llvm::dyn_cast<llvm::PHINode>(value);
+  return phi != nullptr && llvm::any_of(phi->incoming_values(), [&](const llvm::Value* incoming) {
+           const auto* step = llvm::dyn_cast<llvm::AddOperator>(incoming);
+           return step != nullptr && step->getOperand(0) == phi &&
+                  llvm::isa<llvm::ConstantInt>(step->getOperand(1));
+         });
+}
 
 void collect_integers(const llvm::Instruction& instruction, Tokens& tokens) {
   if (const auto* choice = llvm::dyn_cast<llvm::SwitchInst>(&instruction)) {

@@ -11,6 +11,9 @@ namespace adarare::tokens {
 
 using Tokens = std::set<std::string>;
 
+// Whether the value is a loop's counter, before or after its step.
+bool is_counter(const llvm::Value* value);
+
 // Adds the operands of comparisons and the cases of switches, as they would appear in a file.
 void collect_integers(const llvm::Instruction& instruction, Tokens& tokens);
 

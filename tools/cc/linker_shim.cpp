@@ -41,6 +41,10 @@ bool only_prints(const std::string& word) {
          word == "-V";
 }
 
+bool asks_for_shared_library(const std::string& word) {
+  return word == "-shared" || word == "--shared" || word == "-Bshareable";
+}
+
 bool is_users_bitcode(const LinkInput& input) {
   return input.has_bitcode() && !is_run_time_library(input.path);
 }
@@ -52,6 +56,9 @@ int link_with_plugin(const afl::AflBuild& build, const std::string& linker, Comm
 
   const FileDescriptor receipt = inheritable_copy(memory_file(""));
   hand_over(build, receipt);
+  if (std::ranges::any_of(words, asks_for_shared_library)) {
+    set_variable(plugin::resolved_variable(plugin::kComparisonsSetting), "0");
+  }
   words.insert(words.begin(), load_flag(build, plugin));
   if (const int status = run_and_wait(command_within_limits(linker, words)); status != 0) {
     return status;

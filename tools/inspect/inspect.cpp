@@ -1,5 +1,6 @@
 #include "tools/inspect/inspect.h"
 
+#include "libadarare/binary/comparison_sites.h"
 #include "libadarare/binary/elf_section.h"
 #include "libadarare/binary/target_tokens.h"
 #include "libadarare/binary/token_format.h"
@@ -52,6 +53,9 @@ Findings examine(const std::filesystem::path& program) {
   findings.program = program.string();
   findings.map = binary::read_program_map(program);
   findings.tokens = binary::read_target_tokens(program).size();
+  if (const auto table = binary::read_comparison_table(program)) {
+    findings.comparisons = table->sites.size();
+  }
   if (findings.map) {
     findings.totals = count_totals(*findings.map);
   } else {

@@ -63,8 +63,10 @@ Json map_json(const binary::ProgramMap& map, const Totals& totals, const Options
 }  // namespace
 
 std::string as_json(const Findings& findings, const Options& options) {
-  Json json = {
-      {"format", kJsonFormat}, {"program", findings.program}, {"token_count", findings.tokens}};
+  Json json = {{"format", kJsonFormat},
+               {"program", findings.program},
+               {"token_count", findings.tokens},
+               {"comparison_count", findings.comparisons}};
   if (findings.map) {
     json["map"] = map_json(*findings.map, findings.totals, options);
   } else {

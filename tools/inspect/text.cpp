@@ -63,6 +63,7 @@ class TextWriter {
         "  clones        {} in {}\n"
         "  entry points  {}\n"
         "  tokens        {}\n"
+        "  comparisons   {}\n"
         "  stored in     {}\n",
         printable(findings.program), counted(map_.edges().size(), "edge"),
         counted(map_.map_size(), "byte"), printable(map_.policy()),
@@ -70,7 +71,7 @@ class TextWriter {
         counted(map_.functions().size() - totals.clones, "function"),
         counted(map_.edges().size() - totals.original_edges, "edge"),
         counted(totals.clones, "clone"), counted(totals.entry_edges, "edge"), findings.tokens,
-        counted(map_.stored_bytes(), "byte"));
+        findings.comparisons, counted(map_.stored_bytes(), "byte"));
   }
 
   std::string clones() const {

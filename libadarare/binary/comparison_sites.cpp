@@ -1,0 +1,74 @@
+#include "libadarare/binary/comparison_sites.h"
+
+#include <bit>
+
+#include "libadarare/binary/elf_section.h"
+#include "libadarare/binary/section_cursor.h"
+#include "libadarare/support/error.h"
+
+namespace adarare::binary {
+namespace {
+
+uint64_t take_wide_number(SectionCursor& cursor, size_t width) {
+  uint64_t number = 0;
+  for (size_t i = 0; i < width; ++i) number |= uint64_t{cursor.take_number(1)} << 8 * i;
+  return number;
+}
+
+ComparisonSite take_comparison_site(SectionCursor& cursor) {
+  const uint32_t kind = cursor.take_number(1);
+  const uint32_t width = cursor.take_number(1);
+  const uint32_t flags = cursor.take_number(1);
+  cursor.require(kind <= static_cast<uint32_t>(ComparisonKind::kString));
+  cursor.require(flags <= (kComparisonIsSigned | kComparisonHasConstant));
+
+  ComparisonSite site;
+  site.kind = static_cast<ComparisonKind>(kind);
+  site.width = static_cast<uint8_t>(width);
+  site.is_signed = (flags & kComparisonIsSigned) != 0;
+  site.right_is_constant = (flags & kComparisonHasConstant) != 0;
+  cursor.require(compares_bytes(site.kind) ? width == 0 : std::has_single_bit(width) && width <= 8);
+  if (site.kind != ComparisonKind::kSwitch) return site;
+
+  for (uint32_t left = cursor.take_number(4); left > 0; --left) {
+    const uint64_t value = take_wide_number(cursor, width);
+    cursor.require(site.cases.empty() || site.cases.back() < value);
+    site.cases.push_back(value);
+  }
+  return site;
+}
+
+}  // namespace
+
+ComparisonTable parse_comparison_table(std::string_view section,
+                                       const std::filesystem::path& program) {
+  SectionCursor cursor(section, kComparisonSection, program);
+  cursor.require(cursor.take(kComparisonMagic.size()) == kComparisonMagic);
+  const uint32_t format = cursor.take_number(4);
+  cursor.require(format != 0);
+  if (format > kComparisonFormat) {
+    throw Error(
+        "the comparisons in {} have format {}, and this AdaRare reads up to format {}. Upgrade "
+        "AdaRare, or build the program again with this one.",
+        program.string(), format, kComparisonFormat);
+  }
+
+  ComparisonTable table;
+  table.key = take_wide_number(cursor, 8);
+  table.segment_size = cursor.take_number(4);
+  for (uint32_t left = cursor.take_number(4); left > 0; --left) {
+    table.sites.push_back(take_comparison_site(cursor));
+  }
+  // The program maps the whole segment over its own memory, so no other size will do.
+  cursor.require(cursor.at_end() &&
+                 table.segment_size == comparison_segment_size(table.sites.size()));
+  return table;
+}
+
+std::optional<ComparisonTable> read_comparison_table(const std::filesystem::path& program) {
+  const std::optional<std::string> section = read_elf_section(program, kComparisonSection);
+  if (!section) return std::nullopt;
+  return parse_comparison_table(*section, program);
+}
+
+}  // namespace adarare::binary

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "libadarare/binary/comparison_format.h"
+
+namespace adarare::binary {
+
+struct ComparisonSite {
+  ComparisonKind kind = ComparisonKind::kEqual;
+  uint8_t width = 0;  // of an integer, in bytes: 1, 2, 4 or 8
+  bool is_signed = false;
+  bool right_is_constant = false;
+  std::vector<uint64_t> cases;  // of a switch: rising, and extended with zeros
+};
+
+struct ComparisonTable {
+  uint64_t key = 0;
+  size_t segment_size = 0;            // of the memory that the program expects to be given
+  std::vector<ComparisonSite> sites;  // a record's `site` is an index into this
+};
+
+// Nothing for a file that is not ELF or has no table. Throws Error for a file that cannot be read,
+// and for a damaged or newer table.
+std::optional<ComparisonTable> read_comparison_table(const std::filesystem::path& program);
+
+// The same from the section's contents. `program` is only for messages.
+ComparisonTable parse_comparison_table(std::string_view section,
+                                       const std::filesystem::path& program);
+
+}  // namespace adarare::binary

@@ -1,0 +1,116 @@
+#include "llvm-passes/comparisons/selection.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/Support/KnownBits.h>
+
+#include <bit>
+
+#include "llvm-passes/llvm_compat.h"
+#include "llvm-passes/tokens/tokens.h"
+
+namespace adarare::comparisons {
+namespace {
+
+// Chance finds the right value of a flag or a field with fewer.
+constexpr int kLeastFreeBits = 4;
+
+llvm::Value* before_cast(llvm::Value* value) {
+  return llvm::isa<llvm::ZExtInst, llvm::SExtInst, llvm::TruncInst, llvm::FreezeInst>(value)
+             ? llvm::cast<llvm::Instruction>(value)->getOperand(0)
+             : value;
+}
+
+bool is_tool_symbol(const llvm::Value& value) {
+  return llvm::isa<llvm::GlobalValue>(value) &&
+         points_to::is_instrumentation(llvm_compat::view(value.getName()));
+}
+
+bool is_shadow_address(const llvm::Value& pointer, const points_to::Sanitizers& sanitizers) {
+  if (llvm::Operator::getOpcode(&pointer) != llvm::Instruction::IntToPtr) return false;
+  const auto* sum = llvm::dyn_cast<llvm::Operator>(llvm::cast<llvm::User>(pointer).getOperand(0));
+  return sum != nullptr && llvm::any_of(sum->operand_values(), [&](const llvm::Value* term) {
+           const auto* operation = llvm::dyn_cast<llvm::Operator>(term);
+           return operation != nullptr && sanitizers.computes_shadow(*operation);
+         });
+}
+
+bool comes_from_tool(const llvm::Value& value, const points_to::Sanitizers& sanitizers) {
+  if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&value)) {
+    return is_tool_symbol(*call->getCalledOperand()->stripPointerCasts());
+  }
+  const auto* load = llvm::dyn_cast<llvm::LoadInst>(&value);
+  if (load == nullptr) return false;
+  const llvm::Value& object = *llvm::getUnderlyingObject(load->getPointerOperand());
+  return is_tool_symbol(object) || is_shadow_address(object, sanitizers);
+}
+
+// UBSan labels its checks, and optimisation may keep the label only on the branch. ASan and MSan
+// label none.
+bool is_sanitizer_branch(const llvm::User* user) {
+  const auto* branch = llvm::dyn_cast<llvm::BranchInst>(user);
+  if (branch == nullptr) return false;
+  const auto reports = [](const llvm::BasicBlock* block) {
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&llvm_compat::first_real_instruction(*block));
+    if (call == nullptr) return false;
+    const std::string_view name = llvm_compat::view(call->getCalledOperand()->getName());
+    return name.starts_with("__asan_report") || name.starts_with("__msan_warning");
+  };
+  return branch->hasMetadata("nosanitize") || llvm::any_of(branch->successors(), reports);
+}
+
+// The result of strcmp says nothing that the call's own record does not.
+bool is_result_of_site(llvm::Value& value) {
+  auto* call = llvm::dyn_cast<llvm::CallBase>(&value);
+  return call != nullptr && as_site(*call).has_value();
+}
+
+bool is_address_arithmetic(const llvm::Value* value) {
+  constexpr int kMostSteps = 4;
+  for (int step = 0; step < kMostSteps && llvm::isa<llvm::BinaryOperator>(value); ++step) {
+    const auto* operation = llvm::cast<llvm::BinaryOperator>(value);
+    const llvm::Value* other = operation->getOperand(1);
+    if (!llvm::isa<llvm::Constant, llvm::PtrToIntOperator>(other)) return false;
+    value = operation->getOperand(0);
+  }
+  return llvm::isa<llvm::PtrToIntOperator>(value);
+}
+
+bool may_hold_input(llvm::Value* value, const llvm::DataLayout& layout) {
+  if (llvm::isa<llvm::Constant>(value) || is_address_arithmetic(before_cast(value))) return false;
+  const llvm::KnownBits known = llvm::computeKnownBits(value, layout);
+  return std::popcount((~(known.Zero | known.One)).getZExtValue()) >= kLeastFreeBits;
+}
+
+// A minimum, a maximum or a clamp. These fill inner loops, and guard no code.
+bool only_orders_values(const Site& site) {
+  const auto* test = llvm::dyn_cast<llvm::ICmpInst>(site.instruction);
+  return test != nullptr && !test->isEquality() &&
+         llvm::all_of(test->users(), [](const llvm::User* user) {
+           return llvm::isa<llvm::SelectInst>(user) && !user->getType()->isIntegerTy(1);
+         });
+}
+
+}  // namespace
+
+bool is_worth_recording(const Site& site, const points_to::Sanitizers& sanitizers) {
+  const llvm::Instruction& instruction = *site.instruction;
+  if (instruction.hasMetadata("nosanitize")) return false;
+  if (binary::compares_bytes(site.kind)) return true;
+  if (site.right != nullptr && llvm::all_of(instruction.users(), is_sanitizer_branch)) return false;
+  if (only_orders_values(site)) return false;
+
+  bool sees_input = false;
+  for (llvm::Value* operand : {site.left, site.right}) {
+    if (operand == nullptr) continue;
+    llvm::Value* source = before_cast(operand);
+    if (tokens::is_counter(source) || comes_from_tool(*source, sanitizers) ||
+        is_result_of_site(*source)) {
+      return false;
+    }
+    sees_input = sees_input || may_hold_input(operand, instruction.getModule()->getDataLayout());
+  }
+  return sees_input;
+}
+
+}  // namespace adarare::comparisons

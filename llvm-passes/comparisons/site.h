@@ -1,0 +1,33 @@
+#pragma once
+
+#include <llvm/IR/Instruction.h>
+
+#include <optional>
+
+#include "libadarare/binary/comparison_format.h"
+
+namespace adarare::comparisons {
+
+// A comparison in the form in which it is recorded.
+struct Site {
+  llvm::Instruction* instruction = nullptr;
+  binary::ComparisonKind kind = binary::ComparisonKind::kEqual;
+  llvm::Value* left = nullptr;
+  llvm::Value* right = nullptr;  // null for a switch
+  bool right_is_constant = false;
+
+  // Of integers. Only the low `bits` of the operands decide the outcome.
+  unsigned bits = 0;
+  bool is_signed = false;
+
+  // Of a call: the arguments that limit how many bytes it compares.
+  llvm::SmallVector<llvm::Value*, 2> lengths;
+
+  // `bits` as 1, 2, 4 or 8 bytes, and 0 for a call.
+  unsigned width() const { return llvm::PowerOf2Ceil(bits) / 8; }
+};
+
+// Nothing unless the instruction is a comparison of a kind that can be recorded.
+std::optional<Site> as_site(llvm::Instruction& instruction);
+
+}  // namespace adarare::comparisons

@@ -1,0 +1,62 @@
+#include "llvm-passes/comparisons/table.h"
+
+#include <llvm/IR/Instructions.h>
+#include <llvm/Support/MD5.h>
+
+#include "llvm-passes/embed_section.h"
+
+namespace adarare::comparisons {
+namespace {
+
+void append_cases(std::string& bytes, const Site& site) {
+  std::vector<uint64_t> cases;
+  for (const auto& branch : llvm::cast<llvm::SwitchInst>(site.instruction)->cases()) {
+    cases.push_back(branch.getCaseValue()->getValue().zextOrTrunc(site.bits).getZExtValue());
+  }
+  llvm::sort(cases);
+  append_little_endian(bytes, cases.size());
+  for (const uint64_t value : cases) append_little_endian(bytes, value, site.width());
+}
+
+std::string encode_sites(llvm::ArrayRef<Site> sites) {
+  std::string bytes;
+  append_little_endian(bytes, binary::comparison_segment_size(sites.size()));
+  append_little_endian(bytes, sites.size());
+  for (const Site& site : sites) {
+    bytes += static_cast<char>(site.kind);
+    bytes += static_cast<char>(site.width());
+    bytes += static_cast<char>((site.is_signed ? binary::kComparisonIsSigned : 0) |
+                               (site.right_is_constant ? binary::kComparisonHasConstant : 0));
+    if (site.kind == binary::ComparisonKind::kSwitch) append_cases(bytes, site);
+  }
+  return bytes;
+}
+
+// What tells apart two programs with the same table, such as builds with and without a sanitizer.
+std::string outline(const llvm::Module& module, llvm::ArrayRef<Site> sites) {
+  std::string bytes;
+  for (const llvm::Function& function : module) {
+    bytes += function.getName();
+    append_little_endian(bytes, function.getInstructionCount());
+  }
+  for (const Site& site : sites) {
+    if (const auto* constant = llvm::dyn_cast_or_null<llvm::ConstantInt>(site.right)) {
+      append_little_endian(bytes, constant->getZExtValue(), 8);
+    }
+  }
+  return bytes;
+}
+
+}  // namespace
+
+uint64_t embed_table(llvm::Module& module, llvm::ArrayRef<Site> sites) {
+  const std::string body = encode_sites(sites);
+  const uint64_t key = llvm::MD5Hash(body + outline(module, sites));
+  std::string head(binary::kComparisonMagic);
+  append_little_endian(head, binary::kComparisonFormat);
+  append_little_endian(head, key, 8);
+  embed_section(module, binary::kComparisonSection, head + body);
+  return key;
+}
+
+}  // namespace adarare::comparisons

@@ -1,0 +1,120 @@
+"""What a program writes to the log."""
+
+from pathlib import Path
+
+import pytest
+
+from comparisons.segment import ARMED_AT, BYTES_CAPACITY, INTEGER_CAPACITY, Segment, Site
+from harness.programs import WRAPPER, run
+
+
+@pytest.fixture(scope="module")
+def program(tmp_path_factory):
+    path = tmp_path_factory.mktemp("kinds") / "kinds"
+    run(WRAPPER, "-O2", "-fno-builtin", "-fno-unroll-loops", "-pthread",
+        Path(__file__).parent / "targets/kinds.c", "-o", path)
+    return path
+
+
+@pytest.fixture
+def segment(program):
+    with Segment(program) as made:
+        yield made
+
+
+def test_integers_of_each_width_and_order(segment):
+    segment.arm_all()
+    assert segment.run("integers", "0xf1f2f3f4f5f6f7f8") == "32\nsigned\nunsigned\n"
+    assert [record[1:] for record in segment.integers()] == [
+        (Site("equal", 1, False, True, []), 0xf8, 0xa7),
+        (Site("equal", 2, False, True, []), 0xf7f8, 0xbeef),
+        (Site("equal", 4, False, True, []), 0xf5f6f7f8, 0xcafef00d),
+        (Site("equal", 8, False, True, []), 0xf1f2f3f4f5f6f7f8, 0x1122334455667788),
+        (Site("less", 4, True, True, []), 0xf5f6f7f8, 2**32 - 5000),
+        (Site("less_or_equal", 4, False, True, []), 0xf5f6f7f8, 123456),
+        (Site("equal", 4, False, False, []), 0xf5f6f7f8, 77)]
+
+
+def test_a_switch_has_its_cases_in_the_table(segment):
+    segment.arm_all()
+    segment.run("switch", "-3")
+    assert [record[1:] for record in segment.integers()] == [
+        (Site("switch", 4, False, True, [9, 70000, 2**32 - 2]), 2**32 - 3, 0)]
+
+
+def test_each_library_call(segment):
+    segment.arm_all()
+    segment.run("calls", "the input")
+    assert [(record.site.kind, record.left, record.right) for record in segment.strings()] == [
+        ("memory", b"the in", b"MA\0GIC"),
+        ("string", b"the input\0", b"keyword\0"),
+        ("string", b"the ", b"pref"),
+        ("string", b"the input\0", b"AnyCase\0"),
+        ("string", b"the i", b"SomeC"),
+        ("string", b"the input\0", b"needle\0"),
+        ("memory", b"the", b"pin"),
+        ("string", b"the input\0", b"0123456789abcdefghijklmnopqrstuv")]
+    assert all(record.site.constant for record in segment.strings())
+    assert not segment.integers()
+
+
+def test_a_page_is_entered_only_if_the_call_must_enter_it(segment):
+    segment.arm_all()
+    assert segment.run("page", "head") == "nothing\nterminated\n"
+    assert [record.left for record in segment.strings()] == [b"headTail\0", b"head", b"", b"hea\0"]
+
+
+def test_nothing_is_written_while_unarmed(segment):
+    for case in ("integers", "switch", "calls", "repeats"):
+        segment.run(case, "an input")
+    assert not any(segment.memory)
+
+
+def test_a_site_counts_down_alone(segment):
+    segment.arm_all(1)
+    segment.run("repeats", "5")
+    site = next(record.number for record in segment.integers() if record.right == 0x5eed5eed)
+    for times, left, recorded in ((7, 0, 7), (255, 0, 255)):
+        segment.arm_all(0)
+        segment.set_counts(0, 0)
+        segment.armed[site] = times
+        segment.run("repeats", "5")
+        assert [record.number for record in segment.integers()] == [site] * recorded
+        assert segment.armed[site] == left and not segment.strings()
+
+
+@pytest.mark.parametrize("case", ["repeats", "threads"])
+def test_the_log_fills_to_its_end_and_no_further(segment, case):
+    segment.arm_all()
+    segment.set_counts(INTEGER_CAPACITY - 2, BYTES_CAPACITY - 2)
+    segment.run(case, "5")
+    assert segment.counts() == (INTEGER_CAPACITY, BYTES_CAPACITY)
+    assert segment.strings()[-1][2:] == (b"5\0", b"again\0")
+    assert segment.integers()[0][2:] == (0, 0)
+    assert segment.armed[segment.strings()[-1].number] < 255
+    assert not any(segment.memory[ARMED_AT + len(segment.sites):])
+
+
+@pytest.mark.parametrize("count", [INTEGER_CAPACITY, 2**31, 2**32 - 1])
+def test_a_full_or_scribbled_log_only_counts_down(segment, count):
+    segment.arm_all(3)
+    segment.set_counts(count, count)
+    segment.run("calls", "an input")
+    segment.run("integers", "5")
+    assert segment.counts() == (count, count)
+    assert not any(segment.memory[8:ARMED_AT])
+    assert list(segment.armed).count(2) == 15
+
+
+def test_recording_keeps_the_registers(segment, program):
+    segment.arm_all()
+    assert segment.run("keep", "987654321") == run(program, "keep", "987654321").stdout
+    assert sum(record.right == 0x600df00d for record in segment.integers()) == 50
+
+
+@pytest.mark.parametrize("value", ["", "x", "-1", "2147483647"])
+def test_a_bad_id_is_ignored(segment, value):
+    segment.arm_all()
+    segment.env[segment.variable] = value
+    assert segment.run("calls", "keyword") == "strcmp\n"
+    assert segment.counts() == (0, 0)
