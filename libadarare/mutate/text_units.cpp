@@ -47,11 +47,12 @@ Unit run_around(Text text, size_t position, Test belongs) {
   return run;
 }
 
-// Quotes pair up from the start of their line. One that has no partner is a token by itself.
+// Quotes pair up from the start of their line. An escaped or unpaired one is a token by itself.
 Unit string_at(Text text, size_t position) {
   const auto is_quote = [&](size_t i) {
     return text[i] == text[position] && (i == 0 || text[i - 1] != '\\');
   };
+  if (!is_quote(position)) return {position, position + 1};
   size_t previous = position;
   bool closes = false;
   for (size_t i = position; i > back_by(position, kNearby) && text[--i] != '\n';) {
