@@ -1,12 +1,15 @@
 // One execution's coverage map: a hit count for each edge.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <cstring>
 #include <span>
+#include <utility>
 #include <vector>
+
+#include "libadarare/coverage/scan.h"
 
 namespace adarare::coverage {
 
@@ -24,28 +27,31 @@ constexpr uint8_t bucket_bit(uint8_t count) {
   return count < 128 ? 64 : 128;
 }
 
-// Calls visit(edge, count) for every edge that was hit. Maps are mostly zero, so it tests a cache
-// line at a time.
+// Calls visit(edge, count) for every edge that was hit, in order.
 template <typename Visit>
-void for_each_hit(Trace trace, Visit visit) {
-  constexpr size_t kWord = sizeof(uint64_t);
-  std::array<uint64_t, 8> line;
-  size_t start = 0;
-  for (; start + sizeof line <= trace.size(); start += sizeof line) {
-    std::memcpy(line.data(), &trace[start], sizeof line);
-    uint64_t any = 0;
-    for (const uint64_t word : line) any |= word;
-    if (any == 0) continue;
-    for (size_t word = 0; word < line.size(); ++word) {
-      if (line[word] == 0) continue;
-      for (size_t edge = start + word * kWord; edge < start + (word + 1) * kWord; ++edge) {
-        if (trace[edge] != 0) visit(static_cast<EdgeId>(edge), trace[edge]);
+void for_each_hit(const Scanner& scanner, Trace trace, Visit visit) {
+  // A batch is still in the first-level cache when its hits are visited.
+  std::array<HitLine, 128> lines;
+  size_t done = 0;
+  while (trace.size() - done >= kLineSize) {
+    const size_t size = std::min(lines.size(), (trace.size() - done) / kLineSize) * kLineSize;
+    const size_t count = scanner.find(&trace[done], size, lines.data());
+    for (const HitLine& line : std::span(lines).first(count)) {
+      for (uint64_t hits = line.hits; hits != 0; hits &= hits - 1) {
+        const size_t edge = done + line.start + std::countr_zero(hits);
+        visit(static_cast<EdgeId>(edge), trace[edge]);
       }
     }
+    done += size;
   }
-  for (size_t edge = start; edge < trace.size(); ++edge) {
+  for (size_t edge = done; edge < trace.size(); ++edge) {
     if (trace[edge] != 0) visit(static_cast<EdgeId>(edge), trace[edge]);
   }
+}
+
+template <typename Visit>
+void for_each_hit(Trace trace, Visit visit) {
+  for_each_hit(usable_scanners().back(), trace, std::move(visit));
 }
 
 inline std::vector<EdgeId> hit_edges(Trace trace) {
