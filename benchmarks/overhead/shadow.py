@@ -87,7 +87,8 @@ def compare(tools: Toolchain, cores: list[int], seconds: int, repeats: int, fold
         plain, shadow = (float(side.result()["execs_per_sec"]) for side in runs)
         ratios.append(shadow / plain)
         print(f"  map of {int(runs[0].result()['total_edges']):,}: plain {plain:,.0f}/s on core "
-              f"{order[0]}, shadow {shadow:,.0f}/s on core {order[1]}, {ratios[-1]:.1%}", flush=True)
+              f"{order[0]}, shadow {shadow:,.0f}/s on core {order[1]}, {ratios[-1]:.1%}",
+              flush=True)
     return statistics.median(ratios)
 
 

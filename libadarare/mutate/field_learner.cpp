@@ -111,10 +111,11 @@ void FieldLearner::note_raised(std::span<const uint8_t> trace) {
   const uint32_t lost = trace.empty() ? 0 : edges_lost(trace);
   if (lost < std::max<size_t>(2, seed_edges_.size() / 100)) return;
 
-  suspects_[index].loss_to_beat = (lost + 2) / 3;
+  suspects_[index].to_beat = {(lost + 2) / 3, 0};
   const FieldGuesses guesses(seed_, suspects_[index].low_byte, kGrowth);
-  for (const FieldGuess& guess : guesses.best()) {
-    if (raise_alike(guess.field, guesses.best()[0].field)) repairs_.push_back({guess.field, index});
+  for (uint32_t rank = 0; rank < guesses.best().size(); ++rank) {
+    const SizeField& field = guesses.best()[rank].field;
+    if (raise_alike(field, guesses.best()[0].field)) repairs_.push_back({field, index, rank});
   }
 }
 
@@ -122,9 +123,9 @@ void FieldLearner::note_repaired(std::span<const uint8_t> trace) {
   const Repair repair = repairs_.back();
   repairs_.pop_back();
   Suspect& suspect = suspects_[repair.suspect];
-  const uint32_t lost = edges_lost(trace);
-  if (lost >= suspect.loss_to_beat) return;
-  suspect.loss_to_beat = lost;
+  const Cost cost(edges_lost(trace), repair.rank);
+  if (cost >= suspect.to_beat) return;
+  suspect.to_beat = cost;
   std::erase_if(fields_, [&](const SizeField& f) { return low_byte_of(f) == suspect.low_byte; });
   fields_.push_back(repair.field);
 }
@@ -148,7 +149,7 @@ void FieldLearner::advance() {
 bool FieldLearner::is_worth_running(const Repair& repair) const {
   const Suspect& suspect = suspects_[repair.suspect];
   const SizeField& tried = repair.field;
-  return suspect.loss_to_beat > 0 &&
+  return Cost(0, repair.rank) < suspect.to_beat &&
          std::none_of(fields_.begin(), fields_.end(), [&](const SizeField& known) {
            return low_byte_of(known) != suspect.low_byte &&
                   (known.is_cut_by(tried.position, tried.position + tried.width) ||

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "libadarare/mutate/mutant.h"
@@ -41,14 +42,18 @@ class FieldLearner {
  private:
   enum class Phase { kBaseline, kRaising, kRepairing, kDone };
 
+  // How many of the seed's edges a repair loses, and then its rank.
+  using Cost = std::pair<uint32_t, uint32_t>;
+
   struct Suspect {
     uint32_t low_byte;
     float promise;
-    uint32_t loss_to_beat = 0;  // A repair must lose fewer of the seed's edges than this.
+    Cost to_beat;
   };
   struct Repair {
     SizeField field;
     uint32_t suspect;
+    uint32_t rank;  // Among the suspect's guesses, from 0.
   };
 
   void note_baseline(std::span<const uint8_t> trace);
