@@ -1,7 +1,7 @@
 #include "llvm-passes/comparisons/selection.h"
 
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/KnownBits.h>
 
 #include <bit>
@@ -14,6 +14,7 @@ namespace {
 
 // Chance finds the right value of a flag or a field with fewer.
 constexpr int kLeastFreeBits = 4;
+constexpr uint64_t kLargestEasyBound = 256;
 
 llvm::Value* before_cast(llvm::Value* value) {
   return llvm::isa<llvm::ZExtInst, llvm::SExtInst, llvm::TruncInst, llvm::FreezeInst>(value)
@@ -82,13 +83,61 @@ bool may_hold_input(llvm::Value* value, const llvm::DataLayout& layout) {
   return std::popcount((~(known.Zero | known.One)).getZExtValue()) >= kLeastFreeBits;
 }
 
+bool is_ordering(const Site& site) {
+  return site.kind == binary::ComparisonKind::kLess ||
+         site.kind == binary::ComparisonKind::kLessOrEqual;
+}
+
 // A minimum, a maximum or a clamp. These fill inner loops, and guard no code.
-bool only_orders_values(const Site& site) {
-  const auto* test = llvm::dyn_cast<llvm::ICmpInst>(site.instruction);
-  return test != nullptr && !test->isEquality() &&
-         llvm::all_of(test->users(), [](const llvm::User* user) {
-           return llvm::isa<llvm::SelectInst>(user) && !user->getType()->isIntegerTy(1);
-         });
+bool only_picks_values(const llvm::Instruction& test) {
+  return llvm::all_of(test.users(), [](const llvm::User* user) {
+    return llvm::isa<llvm::SelectInst>(user) && !user->getType()->isIntegerTy(1);
+  });
+}
+
+// The PHIs among the terms of a sum. An unrolled loop adds its step several times over.
+llvm::SmallVector<const llvm::PHINode*, 2> phis_in_sum(const llvm::Value* sum) {
+  constexpr size_t kMostTerms = 32;
+  llvm::SmallVector<const llvm::Value*, kMostTerms> terms{sum};
+  llvm::SmallVector<const llvm::PHINode*, 2> phis;
+  for (size_t i = 0; i < std::min(terms.size(), kMostTerms); ++i) {
+    if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(terms[i])) phis.push_back(phi);
+    if (const auto* addition = llvm::dyn_cast<llvm::AddOperator>(terms[i])) {
+      llvm::append_range(terms, addition->operand_values());
+    } else if (const auto* part = llvm::dyn_cast<llvm::ExtractValueInst>(terms[i])) {
+      // This is how UBSan adds.
+      const auto* checked = llvm::dyn_cast<llvm::WithOverflowInst>(part->getAggregateOperand());
+      if (checked != nullptr && checked->getBinaryOp() == llvm::Instruction::Add) {
+        terms.append({checked->getLHS(), checked->getRHS()});
+      }
+    }
+  }
+  return phis;
+}
+
+// A position that a loop advances by any step. `position + length` is not one, unless the loop
+// goes on from there.
+bool is_running_total(const llvm::Value* value) {
+  return llvm::any_of(phis_in_sum(value), [&](const llvm::PHINode* phi) {
+    return llvm::any_of(phi->incoming_values(), [&](const llvm::Value* next) {
+      return (value == phi || value == next) && llvm::is_contained(phis_in_sum(next), phi);
+    });
+  });
+}
+
+// Havoc writes 0 and small numbers at every width, and so gets to both sides of these. But LLVM
+// may write `x == y` as `x - y == 0`, and a range as `x - low < size`.
+bool has_easy_constant(const Site& site) {
+  const auto* constant = llvm::dyn_cast_or_null<llvm::ConstantInt>(site.right);
+  if (constant == nullptr) return false;
+  const llvm::Value* left = before_cast(site.left);
+  const auto* sum = llvm::dyn_cast<llvm::AddOperator>(left);
+  if (is_ordering(site)) {
+    const bool is_range = sum != nullptr && llvm::isa<llvm::ConstantInt>(sum->getOperand(1));
+    return !is_range && constant->getValue().abs().ule(kLargestEasyBound);
+  }
+  return constant->isZero() && sum == nullptr && !llvm::isa<llvm::SubOperator>(left) &&
+         llvm::Operator::getOpcode(left) != llvm::Instruction::Xor;
 }
 
 }  // namespace
@@ -98,7 +147,8 @@ bool is_worth_recording(const Site& site, const points_to::Sanitizers& sanitizer
   if (instruction.hasMetadata("nosanitize")) return false;
   if (binary::compares_bytes(site.kind)) return true;
   if (site.right != nullptr && llvm::all_of(instruction.users(), is_sanitizer_branch)) return false;
-  if (only_orders_values(site)) return false;
+  if (has_easy_constant(site) || (is_ordering(site) && only_picks_values(instruction)))
+    return false;
 
   bool sees_input = false;
   for (llvm::Value* operand : {site.left, site.right}) {
@@ -108,6 +158,7 @@ bool is_worth_recording(const Site& site, const points_to::Sanitizers& sanitizer
         is_result_of_site(*source)) {
       return false;
     }
+    if (is_ordering(site) && is_running_total(source)) return false;
     sees_input = sees_input || may_hold_input(operand, instruction.getModule()->getDataLayout());
   }
   return sees_input;

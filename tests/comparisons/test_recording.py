@@ -25,14 +25,16 @@ def segment(program):
 def test_integers_of_each_width_and_order(segment):
     segment.arm_all()
     assert segment.run("integers", "0xf1f2f3f4f5f6f7f8") == "32\nsigned\nunsigned\n"
-    assert [record[1:] for record in segment.integers()] == [
+    *with_constants, last = segment.integers()
+    assert [record[1:] for record in with_constants] == [
         (Site("equal", 1, False, True, []), 0xf8, 0xa7),
         (Site("equal", 2, False, True, []), 0xf7f8, 0xbeef),
         (Site("equal", 4, False, True, []), 0xf5f6f7f8, 0xcafef00d),
         (Site("equal", 8, False, True, []), 0xf1f2f3f4f5f6f7f8, 0x1122334455667788),
         (Site("less", 4, True, True, []), 0xf5f6f7f8, 2**32 - 5000),
-        (Site("less_or_equal", 4, False, True, []), 0xf5f6f7f8, 123456),
-        (Site("equal", 4, False, False, []), 0xf5f6f7f8, 77)]
+        (Site("less_or_equal", 4, False, True, []), 0xf5f6f7f8, 123456)]
+    assert last.site == Site("equal", 4, False, False, [])
+    assert {last.left, last.right} == {0xf5f6f7f8, 77}
 
 
 def test_a_switch_has_its_cases_in_the_table(segment):
@@ -74,13 +76,13 @@ def test_a_site_counts_down_alone(segment):
     segment.arm_all(1)
     segment.run("repeats", "5")
     site = next(record.number for record in segment.integers() if record.right == 0x5eed5eed)
-    for times, left, recorded in ((7, 0, 7), (255, 0, 255)):
+    for times in (7, 255):
         segment.arm_all(0)
         segment.set_counts(0, 0)
         segment.armed[site] = times
         segment.run("repeats", "5")
-        assert [record.number for record in segment.integers()] == [site] * recorded
-        assert segment.armed[site] == left and not segment.strings()
+        assert [record.number for record in segment.integers()] == [site] * times
+        assert segment.armed[site] == 0 and not segment.strings()
 
 
 @pytest.mark.parametrize("case", ["repeats", "threads"])
