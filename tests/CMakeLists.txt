@@ -25,6 +25,7 @@ adarare_unit_tests(learn adarare_learn adarare_support)
 adarare_unit_tests(control adarare_control)
 adarare_unit_tests(coverage adarare_coverage)
 adarare_unit_tests(audit adarare_audit)
+adarare_unit_tests(search adarare_search)
 adarare_unit_tests(host adarare_host)
 adarare_unit_tests(triage adarare_triage)
 

@@ -27,6 +27,7 @@ class EdgeHistory {
   // The mean of 1/sqrt(1 + hits) over the trace's edges, before counting it as `weight` executions.
   double measure_rarity(Trace trace, uint64_t weight);
 
+  uint64_t hits(EdgeId edge) const { return edge < hits_.size() ? hits_[edge] : 0; }
   uint64_t edges_covered() const { return edges_covered_; }
 
   // Of the edges that were ever hit.

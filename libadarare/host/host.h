@@ -36,7 +36,8 @@ class Host {
   virtual void dry_run_ended() {}
   // `fed` says that an ensemble handed in the input, which then earns nothing.
   virtual void before_run(Bytes input, bool fed) = 0;
-  virtual void before_selection() {}
+  // The last execution is over, and the next has not been announced.
+  virtual void between_runs() {}
   // The input of the last run has joined the queue.
   virtual void queued(coverage::SeedId seed) = 0;
   virtual void pick_factors_changed() {}

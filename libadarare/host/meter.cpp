@@ -57,11 +57,14 @@ void Meter::note_replay(coverage::Trace trace, coverage::Counts counts,
   }
 }
 
-bool Meter::note_execution(coverage::Trace trace, bool timed_out, Clock::time_point now) {
+bool Meter::note_execution(coverage::Trace trace, bool timed_out, Clock::time_point now,
+                           std::optional<coverage::SeedId> parent) {
   ++executions_;
   window_.count_execution(timed_out);
   const uint64_t weight = sampler_.count_execution();
-  if (weight > 0 && measures_coverage_ && !trace.empty()) sample_rarity(trace, weight, now);
+  if (weight > 0 && measures_coverage_ && !trace.empty()) {
+    sample_rarity(trace, weight, now, parent.value_or(selected_));
+  }
   return window_.is_due(now);
 }
 
@@ -78,10 +81,11 @@ control::Telemetry Meter::close_window(Clock::time_point now) {
   return closed;
 }
 
-void Meter::sample_rarity(coverage::Trace trace, uint64_t weight, Clock::time_point now) {
+void Meter::sample_rarity(coverage::Trace trace, uint64_t weight, Clock::time_point now,
+                          coverage::SeedId parent) {
   const double rarity = observer_.edges().measure_rarity(trace, weight);
   window_.count_rarity(rarity, weight);
-  observer_.seeds()[selected_].add_rarity(rarity);
+  observer_.seeds()[parent].add_rarity(rarity);
   sampler_.scanned(this->now() - now, now - std::exchange(last_sample_, now));
 }
 

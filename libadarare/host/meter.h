@@ -42,8 +42,10 @@ class Meter {
   void note_replay(coverage::Trace trace, coverage::Counts counts, std::optional<uint64_t> content);
 
   // Every execution after start(). `trace` is empty unless it is a mutant's, and can be read.
-  // Returns whether the window is due to close.
-  bool note_execution(coverage::Trace trace, bool timed_out, Clock::time_point now);
+  // `parent` is for a mutant of another seed than the selected one. Returns whether the window is
+  // due to close.
+  bool note_execution(coverage::Trace trace, bool timed_out, Clock::time_point now,
+                      std::optional<coverage::SeedId> parent);
 
   void note_comparison(uint32_t site, uint64_t distance, uint32_t matched_bytes) {
     comparisons_.observe(site, distance, matched_bytes);
@@ -60,7 +62,8 @@ class Meter {
   coverage::Observer& observer() { return observer_; }
 
  private:
-  void sample_rarity(coverage::Trace trace, uint64_t weight, Clock::time_point now);
+  void sample_rarity(coverage::Trace trace, uint64_t weight, Clock::time_point now,
+                     coverage::SeedId parent);
 
   coverage::Observer observer_;
   coverage::Sampler sampler_;

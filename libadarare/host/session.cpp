@@ -9,7 +9,8 @@
 namespace adarare::host {
 
 Session::Session(Instance instance, config::Settings settings, mutate::Dictionary tokens,
-                 uint64_t target_hash, audit::Inheritance earlier)
+                 std::optional<search::Mechanisms> mechanisms, uint64_t target_hash,
+                 audit::Inheritance earlier)
     : instance_(std::move(instance)),
       settings_(std::move(settings)),
       steers_(settings_.text("AFL_ADARARE_MODE") == "active"),
@@ -23,7 +24,13 @@ Session::Session(Instance instance, config::Settings settings, mutate::Dictionar
              settings_.flag("AFL_ADARARE_TELEMETRY"), random_.next()),
       havoc_(std::move(tokens), random_.next()),
       host_(std::make_unique<StockHost>(instance_.folder, meter_,
-                                        static_cast<ExecutionSink&>(*this))) {}
+                                        static_cast<ExecutionSink&>(*this))) {
+  if (mechanisms) {
+    search_ = std::make_unique<SearchStage>(std::move(*mechanisms),
+                                            settings_.real("AFL_ADARARE_SEARCH") / 100, havoc_,
+                                            meter_, random_.next());
+  }
+}
 
 Session::~Session() {
   if (campaign_) campaign_->save_checkpoint();
@@ -33,35 +40,49 @@ void Session::queue_new_entry(const char* file) {
   // Initial seeds are announced before they have run. Newer releases also announce them once under
   // the name that they have in the input folder.
   if (campaign_) {
-    host_->queued(meter_.seed_named(file));
+    host_->queued(seed_named(file));
   } else if (std::filesystem::path(file).parent_path() == instance_.folder / "queue") {
-    meter_.seed_named(file);
+    seed_named(file);
   }
 }
 
 void Session::queue_get(const char* file) {
-  host_->before_selection();
+  host_->between_runs();
   turn_started_ = false;
-  meter_.select(meter_.seed_named(file));
+  meter_.select(seed_named(file));
   if (!campaign_) start_campaign();
 }
 
 uint32_t Session::fuzz_count(Bytes seed) {
   // afl-fuzz asks again in each round of its splice stage, with an input that is not the seed.
   if (!campaign_ || std::exchange(turn_started_, true)) return 0;
-  const uint32_t inputs = steers_ && !host_->havoc_is_steered() ? own_stage_length() : 0;
+  uint32_t inputs = 0;
+  if (search_) {
+    inputs = search_->start_turn(instance_.custom_mutators_only);
+  } else if (steers_ && !host_->havoc_is_steered()) {
+    inputs = own_stage_length();
+  }
   meter_.observer().start_turn(meter_.selected(), as_text(seed));
   return inputs;
 }
 
 std::span<uint8_t> Session::fuzz(Bytes seed, Bytes donor, size_t max_size) {
-  return havoc_.mutate(seed, donor, max_size,
-                       {.token_share = knobs_.token_percent / 100, .stack_factor = knobs_.havoc});
+  const mutate::HavocKnobs knobs = {.token_share = knobs_.token_percent / 100,
+                                    .stack_factor = knobs_.havoc};
+  if (!search_) return havoc_.mutate(seed, donor, max_size, knobs);
+  host_->between_runs();
+  return search_->next({meter_.selected(), donor, max_size, knobs});
 }
 
 bool Session::post_process(Bytes input) {
   host_->before_run(input, false);
+  if (search_) search_->before_run();
   return true;
+}
+
+void Session::before_import(Bytes input) {
+  host_->before_run(input, true);
+  if (search_) search_->before_import();
 }
 
 void Session::attach(const adarare_host& afl) {
@@ -92,13 +113,20 @@ void Session::comparisons(std::span<const adarare_comparison> sites) {
 }
 
 void Session::executed(coverage::Trace trace, bool timed_out, Clock::time_point now) {
-  if (!meter_.note_execution(trace, timed_out, now)) return;
+  const auto parent = search_ ? search_->executed(trace, now) : std::nullopt;
+  if (!meter_.note_execution(trace, timed_out, now, parent)) return;
   adarare_totals totals = host_->totals();
   totals.havoc_execs += havoc_.counts().inputs;
   totals.havoc_steps += havoc_.counts().steps;
   totals.token_steps += havoc_.counts().token_steps;
   campaign_->close_window(now, totals);
   adopt_choice();
+}
+
+coverage::SeedId Session::seed_named(const char* file) {
+  const coverage::SeedId seed = meter_.seed_named(file);
+  if (search_) search_->note_seed(seed, file);
+  return seed;
 }
 
 void Session::start_campaign() {

@@ -10,6 +10,7 @@
 #include "libadarare/host/campaign.h"
 #include "libadarare/host/instance.h"
 #include "libadarare/host/patched_host.h"
+#include "libadarare/host/search_stage.h"
 #include "libadarare/host/stage_length.h"
 #include "libadarare/mutate/havoc.h"
 
@@ -20,7 +21,8 @@ class Session final : public Steering, ExecutionSink {
  public:
   // Takes the host to be stock until attach() is called.
   Session(Instance instance, config::Settings settings, mutate::Dictionary tokens,
-          uint64_t target_hash, audit::Inheritance earlier);
+          std::optional<search::Mechanisms> mechanisms, uint64_t target_hash,
+          audit::Inheritance earlier);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session() override;
@@ -30,7 +32,7 @@ class Session final : public Steering, ExecutionSink {
   uint32_t fuzz_count(Bytes seed) override;
   std::span<uint8_t> fuzz(Bytes seed, Bytes donor, size_t max_size) override;
   bool post_process(Bytes input) override;
-  void before_import(Bytes input) override { host_->before_run(input, true); }
+  void before_import(Bytes input) override;
   void was_parked(Clock::duration time) override { meter_.leave_out(time); }
 
   // The rest need attach() first.
@@ -44,6 +46,7 @@ class Session final : public Steering, ExecutionSink {
 
  private:
   void executed(coverage::Trace trace, bool timed_out, Clock::time_point now) override;
+  coverage::SeedId seed_named(const char* file);
   void start_campaign();
   void adopt_choice();
   uint32_t own_stage_length();
@@ -59,6 +62,7 @@ class Session final : public Steering, ExecutionSink {
   Meter meter_;
   mutate::Havoc havoc_;
   StageLength stage_length_;
+  std::unique_ptr<SearchStage> search_;  // takes the place of the plain havoc stage
   std::unique_ptr<Host> host_;
   PatchedHost* patched_ = nullptr;    // host_, once attached
   std::optional<Campaign> campaign_;  // from the end of the dry run

@@ -43,6 +43,28 @@ mutate::Dictionary read_tokens(const Instance& instance) {
   return tokens;
 }
 
+// A target that the wrapper did not build is searched with what needs nothing from the compiler.
+std::optional<search::Mechanisms> read_mechanisms(const Instance& instance,
+                                                  const config::Settings& settings) {
+  if (settings.real("AFL_ADARARE_SEARCH") == 0) return std::nullopt;
+  search::Mechanisms mechanisms = {.frontier = settings.flag("AFL_ADARARE_FRONTIER"),
+                                   .text = settings.flag("AFL_ADARARE_TEXT"),
+                                   .fields = settings.flag("AFL_ADARARE_FIELDS"),
+                                   .tuner = settings.flag("AFL_ADARARE_TUNER")};
+  if (!instance.target) return mechanisms;
+  try {
+    if (const auto map = binary::read_program_map(*instance.target)) {
+      mechanisms.prospects.emplace(*map);
+    }
+    if (settings.flag("AFL_ADARARE_SOLVER")) {
+      mechanisms.comparisons = binary::read_comparison_table(*instance.target);
+    }
+  } catch (const Error& problem) {
+    warn(fmt::format("{} The search goes on with less.", problem.what()));
+  }
+  return mechanisms;
+}
+
 // 0 for a target that cannot be read, which then counts as unchanged on a resume.
 uint64_t hash_target(const Instance& instance) {
   try {
@@ -75,6 +97,7 @@ std::unique_ptr<Session> start_session(Instance instance, uint32_t afl_seed) {
         mode);
   }
   mutate::Dictionary tokens = mode == "active" ? read_tokens(instance) : mutate::Dictionary();
+  auto mechanisms = mode == "active" ? read_mechanisms(instance, settings) : std::nullopt;
 
   // Even when off, or a later resume would take another campaign's files for this one's.
   if (!instance.resuming) audit::discard_earlier_run(instance.folder);
@@ -85,7 +108,7 @@ std::unique_ptr<Session> start_session(Instance instance, uint32_t afl_seed) {
   for (const std::string& warning : earlier.warnings) warn(warning);
   insist_on_dry_run_if_needed(instance.folder, !earlier.coverage.edges.empty());
   return std::make_unique<Session>(std::move(instance), std::move(settings), std::move(tokens),
-                                   target, std::move(earlier));
+                                   std::move(mechanisms), target, std::move(earlier));
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ class StockHost final : public Host {
 
   void dry_run_ended() override;
   void before_run(Bytes input, bool fed) override;
-  void before_selection() override { finish_run(meter_.now()); }
+  void between_runs() override { finish_run(meter_.now()); }
   void queued(coverage::SeedId seed) override;
 
   adarare_totals totals() override;

@@ -10,6 +10,18 @@ double draw_open_unit(Random& random) {
   return (static_cast<double>(random.next() >> 12) + 0.5) * 0x1p-52;
 }
 
+}  // namespace
+
+// Marsaglia's polar method.
+double draw_normal(Random& random) {
+  while (true) {
+    const double x = 2 * random.uniform() - 1;
+    const double y = 2 * random.uniform() - 1;
+    const double square = x * x + y * y;
+    if (square > 0 && square < 1) return x * std::sqrt(-2 * std::log(square) / square);
+  }
+}
+
 // Marsaglia and Tsang's rejection method, which holds for a shape of at least 1.
 double draw_gamma(Random& random, double shape) {
   const double centre = shape - 1.0 / 3;
@@ -20,18 +32,6 @@ double draw_gamma(Random& random, double shape) {
     const double cube = root * root * root;
     const double bound = normal * normal / 2 + centre * (1 - cube + std::log(cube));
     if (std::log(draw_open_unit(random)) < bound) return centre * cube;
-  }
-}
-
-}  // namespace
-
-// Marsaglia's polar method.
-double draw_normal(Random& random) {
-  while (true) {
-    const double x = 2 * random.uniform() - 1;
-    const double y = 2 * random.uniform() - 1;
-    const double square = x * x + y * y;
-    if (square > 0 && square < 1) return x * std::sqrt(-2 * std::log(square) / square);
   }
 }
 

@@ -8,6 +8,9 @@ namespace adarare::learn {
 // Mean 0 and variance 1.
 double draw_normal(Random& random);
 
+// With scale 1. The shape must be at least 1.
+double draw_gamma(Random& random, double shape);
+
 // Both shapes must be at least 1.
 double draw_beta(Random& random, double alpha, double beta);
 

@@ -1,28 +1,14 @@
 // The library's side of adarare_hooks.h, driven by a host that the test plays.
 #include <cstdlib>
-#include <new>
 #include <thread>
 
 #include "afl-patches/adarare_hooks.h"
 #include "libadarare/audit/files.h"
 #include "libadarare/audit/log_reader.h"
 #include "libadarare/host/turn_board.h"
+#include "tests/harness/allocations.h"
 #include "tests/harness/catch.h"
 #include "tests/harness/scratch_folder.h"
-
-namespace {
-size_t allocations = 0;
-bool memory_is_exhausted = false;
-}  // namespace
-
-void* operator new(size_t size) {
-  ++allocations;
-  void* memory = memory_is_exhausted ? nullptr : std::malloc(size);
-  if (memory == nullptr) throw std::bad_alloc();
-  return memory;
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, size_t) noexcept { std::free(memory); }
 
 extern "C" {
 void* afl_custom_init(void* afl, unsigned int seed);
@@ -37,6 +23,9 @@ size_t afl_custom_post_process(void* data, uint8_t* input, size_t size, uint8_t*
 
 namespace adarare::host {
 namespace {
+
+using testing::allocations;
+using testing::memory_is_exhausted;
 
 struct PlayedHost {
   using Variables = std::vector<std::pair<const char*, std::string>>;

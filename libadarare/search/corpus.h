@@ -1,0 +1,52 @@
+// The fuzzer's queue, as files. They are read when needed, so memory does not grow with their
+// size, and a seed that the fuzzer has trimmed is used as trimmed.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "libadarare/coverage/seeds.h"
+#include "libadarare/mutate/size_field.h"
+
+namespace adarare::search {
+
+using Bytes = std::span<const uint8_t>;
+using coverage::SeedId;
+
+struct CorpusEntry {
+  std::string file;
+  size_t size = 0;  // when it was last read
+  uint64_t mutants = 0;
+  double seconds = 0;  // that its mutants took
+
+  bool fields_are_known = false;
+  uint8_t field_count = 0;
+  std::array<mutate::SizeField, 12> field_storage{};
+
+  std::span<const mutate::SizeField> fields() const { return {field_storage.data(), field_count}; }
+  void set_fields(std::span<const mutate::SizeField> learned);
+};
+
+class Corpus {
+ public:
+  Corpus();
+
+  // Ids count from 0.
+  void add(std::string file) { entries_.push_back({.file = std::move(file)}); }
+  size_t size() const { return entries_.size(); }
+  CorpusEntry& operator[](SeedId id) { return entries_[id]; }
+  const CorpusEntry& operator[](SeedId id) const { return entries_[id]; }
+
+  // Up to mutate::kMaxInputSize bytes, valid until another seed is read. Empty if the file cannot
+  // be read. Does not allocate.
+  Bytes read(SeedId id);
+
+ private:
+  std::vector<CorpusEntry> entries_;
+  std::vector<uint8_t> buffer_;
+};
+
+}  // namespace adarare::search

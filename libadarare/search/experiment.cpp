@@ -1,0 +1,66 @@
+#include "libadarare/search/experiment.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cstring>
+
+namespace adarare::search {
+namespace {
+
+// As much of the text as there is room for replaces `length` bytes, or as many as are left.
+void put_text(mutate::Mutant& input, size_t offset, size_t length, std::string_view text) {
+  length = std::min(length, input.size() - offset);
+  text = text.substr(0, length + input.room());
+  if (text.empty()) return;
+  std::memcpy(input.replace(offset, length, text.size()), text.data(), text.size());
+}
+
+}  // namespace
+
+Decimal::Decimal(int64_t number)
+    : size_(std::to_chars(digits_.begin(), digits_.end(), number).ptr - digits_.data()) {}
+
+bool add_at(mutate::Mutant& input, const Lever& lever, unsigned width, int64_t amount) {
+  const bool downwards = lever.order == ByteOrder::kBig;
+  const size_t reach = downwards ? lever.offset + 1 : input.size() - lever.offset;
+  bool carried = false;
+  __int128_t carry = amount;
+  for (size_t i = 0; i < std::min<size_t>(width, reach) && carry != 0; ++i) {
+    uint8_t& byte = *input.at(downwards ? lever.offset - i : lever.offset + i);
+    carry += byte;
+    byte = static_cast<uint8_t>(carry);
+    carry >>= 8;
+    carried = carried || (carry != 0 && width > 1);
+  }
+  return carried;
+}
+
+int64_t amount_to_pull(const Pull& pull, const ComparisonSite& site, const Comparison& seen) {
+  const __int128_t change = site.kind == ComparisonKind::kSwitch
+                                ? as_signed(site.cases[pull.case_index] - seen.left, site.width)
+                                : change_to_turn(site, seen);
+  const __int128_t amount = change / pull.lever.slope;
+  if (change % pull.lever.slope == 0) return static_cast<int64_t>(amount);
+  // A bound can be overshot, but equality cannot.
+  const bool is_exact =
+      site.kind == ComparisonKind::kSwitch || (site.kind == ComparisonKind::kEqual && !seen.holds);
+  if (is_exact) return 0;
+  return static_cast<int64_t>(amount + ((change < 0) == (pull.lever.slope < 0) ? 1 : -1));
+}
+
+void substitute(mutate::Mutant& input, const Substitute& change, const Target& target,
+                const ComparisonSite& site) {
+  if (!compares_bytes(site)) {
+    const uint64_t step = change_to_turn(site, target.before);
+    const uint64_t wanted =
+        operand(target.before, change.found) + (change.found == Side::kLeft ? step : -step);
+    put_text(input, change.offset, change.length, Decimal(as_signed(wanted, site.width)).text());
+    return;
+  }
+  std::string_view wanted = operand(target.bytes, opposite(change.found));
+  // A word that was cut out of a text has its terminator only in the target's copy.
+  if (change.length > 0 && wanted.ends_with('\0')) wanted.remove_suffix(1);
+  put_text(input, change.offset, change.length > 0 ? change.length : wanted.size(), wanted);
+}
+
+}  // namespace adarare::search

@@ -1,0 +1,201 @@
+#include "libadarare/search/search.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+
+namespace adarare::search {
+namespace {
+
+constexpr uint32_t kBurstInputs = 32;
+constexpr double kActivityMemory = 64;
+
+}  // namespace
+
+Search::Search(Mechanisms mechanisms, mutate::Havoc& havoc, const coverage::EdgeHistory& history,
+               uint64_t random_seed)
+    : follows_frontier_(mechanisms.frontier),
+      knows_text_(mechanisms.text),
+      learns_fields_(mechanisms.fields),
+      havoc_(havoc),
+      history_(history),
+      random_(random_seed),
+      frontier_(std::move(mechanisms.prospects)),
+      tuner_(mechanisms.tuner),
+      activities_(kActivityMemory) {
+  if (mechanisms.comparisons) {
+    comparisons_ =
+        std::make_unique<Comparisons>(std::move(*mechanisms.comparisons), random_.next());
+  }
+}
+
+void Search::add_seed(std::string file, bool is_own) {
+  if (comparisons_) comparisons_->goals.fit_seeds(corpus_.size() + 1);
+  makers_.resize(corpus_.size());
+  makers_.push_back(is_own ? last_maker_ : Maker());
+  corpus_.add(std::move(file));
+}
+
+std::span<uint8_t> Search::next(const Offer& offer, Time now) {
+  executed({}, now);  // another mutator may have dropped the last input
+  run_started_ = now;
+  if (surveyed_ < corpus_.size()) {
+    last_maker_ = {};
+    return start_survey(offer.max_size);
+  }
+  if (burst_.inputs_left == 0) start_burst(offer, now);
+  last_maker_ = burst_.maker;
+  if (last_maker_.activity == kSolving) return comparisons_->solver.next();
+  if (last_maker_.activity == kHavoc) return mutate(offer);
+  const std::span<uint8_t> input = field_learner_.next();
+  return input.first(std::clamp<size_t>(offer.max_size, 1, input.size()));
+}
+
+std::optional<SeedId> Search::executed(coverage::Trace trace, Time now) {
+  if (!run_started_) return std::nullopt;
+  const double seconds = std::chrono::duration<double>(now - *run_started_).count();
+  run_started_.reset();
+  const SeedId parent = last_maker_.activity == kSurveying ? surveyed_ : burst_.seed;
+  observe(trace, seconds);
+  return parent;
+}
+
+void Search::observe(coverage::Trace trace, double seconds) {
+  switch (last_maker_.activity) {
+    case kSurveying:
+      return finish_survey(trace, seconds);
+    case kLearningFields:
+      field_learner_.observe(trace);
+      if (!field_learner_.done()) return;
+      corpus_[burst_.seed].set_fields(field_learner_.fields());
+      burst_.inputs_left = 0;
+      return;
+    case kSolving:
+      comparisons_->solver.observe();
+      comparisons_->tracer.reset();
+      account(seconds);
+      if (comparisons_->solver.done()) burst_.inputs_left = 0;
+      return;
+    case kHavoc:
+      return account(seconds);
+  }
+}
+
+// Each seed is run once more, to see its edges and comparisons whoever found it.
+std::span<uint8_t> Search::start_survey(size_t max_size) {
+  survey_input_.reset(corpus_.read(surveyed_), max_size);
+  if (comparisons_) comparisons_->tracer.arm_each(comparisons_->goals.quotas());
+  return survey_input_.bytes();
+}
+
+void Search::finish_survey(coverage::Trace trace, double seconds) {
+  constexpr double kBytesThatComeFree = 32;
+  // The run may only have been dropped, or have timed out by bad luck.
+  is_second_survey_ = trace.empty() && !is_second_survey_;
+  const SeedId seed = is_second_survey_ ? surveyed_ : surveyed_++;
+  // One run is a noisy measure, so time counts only where it stands out.
+  const double cost = (kBytesThatComeFree + static_cast<double>(corpus_[seed].size)) *
+                      (seconds + 2 * usual_seconds());
+  if (comparisons_) {
+    Goals& goals = comparisons_->goals;
+    comparisons_->tracer.for_each([&](const Comparison& seen, uint32_t, const void*) {
+      goals.note(seen);
+      goals.offer(seen, seed, cost);
+    });
+    comparisons_->tracer.reset();
+  }
+  if (!trace.empty()) reward(makers_[seed], frontier_.add(seed, trace, cost, random_));
+}
+
+// New code is the aim. A new context or a new count of a loop is at best a step towards it.
+void Search::reward(const Maker& maker, Novelty novelty) {
+  if (maker.activity != kHavoc && maker.activity != kSolving) return;
+  const double finds = novelty.code > 0 ? 1 : novelty.contexts > 0 ? 0.15 : 0.05;
+  activities_.earn(maker.activity, finds);
+  if (maker.activity == kHavoc) tuner_.earn(maker.recipe, finds);
+}
+
+void Search::start_burst(const Offer& offer, Time now) {
+  // A seed whose mutants are slow, or time out, does not get more time for that.
+  burst_ = {.inputs_left = kBurstInputs, .seconds_left = 4 * kBurstInputs * usual_seconds()};
+  const bool can_solve =
+      comparisons_ && (!comparisons_->solver.done() || comparisons_->goals.has_seed());
+  const size_t activity =
+      activities_.pick(random_, [&](size_t option) { return option == kHavoc || can_solve; });
+  if (activity == kSolving && start_solving(offer.max_size)) return;
+  if (follows_frontier_) refresh_frontier_if_due(now);
+  start_havoc(offer);
+}
+
+bool Search::start_solving(size_t max_size) {
+  if (comparisons_->solver.done()) {
+    const std::optional<SeedId> seed = comparisons_->goals.take_seed();
+    if (!seed) return false;
+    comparisons_->solver.start(corpus_.read(*seed), max_size);
+    solved_seed_ = *seed;
+  }
+  burst_.seed = solved_seed_;
+  burst_.maker.activity = kSolving;
+  return true;
+}
+
+void Search::start_havoc(const Offer& offer) {
+  // By then the fields have a good chance of being used, and learning them costs little beside it.
+  const uint64_t kMutantsBeforeFields = 2048;
+  constexpr double kShareThatKeepsFields = 0.75;
+
+  const std::optional<Frontier::Pick> pick = frontier_.pick(random_);
+  burst_.seed = pick ? pick->seed : offer.seed;
+  if (pick) burst_.edge = pick->edge;
+  parent_.reset(corpus_.read(burst_.seed), offer.max_size);
+  CorpusEntry& entry = corpus_[burst_.seed];
+  const bool is_text = mutate::looks_like_text(parent_.bytes());
+
+  if (learns_fields_ && !is_text && !entry.fields_are_known &&
+      entry.mutants >= kMutantsBeforeFields) {
+    field_learner_.start(parent_.bytes(), random_.next());
+    if (!field_learner_.done()) {
+      burst_.maker.activity = kLearningFields;
+      return;
+    }
+    entry.set_fields({});
+  }
+  burst_.maker = {kHavoc, tuner_.pick(random_, knows_text_ && is_text)};
+  burst_.keeps_fields = random_.chance(kShareThatKeepsFields);
+}
+
+void Search::refresh_frontier_if_due(Time now) {
+  if (now < next_refresh_) return;
+  frontier_.refresh(history_, corpus_, usual_seconds());
+  next_refresh_ = now + frontier_.refresh_interval();
+}
+
+std::span<uint8_t> Search::mutate(const Offer& offer) {
+  const Tuner::Choice& choice = burst_.maker.recipe;
+  const uint64_t depth = random_.round(choice.draw_depth(random_) * offer.knobs.stack_factor);
+  mutate::Recipe recipe = {choice.group, std::max<uint32_t>(1, depth), offer.knobs.token_share};
+  if (burst_.keeps_fields) recipe.fields = corpus_[burst_.seed].fields();
+  return havoc_.follow(recipe, parent_.bytes(), offer.donor, offer.max_size);
+}
+
+void Search::account(double seconds) {
+  activities_.spend(burst_.maker.activity, seconds);
+  burst_.seconds_left -= seconds;
+  burst_.inputs_left = burst_.seconds_left > 0 ? burst_.inputs_left - 1 : 0;
+  if (burst_.maker.activity != kHavoc) return;
+
+  ++havoc_inputs_;
+  havoc_seconds_ += seconds;
+  tuner_.spend(burst_.maker.recipe, seconds);
+  ++corpus_[burst_.seed].mutants;
+  corpus_[burst_.seed].seconds += seconds;
+  if (burst_.edge) frontier_.charge(*burst_.edge, seconds / usual_seconds());
+}
+
+double Search::usual_seconds() const {
+  constexpr double kFirstGuess = 1e-4;
+  return (havoc_seconds_ + kFirstGuess) / static_cast<double>(havoc_inputs_ + 1);
+}
+
+}  // namespace adarare::search

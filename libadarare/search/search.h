@@ -1,0 +1,130 @@
+// A stage that chooses its own seeds and its own ways to change them, from what the compiler left
+// in the target. docs/search.md describes it. It knows nothing of AFL++, and is given the time.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "libadarare/mutate/field_learner.h"
+#include "libadarare/search/frontier.h"
+#include "libadarare/search/solver.h"
+#include "libadarare/search/tuner.h"
+
+namespace adarare::search {
+
+using Time = std::chrono::steady_clock::time_point;
+
+struct Mechanisms {
+  bool frontier = true;
+  bool text = true;
+  bool fields = true;
+  bool tuner = true;
+  std::optional<Prospects> prospects;
+  std::optional<binary::ComparisonTable> comparisons;  // nothing switches the solver off
+};
+
+// What the fuzzer offers for one input.
+struct Offer {
+  SeedId seed = 0;  // whose turn it is
+  Bytes donor;
+  size_t max_size = 0;
+  mutate::HavocKnobs knobs{};
+};
+
+// Call next(), run its input, and call executed(). Only taking note of a new seed allocates.
+class Search {
+ public:
+  // `havoc` and `history` must outlive it. Throws Error if the solver can get no shared memory.
+  Search(Mechanisms mechanisms, mutate::Havoc& havoc, const coverage::EdgeHistory& history,
+         uint64_t random_seed);
+
+  // Ids count from 0. `is_own` says that it is the input that next() gave last.
+  void add_seed(std::string file, bool is_own);
+  size_t seed_count() const { return corpus_.size(); }
+
+  // Not empty, valid until the next call, and followed by writable slack.
+  std::span<uint8_t> next(const Offer& offer, Time now);
+
+  // `trace` is empty if the run failed. Returns the seed that the input came from, or nothing, and
+  // does nothing, if no input of next() is waiting for its result.
+  std::optional<SeedId> executed(coverage::Trace trace, Time now);
+
+  // Null without the solver.
+  Tracer* tracer() { return comparisons_ ? &comparisons_->tracer : nullptr; }
+
+ private:
+  enum Activity : uint8_t { kHavoc, kSolving, kLearningFields, kSurveying };
+
+  // What made an input.
+  struct Maker {
+    Activity activity = kSurveying;
+    Tuner::Choice recipe;
+  };
+
+  // A few inputs in a row, made in one way.
+  struct Burst {
+    Maker maker;
+    SeedId seed = 0;
+    std::optional<EdgeId> edge;
+    bool keeps_fields = false;
+    uint32_t inputs_left = 0;
+    double seconds_left = 0;
+  };
+
+  struct Comparisons {
+    Comparisons(binary::ComparisonTable table, uint64_t random_seed)
+        : tracer(std::move(table)), goals(tracer.sites()), solver(tracer, goals, random_seed) {}
+
+    Tracer tracer;
+    Goals goals;
+    Solver solver;
+  };
+
+  std::span<uint8_t> start_survey(size_t max_size);
+  void finish_survey(coverage::Trace trace, double seconds);
+  void reward(const Maker& maker, Novelty novelty);
+
+  void start_burst(const Offer& offer, Time now);
+  bool start_solving(size_t max_size);
+  void start_havoc(const Offer& offer);
+  void refresh_frontier_if_due(Time now);
+  std::span<uint8_t> mutate(const Offer& offer);
+  void observe(coverage::Trace trace, double seconds);
+  void account(double seconds);
+  double usual_seconds() const;
+
+  bool follows_frontier_;
+  bool knows_text_;
+  bool learns_fields_;
+  mutate::Havoc& havoc_;
+  const coverage::EdgeHistory& history_;
+  Random random_;
+
+  Corpus corpus_;
+  Frontier frontier_;
+  Tuner tuner_;
+  std::unique_ptr<Comparisons> comparisons_;
+  mutate::FieldLearner field_learner_;
+  learn::YieldBandit<2> activities_;
+
+  std::vector<Maker> makers_;  // by seed
+  SeedId surveyed_ = 0;        // how many
+  bool is_second_survey_ = false;
+  SeedId solved_seed_ = 0;
+  mutate::Mutant survey_input_;
+  mutate::Mutant parent_;
+
+  Burst burst_;
+  Maker last_maker_;
+  std::optional<Time> run_started_;
+  Time next_refresh_;
+  uint64_t havoc_inputs_ = 0;
+  double havoc_seconds_ = 0;
+};
+
+}  // namespace adarare::search

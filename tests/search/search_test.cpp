@@ -1,0 +1,120 @@
+#include <cstring>
+
+#include "tests/harness/allocations.h"
+#include "tests/harness/catch.h"
+#include "tests/search/simulation.h"
+
+namespace adarare::search {
+namespace {
+
+std::vector<ComparisonSite> sites_of_every_kind() {
+  std::vector<ComparisonSite> sites;
+  for (uint8_t kind = 0; kind < 6; ++kind) {
+    for (const uint8_t width : {1, 2, 4, 8}) {
+      sites.push_back({ComparisonKind(kind), width, width == 2, width == 4});
+      if (sites.back().kind == ComparisonKind::kSwitch) {
+        sites.back().cases = {0, 1, 7, 9, 33, 90, 200, 255};
+      }
+    }
+  }
+  return sites;
+}
+
+TEST_CASE("no input is empty or too long, whatever the target writes in its log") {
+  const size_t max_size = GENERATE(1, 3, 40, 4096);
+  const std::vector<ComparisonSite> sites = sites_of_every_kind();
+  Random random(max_size);
+  const Program vandal = [&](Run& run) {
+    for (SiteId site = 0; site < 16; ++site) {
+      if (random.chance(0.8)) run.record(site, run.little(site % 5, site % 9), random.below(3));
+    }
+    for (SiteId site = 16; site < sites.size(); ++site) {
+      run.equal(site, run.text(site % 3, random.below(33)), std::string(random.below(33), 'k'));
+    }
+    if (random.chance(0.05)) {
+      run.log().integers[0] = {static_cast<SiteId>(random.below(40)), 0, random.next(), 1ULL << 63};
+      run.log().bytes[0].left_size = random.next();
+      run.log().bytes[1].site = random.next();
+    }
+    if (random.chance(0.01)) run.hit(random.below(256));
+  };
+  Simulation simulation({.comparisons = table_of(sites)}, vandal, {"", "a", "12345 some text"});
+  simulation.max_size = max_size;
+  size_t least = max_size;
+  size_t most = 0;
+  for (int i = 0; i < 6000; ++i) {
+    const size_t size = simulation.step().size();
+    least = std::min(least, size);
+    most = std::max(most, size);
+  }
+  CHECK(least == 1);
+  CHECK(most <= max_size);
+}
+
+TEST_CASE("between finds the search allocates nothing") {
+  const Program program = [](Run& run) {
+    for (SiteId site = 0; site < 16; ++site) run.record(site, run.byte(site) | 256, site);
+  };
+  Simulation simulation({.comparisons = table_of(sites_of_every_kind())}, program,
+                        {std::string(100, '\4')});
+  simulation.step();
+  const size_t before = testing::allocations;
+  for (int i = 0; i < 6000; ++i) simulation.step();
+  const size_t after = testing::allocations;
+  CHECK(after == before);
+}
+
+TEST_CASE("a seed whose file has gone does not stop the search") {
+  Simulation simulation({}, [](Run& run) { run.hit(run.byte(0) == 0x7f ? 9 : 0); }, {"abc"});
+  simulation.step();
+  std::filesystem::remove(simulation.folder.path() / "0");
+  CHECK(simulation.reaches(9, 20000));
+}
+
+TEST_CASE("the frontier turns to the seed whose edge is rarely reached") {
+  // Nearly every mutant of the second seed keeps its edge, and none of the third does.
+  const std::string fragile = "0123456789";
+  const Program program = [&](Run& run) {
+    if (run.text(0, 11) == fragile + '\0') run.hit(2);
+    if (run.byte(50) != 0) run.hit(1);
+  };
+  const auto mutants_by_seed = [&](bool follows_frontier) {
+    Simulation simulation({.frontier = follows_frontier}, program,
+                          {"-", std::string(300, 'x'), fragile});
+    std::array<int, 3> mutants{};
+    for (int i = 0; i < 40000; ++i) {
+      simulation.step();
+      ++mutants.at(simulation.parent.value_or(0));
+    }
+    return mutants;
+  };
+  const auto followed = mutants_by_seed(true);
+  CHECK(followed[2] > 1.15 * followed[1]);
+  CHECK(mutants_by_seed(false) == std::array{39998, 1, 1});
+}
+
+TEST_CASE("the tuner settles on what pays, and follows a change") {
+  Tuner tuner(true);
+  Random random(3);
+  for (const Tuner::Choice best :
+       {Tuner::Choice{mutate::Group::kText, 0}, Tuner::Choice{mutate::Group::kBlocks, 4}}) {
+    int right = 0;
+    for (int burst = 0; burst < 20000; ++burst) {
+      const Tuner::Choice choice = tuner.pick(random, true);
+      const int matches = int{choice.group == best.group} + int{choice.scale == best.scale};
+      tuner.spend(choice, 0.002);
+      if (random.chance(0.005 * std::pow(4, matches))) tuner.earn(choice, 1);
+      right += burst >= 15000 && matches == 2 ? 1 : 0;
+    }
+    CHECK(right > 2500);  // of 5,000; an even choice would have 139
+  }
+}
+
+TEST_CASE("the tuner keeps text operators from binary seeds") {
+  const Tuner tuner(GENERATE(false, true));
+  Random random(4);
+  for (int i = 0; i < 1000; ++i) REQUIRE(tuner.pick(random, false).group != mutate::Group::kText);
+}
+
+}  // namespace
+}  // namespace adarare::search
