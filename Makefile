@@ -3,8 +3,9 @@ BUILD ?= build
 JOBS ?= $(shell nproc)
 PREFIX ?= /usr/local
 CMAKE_FLAGS ?=
+BENCH_FLAGS ?=
 
-.PHONY: all configure demo test lint install package clean
+.PHONY: all configure demo bench bench-quick test lint install package clean
 
 all: configure
 	cmake --build "$(BUILD)" --parallel $(JOBS)
@@ -16,6 +17,14 @@ demo:
 	scripts/install-packages build demo
 	$(MAKE) all
 	scripts/demo "$(BUILD)"
+
+bench:
+	scripts/install-packages build benchmark
+	$(MAKE) all
+	benchmarks/fuzzing/bench --build "$(BUILD)" $(BENCH_FLAGS)
+
+bench-quick: override BENCH_FLAGS += --quick
+bench-quick: bench
 
 test:
 	scripts/install-packages build demo package test

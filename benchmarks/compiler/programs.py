@@ -14,10 +14,7 @@ TARGETS = Path(__file__).resolve().parents[1] / "targets"
 FLAGS = ("-O2", "-g")
 
 # The other processors bring objdump near 100,000 edges.
-BINUTILS_FLAGS = (
-    "--disable-shared --disable-nls --disable-werror --disable-plugins --disable-libctf "
-    "--disable-dependency-tracking --without-zstd --without-debuginfod --without-msgpack "
-    "--with-system-zlib --enable-targets=aarch64-linux,arm-linux,riscv64-linux").split()
+OTHER_PROCESSORS = "--enable-targets=aarch64-linux,arm-linux,riscv64-linux"
 
 
 @dataclass(frozen=True)
@@ -89,13 +86,8 @@ class Cache:
         make = ["make", f"-j{self.jobs}", "MAKEINFO=true"]
         if not (build / "Makefile").exists():
             progress("configuring binutils")
-            # What is not unpacked is not configured.
-            run(["tar", "xf", installed("src/binutils/binutils-*.tar.xz", "binutils-source"),
-                 *(f"--exclude=binutils-*/{part}" for part in ("gas", "gold", "gprof*", "ld"))],
-                root)
-            run([next(root.glob("binutils-*/configure")), "CC=adarare-clang-lto",
-                 "CXX=adarare-clang-lto++", f"CFLAGS={shlex.join(FLAGS)}", "MAKEINFO=true",
-                 *BINUTILS_FLAGS], build, path)
+            run([TARGETS / "configure-binutils", "CC=adarare-clang-lto", "CXX=adarare-clang-lto++",
+                 f"CFLAGS={shlex.join(FLAGS)}", OTHER_PROCESSORS], root, path)
 
         target = name.replace("++", "xx")
         record = build / f"{target}.log"

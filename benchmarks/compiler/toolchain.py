@@ -25,14 +25,19 @@ class Usage:
     peak_megabytes: float
 
 
+def environment(extra: Optional[Mapping[str, str]] = None) -> dict[str, str]:
+    """The caller's environment without its fuzzing settings, plus `extra`."""
+    kept = {name: value for name, value in os.environ.items()
+            if name == "AFL_PATH" or not name.startswith(("AFL_", "ADARARE_"))}
+    return {**kept, **(extra or {})}
+
+
 def run(command: Command, folder: Optional[Path] = None,
         extra: Optional[Mapping[str, str]] = None) -> Usage:
     """Runs with default settings plus `extra`, and ends the benchmark if the command fails."""
-    kept = {name: value for name, value in os.environ.items()
-            if name == "AFL_PATH" or not name.startswith(("AFL_", "ADARARE_"))}
     with tempfile.TemporaryFile("w+", errors="replace") as output:
         start = time.perf_counter()
-        with subprocess.Popen(command, cwd=folder, env={**kept, **(extra or {})},
+        with subprocess.Popen(command, cwd=folder, env=environment(extra),
                               stdin=subprocess.DEVNULL, stdout=output, stderr=output) as process:
             _, status, usage = os.wait4(process.pid, 0)
             wall_seconds = time.perf_counter() - start
@@ -47,22 +52,42 @@ def progress(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
+class Afl:
+    """The AFL++ in `folder`, or else in AFL_PATH, or else on PATH."""
+
+    def __init__(self, folder: Optional[Path] = None) -> None:
+        if folder is not None:
+            found = shutil.which("afl-clang-lto", path=folder)
+            if found is None:
+                sys.exit(f"there is no afl-clang-lto in {folder}: name a built AFL++ folder")
+        else:
+            found = (shutil.which("afl-clang-lto", path=os.environ.get("AFL_PATH"))
+                     or shutil.which("afl-clang-lto"))
+            if found is None:
+                sys.exit("afl-clang-lto is neither in AFL_PATH nor on PATH")
+        self.compiler = Path(found).absolute()
+        self.folder = self.compiler.parent
+        self.variables = {"AFL_PATH": str(self.folder)}
+        self.llvm = run([self.compiler, "-dumpversion"], None, self.variables).printed.split(".")[0]
+        usage = subprocess.run([self.compiler, "-h"], capture_output=True, text=True).stdout
+        self.version: str = re.findall(r"afl-cc\+\+(\d+\.\d+[a-z]?)", usage)[0]
+
+
+def built(build: Path, name: str) -> Path:
+    """A file of AdaRare's build tree."""
+    if not (build / name).exists():
+        sys.exit(f"there is no {build / name}: run make, or name the build tree with --build")
+    return build / name
+
+
 class Toolchain:
     """AdaRare's build tree, and the AFL++ in AFL_PATH or else on PATH."""
 
     def __init__(self, build: Path) -> None:
-        afl = (shutil.which("afl-clang-lto", path=os.environ.get("AFL_PATH"))
-               or shutil.which("afl-clang-lto"))
-        if afl is None:
-            sys.exit("afl-clang-lto is neither in AFL_PATH nor on PATH")
+        afl = Afl()
         self.build = build
-        self.afl = Path(afl).absolute()
-        self.wrapper = build / "bin/adarare-clang-lto"
-        if not self.wrapper.exists():
-            sys.exit(f"there is no {self.wrapper}: run make, or name the build tree with --build")
-        self.llvm = run([self.afl, "-dumpversion"]).printed.split(".")[0]
-        usage = subprocess.run([self.afl, "-h"], capture_output=True, text=True).stdout
-        self.afl_version = re.findall(r"afl-cc\+\+(\d+\.\d+[a-z]?)", usage)[0]
+        self.afl, self.llvm, self.afl_version = afl.compiler, afl.llvm, afl.version
+        self.wrapper = built(build, "bin/adarare-clang-lto")
 
     def planner(self) -> Command:
         """Builds planning.cpp, and returns the command that takes a bitcode file."""

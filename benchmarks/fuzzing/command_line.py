@@ -1,0 +1,133 @@
+"""Compares fuzzers in paired trials. The same command resumes. See docs/benchmarking.md."""
+
+import argparse
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Sequence
+
+from cache import SOURCE, Cache
+from comparison import choose_baselines
+from experiment import Experiment, Settings
+from results import Results
+from sides import Catalogue
+from tables import report, summary
+from target import describe_target, own_targets
+from toolchain import progress
+
+# Sides, trials and seconds.
+FULL = (["aflpp", "aflpp-cmplog", "adarare"], 5, 300)
+QUICK = (["aflpp", "adarare"], 3, 30)
+INTERRUPTED = 130
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text} is not a whole number above 0")
+    return int(text)
+
+
+def names(text: str) -> list[str]:
+    return [name for name in text.split(",") if name]
+
+
+def core_numbers(text: str) -> list[int]:
+    allowed = {str(core) for core in os.sched_getaffinity(0)}
+    if not allowed.issuperset(names(text)):
+        raise argparse.ArgumentTypeError(f"choose from {','.join(sorted(allowed, key=int))}")
+    return sorted(set(map(int, names(text))))
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="bench", description=__doc__, allow_abbrev=False)
+    add = parser.add_argument
+    add("command", nargs="?", default="run", choices=("run", "build", "report"),
+        help="build runs no trial, and report only reads --out (default: run)")
+    add("--side", action="append", metavar="SIDE",
+        help="a fuzzer, or 'NAME=FUZZER [VARIABLE=value] [link:VARIABLE=value] "
+             "[compile:VARIABLE=value] [afl:FOLDER] [adarare:FOLDER] [OPTIONS]'; repeat it for "
+             f"each side (default: {', '.join(FULL[0])})")
+    add("--targets", type=names, metavar="A,B",
+        help=f"names or .toml files (default: {','.join(own_targets())})")
+    add("--trials", type=positive, metavar="N", help=f"a side and target (default: {FULL[1]})")
+    add("--seconds", type=positive, metavar="N", help=f"of a trial (default: {FULL[2]})")
+    add("--quick", action="store_true",
+        help=f"default to {' and '.join(QUICK[0])}, and {QUICK[1]} trials of {QUICK[2]} s")
+    add("--baseline", type=names, default=[], metavar="A,B",
+        help="the best of these on each target (default: aflpp and aflpp-cmplog, or else the "
+             "first side)")
+    add("--brief", action="store_true", help="print the summary, and write no report or plots")
+    add("--out", type=Path, metavar="DIR", help="default: BUILD/bench/full or BUILD/bench/quick")
+    add("--build", type=Path, default=SOURCE / "build", metavar="DIR", help="AdaRare's build tree")
+    add("--link-with", type=Path, metavar="DIR",
+        help="take adarare-clang-lto from this build tree instead, which saves relinking")
+    add("--cache", type=Path, metavar="DIR", help="for the builds (default: BUILD/bench/cache)")
+    add("--fuzzers", type=Path, action="append", default=[], metavar="FILE",
+        help="more fuzzers, in the form of fuzzers.toml")
+    add("--cores", type=core_numbers, metavar="0,1", help="for the trials (default: all)")
+    add("--jobs", type=positive, metavar="N", help="builds at a time (default: one a core)")
+    add("--scratch", type=Path, metavar="DIR", help="where fuzzers write (default: /dev/shm)")
+    add("--asan", action="store_true", help="tell bugs apart on a build with ASan")
+    add("--keep", action="store_true", help="keep the fuzzers' folders, in OUT/folders")
+    return parser.parse_args()
+
+
+def refuse_repeats(what: str, given: Sequence[str]) -> None:
+    for name in given:
+        if given.count(name) > 1:
+            sys.exit(f"two {what} are named {name}: give each a name of its own")
+
+
+def measure(options: argparse.Namespace, out: Path) -> None:
+    usual_sides, trials, seconds = QUICK if options.quick else FULL
+    catalogue = Catalogue(options.fuzzers)
+    sides = [catalogue.side(text) for text in options.side or usual_sides]
+    targets = [describe_target(name) for name in options.targets or own_targets()]
+    refuse_repeats("sides", [side.name for side in sides])
+    refuse_repeats("targets", [target.name for target in targets])
+    choose_baselines([side.name for side in sides], options.baseline)
+    cores = options.cores or sorted(os.sched_getaffinity(0))
+    for side in sides:
+        if side.cores > len(cores):
+            sys.exit(f"{side.name} needs {side.cores} cores, and has {len(cores)}")
+
+    experiment = Experiment(
+        targets, sides, catalogue, Cache(options.cache or options.build / "bench/cache"),
+        Settings(options.seconds or seconds, options.trials or trials, cores,
+                 options.jobs or len(cores), options.build, options.link_with, options.scratch,
+                 options.asan, options.keep))
+    if options.command == "build":
+        experiment.build()
+    else:
+        experiment.run(Results(out))
+
+
+def present(results: Results, wanted_baselines: Sequence[str], brief: bool) -> None:
+    if not results.trials:
+        sys.exit(f"{results.folder} holds no finished trial")
+    baselines = choose_baselines(results.sides, wanted_baselines)
+    print(summary(results, baselines), flush=True)
+    if not brief:
+        from plots import save_plots  # Matplotlib is slow to load
+        (results.folder / "report.md").write_text(report(results, baselines))
+        save_plots(results)
+        progress(f"\nThe report is {results.folder / 'report.md'}")
+
+
+def main() -> None:
+    options = parse_options()
+    out = options.out or options.build / "bench" / ("quick" if options.quick else "full")
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(ending) != signal.SIG_IGN:  # as under nohup
+            signal.signal(ending, signal.default_int_handler)
+    try:
+        if options.command != "report":
+            measure(options, out)
+        if options.command != "build":
+            present(Results(out), options.baseline, options.brief)
+    except KeyboardInterrupt:
+        progress("interrupted: the same command resumes")
+        sys.exit(INTERRUPTED)
+    except OSError as error:
+        sys.exit(str(error))

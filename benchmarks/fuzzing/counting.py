@@ -1,0 +1,90 @@
+"""Judges every fuzzer's output in the same way, on the same build."""
+
+import json
+import math
+import subprocess
+import sys
+from pathlib import Path
+from typing import Optional, Sequence
+
+from binaries import Binary
+from fuzzers import Find
+from toolchain import environment, progress, run
+
+CURVE_POINTS = 20
+MOST_CRASHES = 200
+TRIAGE_SECONDS = 60
+MEBIBYTE = 1 << 20
+
+
+def distinct(finds: Sequence[Find]) -> list[Find]:
+    """The earliest of each content."""
+    latest_first = sorted(finds, key=lambda find: -find.seconds)
+    return list({find.path.read_bytes(): find for find in latest_first}.values())
+
+
+def map_size(binary: Binary) -> int:
+    """0 for a build that does not say."""
+    if binary.family.is_libfuzzer:
+        return 0
+    printed = subprocess.run([binary.path], env=environment({"AFL_DUMP_MAP_SIZE": "1"}),
+                             stdin=subprocess.DEVNULL, capture_output=True).stdout.strip()
+    return int(printed) if printed.isdigit() else 0
+
+
+def coverage_curve(finds: Sequence[Find], seconds: int, plain: Binary, scratch: Path) -> list[int]:
+    """The edges of the seeds, and then those covered by each of CURVE_POINTS even steps of time."""
+    inputs, maps = scratch / "inputs", scratch / "maps"
+    inputs.mkdir(parents=True)
+    for index, seed in enumerate(plain.target.seeds.iterdir()):
+        (inputs / f"00-{index}").write_bytes(seed.read_bytes())
+    for index, find in enumerate(finds):
+        point = min(max(math.ceil(find.seconds / seconds * CURVE_POINTS), 1), CURVE_POINTS)
+        (inputs / f"{point:02}-{index}").hardlink_to(find.path)
+
+    # A map for each input, because -C merges into memory that it has not cleared. 4.04c drops
+    # edges without -r, and must be told of a large map. A path below /dev would be taken for a
+    # device, so they are relative. The exit status is only the last input's.
+    printed = subprocess.run(
+        [plain.afl.folder / "afl-showmap", "-q", "-r", "-m", "none",
+         "-t", str(max(1000, 2 * plain.target.described.timeout_ms)),
+         "-i", inputs.name, "-o", maps.name, "--", plain.path, *plain.target.arguments],
+        cwd=scratch, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+        env=environment({**plain.afl.variables,
+                         "AFL_MAP_SIZE": str((map_size(plain) // MEBIBYTE + 2) * MEBIBYTE)})).stdout
+    if any(file.stat().st_size and not (maps / file.name).exists() for file in inputs.iterdir()):
+        sys.exit(f"{printed.decode(errors='replace')[-3000:]}\n"
+                 f"afl-showmap did not replay every input on {plain.path}")
+
+    edges: set[bytes] = set()
+    curve = []
+    for point in range(CURVE_POINTS + 1):
+        lines: set[bytes] = set()
+        for file in maps.glob(f"{point:02}-*"):
+            lines.update(file.read_bytes().split())
+        edges.update(line.partition(b":")[0] for line in lines)
+        curve.append(len(edges))
+    if not edges:
+        sys.exit(f"afl-showmap saw no edge in {plain.path}")
+    return curve
+
+
+def distinct_bugs(crashes: Sequence[Path], judge: Binary, scratch: Path) -> Optional[list[str]]:
+    """Each bug's fault and place, from an even sample of the crashes. None if time ran out."""
+    if not crashes:
+        return []
+    # The least that passes for the folder of afl-fuzz.
+    (scratch / "crashes").mkdir(parents=True)
+    (scratch / "fuzzer_stats").touch()
+    for index, crash in enumerate(crashes[::math.ceil(len(crashes) / MOST_CRASHES)]):
+        (scratch / f"crashes/id:{index:06}").hardlink_to(crash)
+    stored = scratch / ".adarare_bugs.json"
+    run(["sh", "-c", 'timeout "$@" || [ $? = 124 ]', "sh", str(TRIAGE_SECONDS),
+         judge.adarare / "bin/adarare", "triage", "--json", "--timeout", "2", scratch,
+         "--", judge.path, *judge.target.arguments], scratch, judge.afl.variables)
+    if not stored.exists():
+        progress(f"triage took more than {TRIAGE_SECONDS} s, so this trial's bugs are not counted")
+        return None
+    return sorted(
+        f"{bug['fault']} in {bug['function']} at {Path(bug['file'] or '?').name}:{bug['line']}"
+        for bug in json.loads(stored.read_text())["bugs"])

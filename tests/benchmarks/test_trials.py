@@ -1,0 +1,113 @@
+"""The whole instrument, in real trials of a second on a target that a user added."""
+
+import json
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from harness.leftovers import descendants, segments_made_by, stat_fields
+from harness.programs import BUILD, SOURCE, environment, run
+
+BENCH = SOURCE / "benchmarks/fuzzing/bench"
+PAIR = ("--side", "aflpp", "--side", "adarare")
+
+
+@pytest.fixture
+def command(tmp_path):
+    shutil.copy(Path(__file__).parent / "targets/ladder.c", tmp_path)
+    (tmp_path / "seed").write_text("aaaa")
+    (tmp_path / "toy.toml").write_text('format = 1\nsources = ["ladder.c"]\nseeds = ["seed"]\n')
+    return [BENCH, "--build", BUILD, "--cache", tmp_path / "cache", "--out", tmp_path / "out",
+            "--scratch", tmp_path / "scratch", "--targets", tmp_path / "toy.toml", "--seconds", "1",
+            "--trials", "1"]
+
+
+def trials_in(folder):
+    return [json.loads(line) for line in (folder / "out/trials.jsonl").read_text().splitlines()]
+
+
+def test_a_paired_trial_is_counted_resumed_and_reported(command, tmp_path):
+    first = run(*command, *PAIR, "--brief")
+    assert (first.stderr.count("compiling"), first.stderr.count("linking")) == (1, 2)
+    earlier = trials_in(tmp_path)
+    assert [trial["side"] for trial in earlier] == ["aflpp", "adarare"]
+    for trial in earlier:
+        assert trial["curve"] == sorted(trial["curve"])
+        assert 0 < trial["curve"][0] < trial["edges"] <= trial["map_size"]
+        assert trial["executions"] > trial["queue"] > 1
+        assert trial["bugs"] == ["SIGABRT in LLVMFuzzerTestOneInput at ladder.c:10"]
+
+    refused = run(*command, "--side", "aflpp", "--side", "adarare=adarare -p fast", "--seconds", 2,
+                  check=False)
+    assert refused.returncode == 1
+    assert "seconds was 1 and is now 2" in refused.stderr
+    assert "sides.adarare.options was []" in refused.stderr
+
+    with open(tmp_path / "out/trials.jsonl", "a") as file:
+        file.write('{"format":1,"target":"cut sh')
+    second = run(*command, *PAIR, "--trials", 2)
+    assert "compiling" not in second.stderr and "linking" not in second.stderr
+    assert trials_in(tmp_path)[:2] == earlier
+    assert [(trial["side"], trial["trial"]) for trial in trials_in(tmp_path)[2:]] == [
+        ("adarare", 2), ("aflpp", 2)]
+    assert "too few to tell" in (tmp_path / "out/report.md").read_text()
+    assert (tmp_path / "out/coverage.png").read_bytes().startswith(b"\x89PNG")
+    assert run(BENCH, "report", "--out", tmp_path / "out", "--brief").stdout == second.stdout
+    assert not list((tmp_path / "scratch").iterdir())
+
+
+def test_only_a_changed_plugin_relinks(command, tmp_path):
+    run(*command, "build", *PAIR)
+    changed = shutil.copytree(next((tmp_path / "cache/adarare").glob("*/")), tmp_path / "changed",
+                              symlinks=True)
+
+    def rebuilt_after_change_to(pattern):
+        for path in changed.glob(f"lib/adarare/{pattern}"):
+            path.write_bytes(path.read_bytes() + b"\0")
+        printed = run(*command, "build", *PAIR, "--build", changed).stderr
+        return [line.partition(",")[0] for line in printed.splitlines()]
+
+    assert rebuilt_after_change_to("libadarare.so") == []
+    assert rebuilt_after_change_to("passes-*.so") == ["linking toy (context"]
+
+
+def test_libfuzzer_goes_on_after_crashes_in_a_target_with_a_build_command(command, tmp_path):
+    (tmp_path / "toy.toml").write_text("""format = 1
+build = '$CC $CFLAGS -c "$HERE/ladder.c"'
+objects = ["*.o"]
+seeds = ["seed"]""")
+    run(*command, "--side", "libfuzzer", "--brief")
+    [trial] = trials_in(tmp_path)
+    assert trial["crashes"] > 1 and len(trial["bugs"]) == 1
+    assert trial["edges"] > trial["curve"][0]
+
+
+def test_a_fuzzer_that_fails_is_quoted_and_not_counted(command, tmp_path):
+    result = run(*command, "--side", "bad=aflpp -p nonsense", check=False)
+    assert result.returncode == 1 and "power schedule" in result.stderr
+    assert not (tmp_path / "out/trials.jsonl").exists()
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL], ids=["term", "kill"])
+def test_an_interruption_leaves_no_process(command, tmp_path, ending):
+    def wait_until(condition):
+        deadline = time.monotonic() + 120
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+
+    with subprocess.Popen([*command, "--side", "aflpp", "--seconds", "600"],
+                          env=environment()) as bench:
+        try:
+            wait_until(lambda: list(tmp_path.glob("scratch/*/*/out/default/fuzzer_stats")))
+            started = descendants(bench.pid)
+        finally:
+            bench.send_signal(ending)
+    assert len(started) >= 2
+    wait_until(lambda: all(stat_fields(pid)[:1] in ([], ["Z"]) for pid in started))
+    assert not segments_made_by(started)
+    assert not (tmp_path / "out/trials.jsonl").exists()
