@@ -16,7 +16,7 @@ class Sampler {
  public:
   using Seconds = std::chrono::duration<double>;
 
-  static constexpr double kShareOfTime = 0.005;
+  static constexpr double kShareOfTime = 0.002;
   static constexpr double kLongestMeanGap = 1024;
 
   explicit Sampler(uint64_t seed) : random_(seed) {}
