@@ -78,6 +78,13 @@ ADARARE_CALLBACK size_t afl_custom_fuzz(void* data, uint8_t* seed, size_t size, 
   return mutant.size();
 }
 
+// afl-fuzz cuts the text to its limit itself.
+ADARARE_CALLBACK const char* afl_custom_describe(void* data, size_t /*max_length*/) {
+  const char* text = nullptr;
+  with_steering(data, [&](Steering& steering) { text = steering.describe(); });
+  return text;
+}
+
 ADARARE_CALLBACK size_t afl_custom_post_process(void* data, uint8_t* input, size_t size,
                                                 uint8_t** out) {
   bool runs = true;

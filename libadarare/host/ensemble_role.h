@@ -24,6 +24,9 @@ class EnsembleRole final : public Steering {
   void queue_get(const char* file) override;
   uint32_t fuzz_count(Bytes seed) override;
   std::span<uint8_t> fuzz(Bytes seed, Bytes donor, size_t max_size) override;
+  const char* describe() override {
+    return runs_import_ ? Steering::describe() : inner_->describe();
+  }
   bool post_process(Bytes input) override;
 
  private:

@@ -1,8 +1,12 @@
 // Fits the search into afl-fuzz's turns, and tells its runs and finds from everyone else's.
 #pragma once
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstdint>
+#include <filesystem>
+#include <string>
 #include <utility>
 
 #include "libadarare/host/meter.h"
@@ -28,13 +32,13 @@ class SearchStage {
   uint32_t start_turn(bool is_only_stage) {
     constexpr double kLeast = 32;
     constexpr double kAlone = 1024;
-    constexpr double kLongestSeconds = 2;
+    constexpr double kLongestSeconds = 20;
     const auto own = static_cast<double>(inputs_);
     const double others = static_cast<double>(meter_.executions()) - own;
     double inputs = is_only_stage ? kAlone : own_for_each_other_ * others - own;
     // afl-fuzz syncs only between turns.
     const double seconds = std::chrono::duration<double>(meter_.mean_execution_time()).count();
-    inputs = std::min(inputs, seconds > 0 ? kLongestSeconds / seconds : 16 * kAlone);
+    inputs = std::min(inputs, seconds > 0 ? kLongestSeconds / seconds : 64 * kAlone);
     return static_cast<uint32_t>(std::max(inputs, kLeast));
   }
 
@@ -42,6 +46,15 @@ class SearchStage {
     ++inputs_;
     runs_since_input_ = 0;
     return search_.next(offer, meter_.now());
+  }
+
+  // afl-fuzz's own `src` is the seed whose turn it is, which the search need not have used.
+  const char* describe() {
+    const search::Origin origin = search_.origin();
+    description_ = fmt::format("op:search-{}", origin.method);
+    const std::string name = std::filesystem::path(origin.seed_file).filename();
+    if (name.starts_with("id:")) description_ += ",from:" + name.substr(3, name.find(',') - 3);
+    return description_.c_str();
   }
 
   void before_run() { ++runs_since_input_; }
@@ -56,6 +69,7 @@ class SearchStage {
   Meter& meter_;
   double own_for_each_other_;
   search::Search search_;
+  std::string description_;
   uint64_t inputs_ = 0;
   uint64_t runs_since_input_ = 2;
 };

@@ -31,6 +31,7 @@ class Session final : public Steering, ExecutionSink {
   void queue_get(const char* file) override;
   uint32_t fuzz_count(Bytes seed) override;
   std::span<uint8_t> fuzz(Bytes seed, Bytes donor, size_t max_size) override;
+  const char* describe() override { return search_ ? search_->describe() : Steering::describe(); }
   bool post_process(Bytes input) override;
   void before_import(Bytes input) override;
   void was_parked(Clock::duration time) override { meter_.leave_out(time); }

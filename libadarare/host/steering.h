@@ -20,6 +20,8 @@ class Steering {
   virtual std::span<uint8_t> fuzz(Bytes /*seed*/, Bytes /*donor*/, size_t /*max_size*/) {
     return {};
   }
+  // The end of the file name of a find that fuzz() has just made. Valid until the next call.
+  virtual const char* describe() { return "op:libadarare.so"; }
   // Before each execution. Returns whether it is to take place.
   virtual bool post_process(Bytes /*input*/) { return true; }
 

@@ -42,10 +42,12 @@ std::span<uint8_t> Search::next(const Offer& offer, Time now) {
   run_started_ = now;
   if (surveyed_ < corpus_.size()) {
     last_maker_ = {};
+    last_seed_ = surveyed_;
     return start_survey(offer.max_size);
   }
   if (burst_.inputs_left == 0) start_burst(offer, now);
   last_maker_ = burst_.maker;
+  last_seed_ = burst_.seed;
   if (last_maker_.activity == kSolving) return comparisons_->solver.next();
   if (last_maker_.activity == kHavoc) return mutate(offer);
   const std::span<uint8_t> input = field_learner_.next();
@@ -56,9 +58,17 @@ std::optional<SeedId> Search::executed(coverage::Trace trace, Time now) {
   if (!run_started_) return std::nullopt;
   const double seconds = std::chrono::duration<double>(now - *run_started_).count();
   run_started_.reset();
-  const SeedId parent = last_maker_.activity == kSurveying ? surveyed_ : burst_.seed;
   observe(trace, seconds);
-  return parent;
+  return last_seed_;
+}
+
+Origin Search::origin() const {
+  static constexpr std::array<std::string_view, mutate::kGroupCount> kGroups = {
+      "mixed", "values", "blocks", "splices", "tokens", "text"};
+  static constexpr std::array<std::string_view, 4> kActivities = {"", "solver", "fields", "survey"};
+  return {last_maker_.activity == kHavoc ? kGroups.at(static_cast<size_t>(last_maker_.recipe.group))
+                                         : kActivities.at(last_maker_.activity),
+          corpus_[last_seed_].file};
 }
 
 void Search::observe(coverage::Trace trace, double seconds) {

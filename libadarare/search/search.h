@@ -36,6 +36,12 @@ struct Offer {
   mutate::HavocKnobs knobs{};
 };
 
+// How an input was made.
+struct Origin {
+  std::string_view method;
+  std::string_view seed_file;
+};
+
 // Call next(), run its input, and call executed(). Only taking note of a new seed allocates.
 class Search {
  public:
@@ -53,6 +59,9 @@ class Search {
   // `trace` is empty if the run failed. Returns the seed that the input came from, or nothing, and
   // does nothing, if no input of next() is waiting for its result.
   std::optional<SeedId> executed(coverage::Trace trace, Time now);
+
+  // Of the input that next() gave last.
+  Origin origin() const;
 
   // Null without the solver.
   Tracer* tracer() { return comparisons_ ? &comparisons_->tracer : nullptr; }
@@ -121,6 +130,7 @@ class Search {
 
   Burst burst_;
   Maker last_maker_;
+  SeedId last_seed_ = 0;
   std::optional<Time> run_started_;
   Time next_refresh_;
   uint64_t havoc_inputs_ = 0;

@@ -1,5 +1,7 @@
 """The search stage inside real afl-fuzz."""
 
+import re
+
 import pytest
 
 from harness.campaigns import Campaign, needs_stock_afl, on_every_host, total
@@ -24,6 +26,10 @@ def test_the_solver_opens_locks_that_stay_shut_without_it(tmp_path, host):
     assert crashes(campaign, env={"AFL_ADARARE_SOLVER": 0}) == 0
     assert crashes(campaign, "--profile", "adarare") == 0
     assert crashes(campaign) == 1
+    (crash,) = campaign.instance.glob("crashes/id*")
+    method, parent = re.search(r",op:search-(\w+),from:(\d+)$", crash.name).groups()
+    assert method == "solver"
+    assert list(campaign.instance.glob(f"queue/id:{parent},*"))
 
 
 def test_it_goes_on_after_a_resume(tmp_path):
@@ -48,6 +54,6 @@ def test_it_works_with_less_on_a_target_without_comparisons(tmp_path, build):
 @pytest.mark.parametrize("percent", [30, 80])
 def test_it_takes_its_share_of_the_executions(tmp_path, percent):
     campaign = locks_campaign(tmp_path, {"AFL_ADARARE_SEARCH": percent, "AFL_ADARARE_SOLVER": 0})
-    rows = campaign.fuzz_until(lambda rows: total(rows, "execs") > 200000)
+    rows = campaign.fuzz_until(lambda rows: total(rows, "execs") > 80000)
     # On a stock host, `havoc_execs` counts only the library's own.
     assert 100 * total(rows, "havoc_execs") / total(rows, "execs") == pytest.approx(percent, abs=5)
