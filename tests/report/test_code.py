@@ -51,6 +51,12 @@ def test_a_replay_does_not_depend_on_what_afl_showmaps_memory_held(make_gates):
     assert coverage(replayed) == coverage(report_json(gates.out)["code"])
 
 
+def test_a_replay_works_with_temporary_files_in_dev_shm(make_gates):
+    gates = make_gates()
+    replayed = report_json(gates.out, "--replay", env={"TMPDIR": "/dev/shm"})["code"]
+    assert coverage(replayed) == coverage(report_json(gates.out)["code"])
+
+
 def test_a_program_is_run_only_when_asked_for(make_gates, tmp_path):
     gates = make_gates()
     witness = tmp_path / "ran"

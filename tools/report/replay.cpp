@@ -76,7 +76,8 @@ EdgeSet replay_corpus(const campaign::Campaign& campaign, const std::vector<std:
                       size_t map_size) {
   const ScratchFolder scratch;
   const std::filesystem::path inputs = scratch.path() / "inputs";
-  const std::filesystem::path result = scratch.path() / "edges";
+  // afl-showmap takes whatever starts with /dev/ for a device, and so would a folder in /dev/shm.
+  const std::filesystem::path result = "/." + absolute(scratch.path() / "edges").string();
   const size_t count = copy_distinct_inputs(campaign, inputs);
   if (count == 0) throw Error("{} holds no corpus to replay.", campaign.folder.string());
   fmt::print(stderr, "Replaying {} inputs on {}\n", grouped_digits(count), printable(command[0]));
