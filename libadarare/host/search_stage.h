@@ -25,7 +25,9 @@ class SearchStage {
 
   // A seed that is already known is ignored.
   void note_seed(coverage::SeedId seed, const char* file) {
-    if (seed == search_.seed_count()) search_.add_seed(file, runs_since_input_ == 1);
+    if (seed != search_.seed_count()) return;
+    if (runs_since_input_ == 1) return search_.add_own_find(file);
+    search_.add_seed(file, meter_.started() ? std::optional(meter_.selected()) : std::nullopt);
   }
 
   // How many inputs to make in this turn: enough to catch up with the other stages.

@@ -50,6 +50,7 @@ std::optional<search::Mechanisms> read_mechanisms(const Instance& instance,
   search::Mechanisms mechanisms = {.frontier = settings.flag("AFL_ADARARE_FRONTIER"),
                                    .text = settings.flag("AFL_ADARARE_TEXT"),
                                    .fields = settings.flag("AFL_ADARARE_FIELDS"),
+                                   .focus = settings.flag("AFL_ADARARE_FOCUS"),
                                    .tuner = settings.flag("AFL_ADARARE_TUNER")};
   if (!instance.target) return mechanisms;
   try {

@@ -10,6 +10,7 @@
 
 #include "libadarare/coverage/seeds.h"
 #include "libadarare/mutate/size_field.h"
+#include "libadarare/search/focus.h"
 
 namespace adarare::search {
 
@@ -21,6 +22,8 @@ struct CorpusEntry {
   size_t size = 0;  // when it was last read
   uint64_t mutants = 0;
   double seconds = 0;  // that its mutants took
+
+  Focus focus;
 
   bool fields_are_known = false;
   uint8_t field_count = 0;

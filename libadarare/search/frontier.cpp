@@ -12,6 +12,7 @@ Novelty Frontier::add(SeedId seed, coverage::Trace trace, double cost, Random& r
   coverage::for_each_hit(trace, [&](EdgeId id, uint8_t) {
     Covered& edge = edges_[id];
     if (++edge.seeds == 1) {
+      edge.first = seed;
       covered_.push_back(id);
       ++(!prospects_ || prospects_->cover(id) ? novelty.code : novelty.contexts);
       has_grown_ = true;
@@ -64,7 +65,8 @@ std::optional<Frontier::Pick> Frontier::pick(Random& random) const {
   const auto place = std::lower_bound(running_weights_.begin(), running_weights_.end() - 1,
                                       random.uniform() * running_weights_.back());
   const EdgeId id = covered_[place - running_weights_.begin()];
-  return Pick{id, random.chance(kShareOfCheapest) ? edges_[id].cheapest : edges_[id].any};
+  const Covered& edge = edges_[id];
+  return Pick{id, random.chance(kShareOfCheapest) ? edge.cheapest : edge.any, edge.first};
 }
 
 }  // namespace adarare::search

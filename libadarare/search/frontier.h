@@ -26,6 +26,7 @@ class Frontier {
   struct Pick {
     EdgeId edge = 0;
     SeedId seed = 0;
+    SeedId first = 0;  // the seed that found the edge
   };
 
   // Without prospects, every edge counts as having as much behind it as the next.
@@ -51,6 +52,7 @@ class Frontier {
  private:
   struct Covered {
     uint32_t seeds = 0;  // how many hit it
+    SeedId first = 0;
     SeedId cheapest = 0;
     SeedId any = 0;  // drawn evenly from them
     double cost = 0;

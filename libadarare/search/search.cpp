@@ -18,6 +18,7 @@ Search::Search(Mechanisms mechanisms, mutate::Havoc& havoc, const coverage::Edge
     : follows_frontier_(mechanisms.frontier),
       knows_text_(mechanisms.text),
       learns_fields_(mechanisms.fields),
+      focuses_(mechanisms.focus),
       havoc_(havoc),
       history_(history),
       random_(random_seed),
@@ -30,10 +31,10 @@ Search::Search(Mechanisms mechanisms, mutate::Havoc& havoc, const coverage::Edge
   }
 }
 
-void Search::add_seed(std::string file, bool is_own) {
+void Search::add(std::string file, const Birth& birth) {
   if (comparisons_) comparisons_->goals.fit_seeds(corpus_.size() + 1);
-  makers_.resize(corpus_.size());
-  makers_.push_back(is_own ? last_maker_ : Maker());
+  births_.resize(corpus_.size());
+  births_.push_back(birth);
   corpus_.add(std::move(file));
 }
 
@@ -94,9 +95,12 @@ void Search::observe(coverage::Trace trace, double seconds) {
 
 // Each seed is run once more, to see its edges and comparisons whoever found it.
 std::span<uint8_t> Search::start_survey(size_t max_size) {
-  survey_input_.reset(corpus_.read(surveyed_), max_size);
+  input_.reset(corpus_.read(surveyed_), max_size);
+  if (const std::optional<SeedId> parent = births_[surveyed_].parent) {
+    corpus_[surveyed_].focus = Focus(input_.bytes(), corpus_.read(*parent), random_);
+  }
   if (comparisons_) comparisons_->tracer.arm_each(comparisons_->goals.quotas());
-  return survey_input_.bytes();
+  return input_.bytes();
 }
 
 void Search::finish_survey(coverage::Trace trace, double seconds) {
@@ -115,7 +119,7 @@ void Search::finish_survey(coverage::Trace trace, double seconds) {
     });
     comparisons_->tracer.reset();
   }
-  if (!trace.empty()) reward(makers_[seed], frontier_.add(seed, trace, cost, random_));
+  if (!trace.empty()) reward(births_[seed].maker, frontier_.add(seed, trace, cost, random_));
 }
 
 // New code is the aim. A new context or a new count of a loop is at best a step towards it.
@@ -158,6 +162,10 @@ void Search::start_havoc(const Offer& offer) {
   const std::optional<Frontier::Pick> pick = frontier_.pick(random_);
   burst_.seed = pick ? pick->seed : offer.seed;
   if (pick) burst_.edge = pick->edge;
+  // Only the focus of the seed that found the edge has to do with it.
+  const SeedId finder = pick ? pick->first : offer.seed;
+  const size_t reach = focuses_ && !corpus_[finder].focus.empty() ? tuner_.pick_reach(random_) : 0;
+  if (reach != 0) burst_.seed = finder;
   parent_.reset(corpus_.read(burst_.seed), offer.max_size);
   CorpusEntry& entry = corpus_[burst_.seed];
   const bool is_text = mutate::looks_like_text(parent_.bytes());
@@ -171,7 +179,7 @@ void Search::start_havoc(const Offer& offer) {
     }
     entry.set_fields({});
   }
-  burst_.maker = {kHavoc, tuner_.pick(random_, knows_text_ && is_text)};
+  burst_.maker = {kHavoc, tuner_.pick(random_, knows_text_ && is_text, reach)};
   burst_.keeps_fields = random_.chance(kShareThatKeepsFields);
 }
 
@@ -185,8 +193,17 @@ std::span<uint8_t> Search::mutate(const Offer& offer) {
   const Tuner::Choice& choice = burst_.maker.recipe;
   const uint64_t depth = random_.round(choice.draw_depth(random_) * offer.knobs.stack_factor);
   mutate::Recipe recipe = {choice.group, std::max<uint32_t>(1, depth), offer.knobs.token_share};
-  if (burst_.keeps_fields) recipe.fields = corpus_[burst_.seed].fields();
-  return havoc_.follow(recipe, parent_.bytes(), offer.donor, offer.max_size);
+  const CorpusEntry& entry = corpus_[burst_.seed];
+  if (choice.reach == 0) {
+    if (burst_.keeps_fields) recipe.fields = entry.fields();
+    return havoc_.follow(recipe, parent_.bytes(), offer.donor, offer.max_size);
+  }
+  input_.reset(parent_.bytes(), offer.max_size);
+  const Range part = entry.focus.pick(random_, Tuner::kReaches.at(choice.reach), input_.size());
+  const Bytes changed = havoc_.follow(recipe, input_.bytes().subspan(part.offset, part.length),
+                                      offer.donor, part.length + input_.room());
+  std::ranges::copy(changed, input_.replace(part.offset, part.length, changed.size()));
+  return input_.bytes();
 }
 
 void Search::account(double seconds) {

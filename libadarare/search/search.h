@@ -23,6 +23,7 @@ struct Mechanisms {
   bool frontier = true;
   bool text = true;
   bool fields = true;
+  bool focus = true;
   bool tuner = true;
   std::optional<Prospects> prospects;
   std::optional<binary::ComparisonTable> comparisons;  // nothing switches the solver off
@@ -49,8 +50,12 @@ class Search {
   Search(Mechanisms mechanisms, mutate::Havoc& havoc, const coverage::EdgeHistory& history,
          uint64_t random_seed);
 
-  // Ids count from 0. `is_own` says that it is the input that next() gave last.
-  void add_seed(std::string file, bool is_own);
+  // Ids count from 0. A find is either of the input that next() gave last, or else perhaps a mutant
+  // of `parent`.
+  void add_own_find(std::string file) { add(std::move(file), {last_maker_, last_seed_}); }
+  void add_seed(std::string file, std::optional<SeedId> parent) {
+    add(std::move(file), {{}, parent});
+  }
   size_t seed_count() const { return corpus_.size(); }
 
   // Not empty, valid until the next call, and followed by writable slack.
@@ -75,6 +80,11 @@ class Search {
     Tuner::Choice recipe;
   };
 
+  struct Birth {
+    Maker maker;
+    std::optional<SeedId> parent;
+  };
+
   // A few inputs in a row, made in one way.
   struct Burst {
     Maker maker;
@@ -94,6 +104,7 @@ class Search {
     Solver solver;
   };
 
+  void add(std::string file, const Birth& birth);
   std::span<uint8_t> start_survey(size_t max_size);
   void finish_survey(coverage::Trace trace, double seconds);
   void reward(const Maker& maker, Novelty novelty);
@@ -110,6 +121,7 @@ class Search {
   bool follows_frontier_;
   bool knows_text_;
   bool learns_fields_;
+  bool focuses_;
   mutate::Havoc& havoc_;
   const coverage::EdgeHistory& history_;
   Random random_;
@@ -121,11 +133,11 @@ class Search {
   mutate::FieldLearner field_learner_;
   learn::YieldBandit<2> activities_;
 
-  std::vector<Maker> makers_;  // by seed
+  std::vector<Birth> births_;  // by seed
   SeedId surveyed_ = 0;        // how many
   bool is_second_survey_ = false;
   SeedId solved_seed_ = 0;
-  mutate::Mutant survey_input_;
+  mutate::Mutant input_;  // unless another part makes it
   mutate::Mutant parent_;
 
   Burst burst_;

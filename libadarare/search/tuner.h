@@ -1,6 +1,8 @@
-// Learns which group of operators, and how deep a stack of them, finds most in a second.
+// Learns which group of operators, how deep a stack of them and how narrow a part of the seed find
+// most in a second.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "libadarare/learn/yield.h"
@@ -8,12 +10,16 @@
 
 namespace adarare::search {
 
-// The two are learnt apart, since finds are too few to judge every pair.
+// The three are learnt apart, since finds are too few to judge every combination.
 class Tuner {
  public:
+  // How many bytes around a seed's focus are mutated. 0 stands for the whole seed.
+  static constexpr std::array<size_t, 3> kReaches = {0, 16, 128};
+
   struct Choice {
     mutate::Group group = mutate::Group::kMixed;
     size_t scale = 0;  // up to 2^scale steps, and more than half of that
+    size_t reach = 0;  // an index into kReaches
 
     uint32_t draw_depth(Random& random) const {
       const uint32_t most = 1U << scale;
@@ -21,37 +27,46 @@ class Tuner {
     }
   };
 
-  // One that does not learn draws its scales evenly, and keeps to the mix and to text.
+  // One that does not learn draws evenly, and keeps to the mix and to text.
   explicit Tuner(bool learns) : learns_(learns) {}
 
-  Choice pick(Random& random, bool allows_text) const {
+  size_t pick_reach(Random& random) const {
+    return learns_ ? reaches_.pick(random, is_any) : random.below(kReaches.size());
+  }
+
+  Choice pick(Random& random, bool allows_text, size_t reach) const {
     using mutate::Group;
     if (!learns_) {
       return {allows_text && random.chance(0.5) ? Group::kText : Group::kMixed,
-              random.below(kScales)};
+              random.below(kScales), reach};
     }
     const size_t group = groups_.pick(
         random, [&](size_t option) { return allows_text || Group(option) != Group::kText; });
-    return {Group(group), scales_.pick(random, [](size_t) { return true; })};
+    return {Group(group), scales_.pick(random, is_any), reach};
   }
 
   void spend(const Choice& choice, double seconds) {
     groups_.spend(static_cast<size_t>(choice.group), seconds);
     scales_.spend(choice.scale, seconds);
+    reaches_.spend(choice.reach, seconds);
   }
 
   void earn(const Choice& choice, double finds) {
     groups_.earn(static_cast<size_t>(choice.group), finds);
     scales_.earn(choice.scale, finds);
+    reaches_.earn(choice.reach, finds);
   }
 
  private:
   static constexpr size_t kScales = 6;
   static constexpr double kMemory = 48;
 
+  static bool is_any(size_t /*option*/) { return true; }
+
   bool learns_;
   learn::YieldBandit<mutate::kGroupCount> groups_{kMemory};
   learn::YieldBandit<kScales> scales_{kMemory};
+  learn::YieldBandit<kReaches.size()> reaches_{kMemory};
 };
 
 }  // namespace adarare::search

@@ -93,6 +93,41 @@ TEST_CASE("the frontier turns to the seed whose edge is rarely reached") {
   CHECK(mutants_by_seed(false) == std::array{39998, 1, 1});
 }
 
+TEST_CASE("the focus finds what follows a change in a large seed") {
+  const Program program = [](Run& run) {
+    if (run.byte(2000) == 0 || run.byte(2999) != 1) return;
+    for (size_t i = 1; i <= 8 && run.byte(2000 + i - 1) != 0; ++i) run.hit(i);
+    for (size_t i = 1; i <= 8; ++i) run.hit(8 * i + 1 + run.byte(2000 + i) % 8);
+  };
+  const auto edges = [&](bool focuses) {
+    Simulation simulation({.focus = focuses}, program, {std::string(2999, '\0') + '\1'});
+    REQUIRE(simulation.reaches(1, 100000));
+    for (int i = 0; i < 4000; ++i) simulation.step();
+    return simulation.edges();
+  };
+  CHECK(edges(true) == 73);
+  CHECK(edges(false) < 60);
+}
+
+TEST_CASE("a focus lies around what changed, and within the input") {
+  Random random(2);
+  const auto offsets = [&](const std::string& seed, const std::string& parent, size_t size) {
+    const std::vector<uint8_t> after(seed.begin(), seed.end());
+    const std::vector<uint8_t> before(parent.begin(), parent.end());
+    const Focus focus(after, before, random);
+    std::set<size_t> found;
+    for (int i = 0; i < 100 && !focus.empty(); ++i)
+      found.insert(focus.pick(random, 8, size).offset);
+    return found;
+  };
+  const std::string dots(20, '.');
+  CHECK(offsets(dots, dots, 20).empty());
+  CHECK(offsets("x" + dots + "y" + dots, "a" + dots + "b" + dots, 42) == std::set<size_t>{0, 19});
+  CHECK(offsets(dots + "inserted text" + dots, dots + dots, 53) == std::set<size_t>{18, 30});
+  CHECK(offsets(dots + "x", dots, 21) == std::set<size_t>{13});
+  CHECK(offsets(dots + "x", dots, 3) == std::set<size_t>{0});
+}
+
 TEST_CASE("the tuner settles on what pays, and follows a change") {
   Tuner tuner(true);
   Random random(3);
@@ -100,7 +135,7 @@ TEST_CASE("the tuner settles on what pays, and follows a change") {
        {Tuner::Choice{mutate::Group::kText, 0}, Tuner::Choice{mutate::Group::kBlocks, 4}}) {
     int right = 0;
     for (int burst = 0; burst < 20000; ++burst) {
-      const Tuner::Choice choice = tuner.pick(random, true);
+      const Tuner::Choice choice = tuner.pick(random, true, 0);
       const int matches = int{choice.group == best.group} + int{choice.scale == best.scale};
       tuner.spend(choice, 0.002);
       if (random.chance(0.005 * std::pow(4, matches))) tuner.earn(choice, 1);
@@ -113,7 +148,8 @@ TEST_CASE("the tuner settles on what pays, and follows a change") {
 TEST_CASE("the tuner keeps text operators from binary seeds") {
   const Tuner tuner(GENERATE(false, true));
   Random random(4);
-  for (int i = 0; i < 1000; ++i) REQUIRE(tuner.pick(random, false).group != mutate::Group::kText);
+  for (int i = 0; i < 1000; ++i)
+    REQUIRE(tuner.pick(random, false, 0).group != mutate::Group::kText);
 }
 
 }  // namespace

@@ -115,7 +115,8 @@ class Simulation {
 
  private:
   void keep(const std::string& input, bool is_own) {
-    search_.add_seed(folder.write(std::to_string(seeds()), input), is_own);
+    const std::string file = folder.write(std::to_string(seeds()), input);
+    is_own ? search_.add_own_find(file) : search_.add_seed(file, std::nullopt);
   }
 
   Program program_;
