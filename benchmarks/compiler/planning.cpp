@@ -14,10 +14,6 @@
 
 namespace {
 
-// ADARARE_CS_BUDGET=auto
-constexpr uint64_t kMostEdges = 262144;
-constexpr double kMostGrowth = 4;
-
 int64_t peak_kilobytes() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
@@ -43,8 +39,6 @@ int main(int argc, char** argv) {
   }
 
   const cloning::Options options{.policy = cloning::Policy::kPredictive,
-                                 .most_edges = kMostEdges,
-                                 .most_growth = kMostGrowth,
                                  .precision = points_to::Precision::kFlow};
   const int64_t loaded = peak_kilobytes();
   const std::clock_t start = std::clock();

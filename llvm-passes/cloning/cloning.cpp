@@ -10,11 +10,6 @@
 namespace adarare::cloning {
 namespace {
 
-uint64_t budget_for(const Options& options, uint64_t edges) {
-  return static_cast<uint64_t>(std::min(static_cast<double>(options.most_edges),
-                                        options.most_growth * static_cast<double>(edges)));
-}
-
 void note_shortfall(const points_to::Analysis& analysis, const Options& options, Summary& summary) {
   if (!analysis.complete()) {
     summary.notes.emplace_back(
@@ -37,7 +32,7 @@ llvm::Expected<Summary> clone_for_context(llvm::Module& module, const Options& o
 
   Summary summary;
   summary.edges_before = summary.edges_after = graph.edges;
-  summary.budget = budget_for(options, graph.edges);
+  summary.budget = options.budget.for_program(graph.edges);
   if (options.policy != Policy::kOff && graph.edges > summary.budget) {
     summary.notes.push_back(
         "the program's " + std::to_string(graph.edges) + " edges are over the budget of " +

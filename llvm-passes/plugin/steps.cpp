@@ -18,11 +18,6 @@ namespace {
 
 constexpr const char* kSpeaker = "adarare-clang-lto: ";
 
-// ADARARE_CS_BUDGET=auto. The paper's map of 256K entries fits the L2 cache. The multiple keeps a
-// small program from growing a hundredfold to fill it.
-constexpr uint64_t kAutoMostEdges = 262144;
-constexpr double kAutoMostGrowth = 4;
-
 // The shim has checked every value, so there is nothing to refuse here.
 llvm::StringRef handed_over(const std::string& variable) {
   const char* value = std::getenv(variable.c_str());
@@ -36,17 +31,17 @@ llvm::StringRef setting(std::string_view name) { return handed_over(resolved_var
 
 uint64_t as_count(llvm::StringRef text) { return std::strtoull(text.data(), nullptr, 10); }
 
-void read_budget(llvm::StringRef text, cloning::Options& options) {
-  options.most_edges = std::numeric_limits<uint32_t>::max();
-  options.most_growth = std::numeric_limits<double>::max();
-  if (text == "auto") {
-    options.most_edges = kAutoMostEdges;
-    options.most_growth = kAutoMostGrowth;
-  } else if (text.consume_back("x")) {
-    text.getAsDouble(options.most_growth);
+cloning::Budget read_budget(llvm::StringRef text) {
+  if (text == "auto") return {};
+  cloning::Budget budget = {.most_edges = std::numeric_limits<uint32_t>::max(),
+                            .most_growth = std::numeric_limits<double>::max(),
+                            .edges_always_added = 0};
+  if (text.consume_back("x")) {
+    text.getAsDouble(budget.most_growth);
   } else {
-    options.most_edges = as_count(text);
+    budget.most_edges = as_count(text);
   }
+  return budget;
 }
 
 cloning::Options read_options() {
@@ -60,7 +55,7 @@ cloning::Options read_options() {
                        .Case("bottom", Policy::kBottom)
                        .Case("uniform", Policy::kUniform)
                        .Default(Policy::kOff);
-  read_budget(setting("ADARARE_CS_BUDGET"), options);
+  options.budget = read_budget(setting("ADARARE_CS_BUDGET"));
   options.fill = setting("ADARARE_CS_FILL") == "1";
   options.precision = setting("ADARARE_CS_ANALYSIS") == "flow" ? points_to::Precision::kFlow
                                                                : points_to::Precision::kAndersen;
