@@ -58,7 +58,7 @@ uint32_t Session::fuzz_count(Bytes seed) {
   if (!campaign_ || std::exchange(turn_started_, true)) return 0;
   uint32_t inputs = 0;
   if (search_) {
-    inputs = search_->start_turn(instance_.custom_mutators_only);
+    inputs = search_->start_turn(instance_.custom_mutators_only && !instance_.has_other_mutators);
   } else if (steers_ && !host_->havoc_is_steered()) {
     inputs = own_stage_length();
   }

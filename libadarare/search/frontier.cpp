@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-
+#include <utility>
 
 namespace adarare::search {
 
@@ -35,9 +35,9 @@ EdgeId Frontier::original(EdgeId edge) const {
 void Frontier::refresh(const coverage::EdgeHistory& history, const Corpus& corpus,
                        double usual_seconds) {
   // An edge with nothing behind it can still be the first step to a state that has.
-  const double kLeastProspect = 0.3;
-  const double kStartingEffort = 128;
-  const double kShareOfOtherContexts = 0.1;
+  constexpr double kLeastProspect = 0.3;
+  constexpr double kStartingEffort = 128;
+  constexpr double kShareOfOtherContexts = 0.1;
 
   if (prospects_ && std::exchange(has_grown_, false)) prospects_->refresh();
   for (const EdgeId id : covered_) edges_[original(id)].hits_of_copies = 0;
@@ -47,20 +47,19 @@ void Frontier::refresh(const coverage::EdgeHistory& history, const Corpus& corpu
   double sum = 0;
   for (const EdgeId id : covered_) {
     const Covered& edge = edges_[id];
-    const double prospect =
-        kLeastProspect + (prospects_ ? std::sqrt(prospects_->behind(id)) * 1 : 0);
+    const double prospect = kLeastProspect + (prospects_ ? std::sqrt(prospects_->behind(id)) : 0);
     const double effort =
         kStartingEffort + edge.effort + static_cast<double>(history.hits(id)) +
         kShareOfOtherContexts * static_cast<double>(edges_[original(id)].hits_of_copies);
     const CorpusEntry& seed = corpus[edge.cheapest];
     const double seconds = (seed.seconds + usual_seconds) / static_cast<double>(seed.mutants + 1);
-    sum += prospect / std::pow(effort, 1) / std::pow(seconds, 1);
+    sum += prospect / (effort * seconds);
     running_weights_.push_back(sum);
   }
 }
 
 std::optional<Frontier::Pick> Frontier::pick(Random& random) const {
-  const double kShareOfCheapest = 0.7;
+  constexpr double kShareOfCheapest = 0.7;
   if (running_weights_.empty()) return std::nullopt;
   const auto place = std::lower_bound(running_weights_.begin(), running_weights_.end() - 1,
                                       random.uniform() * running_weights_.back());

@@ -1,9 +1,7 @@
 #include "libadarare/search/search.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
-
 
 namespace adarare::search {
 namespace {
@@ -156,7 +154,7 @@ bool Search::start_solving(size_t max_size) {
 
 void Search::start_havoc(const Offer& offer) {
   // By then the fields have a good chance of being used, and learning them costs little beside it.
-  const uint64_t kMutantsBeforeFields = 2048;
+  constexpr uint64_t kMutantsBeforeFields = 2048;
   constexpr double kShareThatKeepsFields = 0.75;
 
   const std::optional<Frontier::Pick> pick = frontier_.pick(random_);

@@ -2,6 +2,7 @@
 // in the target. docs/search.md describes it. It knows nothing of AFL++, and is given the time.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <memory>

@@ -51,6 +51,16 @@ def test_budgets_are_counts_or_multiples(tmp_path):
         assert ("over the budget" in program.printed) == (budget < before)
 
 
+def test_the_automatic_budget_adds_a_quarter_to_a_larger_program(tmp_path):
+    cases = "".join(f"case {n}: puts(\"{n}\"); break;" for n in range(3000))
+    source = tmp_path / "large.c"
+    source.write_text("#include <stdio.h>\n"
+                      f"int main(int n, char** words) {{ switch (n) {{ {cases} }} }}\n")
+    report = build(tmp_path / "program", "-O0", source).report
+    assert report["edges_before"] > 3000
+    assert report["budget"] == report["edges_before"] * 5 // 4
+
+
 def test_fill_gives_every_context_its_own_copy(tmp_path):
     program = build(tmp_path / "program", *SHAPES, fill=1)
     assert {"mix.pcs.3", "number.pcs.1"} <= program.clones()

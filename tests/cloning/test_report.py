@@ -17,7 +17,7 @@ def test_the_report_describes_each_direct_call(tmp_path):
     report = program.report
     assert (report["format"], report["policy"], report["clones"]) == (1, "predictive", 1)
     assert report["edges_before"] < report["edges_after"] <= report["budget"]
-    assert report["budget"] == 4 * report["edges_before"]
+    assert report["budget"] == report["edges_before"] + 512
     assert len(report["sites"]) == 4
 
     lines = SOURCE.read_text().splitlines()

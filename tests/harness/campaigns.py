@@ -51,8 +51,9 @@ def without_deterministic_stage():
 class Campaign:
     """One output folder, which can be fuzzed in again and again."""
 
-    def __init__(self, folder, target, seeds, env=None):
+    def __init__(self, folder, target, seeds, env=None, arguments=()):
         self.target = target
+        self.arguments = arguments
         self.seeds = folder / "seeds"
         self.out = folder / "out"
         self.instance = self.out / "default"
@@ -63,7 +64,7 @@ class Campaign:
 
     def command(self, *options, resume=False):
         return [ADARARE, "fuzz", "-i", "-" if resume else self.seeds, "-o", self.out,
-                *without_deterministic_stage(), *options, "--", self.target]
+                *without_deterministic_stage(), *options, "--", self.target, *self.arguments]
 
     def fuzz(self, *options, resume=False, env=None, check=True):
         return run(*self.command(*options, resume=resume), env={**self.env, **(env or {})},

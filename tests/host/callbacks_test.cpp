@@ -82,7 +82,7 @@ TEST_CASE("the library accepts this and newer hosts and declines when it is off"
 }
 
 TEST_CASE("the first arm steers a patched host and leaves havoc to it") {
-  PlayedHost host;
+  PlayedHost host(PlayedHost::Variables{{"ADARARE_PROFILE", "adarare"}});
   host.start_fuzzing();
   CHECK(afl_custom_adarare_status(host.data) == std::string("A1"));
   CHECK(host.reweighs == 1);
@@ -98,7 +98,7 @@ TEST_CASE("the first arm steers a patched host and leaves havoc to it") {
 }
 
 TEST_CASE("our own stage runs once in a turn however often the host asks") {
-  PlayedHost host;
+  PlayedHost host(PlayedHost::Variables{{"ADARARE_PROFILE", "adarare"}});
   for (int turn = 0; turn < 2; ++turn) {
     afl_custom_queue_get(host.data, host.seed_file.c_str());
     const double unfuzzed_factor = turn == 0 ? 2 : 1;
@@ -106,6 +106,13 @@ TEST_CASE("our own stage runs once in a turn however often the host asks") {
           Approx(256 * 1.2 * unfuzzed_factor).margin(1));
     CHECK(afl_custom_fuzz_count(host.data, host.map.data(), 3) == 0);
   }
+}
+
+TEST_CASE("the search catches up with the executions of the host's own stages") {
+  PlayedHost host(PlayedHost::Variables{{"AFL_ADARARE_SEARCH", "75"}});
+  host.start_fuzzing();
+  for (int i = 0; i < 1000; ++i) host.run();
+  CHECK(afl_custom_fuzz_count(host.data, host.map.data(), 4) == 3000);
 }
 
 TEST_CASE("in shadow mode every answer is the one that changes nothing") {

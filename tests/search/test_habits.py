@@ -1,0 +1,112 @@
+"""The default profile under the options, seeds, targets and other mutators that users have."""
+
+import contextlib
+import random
+import time
+
+import pytest
+
+from harness.campaigns import Campaign, at_least, total
+from harness.leftovers import kill_outright
+from harness.programs import SOURCE, WRAPPER, run
+from harness.reference_controller import assert_recomputes
+
+TARGETS = SOURCE / "tests/search/targets"
+SCHEDULES = ["explore", "fast", "coe", "lin", "quad", "exploit", "mmopt", "rare", "seek"]
+
+
+def build(folder, *words, env=None):
+    run(WRAPPER, "-O1", *words, "-o", folder / "target", env=env)
+    return folder / "target"
+
+
+@pytest.fixture
+def locks(tmp_path):
+    return build(tmp_path, TARGETS / "locks.c", "-fsanitize=fuzzer")
+
+
+def assert_opens_the_locks(campaign, *options, env=None):
+    printed = campaign.fuzz("-E", 100000, *options, env={"AFL_BENCH_UNTIL_CRASH": 1, **(env or {})})
+    assert "AdaRare:" not in printed.stderr
+    assert int(campaign.stats()["saved_crashes"]) == 1
+
+
+def test_every_power_schedule_and_queue_order(tmp_path, locks):
+    campaign = Campaign(tmp_path, locks, [bytes(64)])
+    for options in [*(("-p", schedule) for schedule in SCHEDULES), ("-Z",), ("-M", "default")]:
+        assert_opens_the_locks(campaign, *options)
+
+
+@pytest.mark.parametrize("arguments", [[], ["@@"]], ids=["stdin", "file"])
+def test_a_target_that_reads_its_input(tmp_path, arguments):
+    target = build(tmp_path, TARGETS / "locks.c", TARGETS / "file_main.c")
+    assert_opens_the_locks(Campaign(tmp_path, target, [bytes(64)], arguments=arguments))
+
+
+def test_beside_cmplog(tmp_path, locks):
+    (tmp_path / "cmplog").mkdir()
+    cmplog = build(tmp_path / "cmplog", TARGETS / "locks.c", "-fsanitize=fuzzer",
+                   env={"AFL_LLVM_CMPLOG": 1})
+    assert_opens_the_locks(Campaign(tmp_path, locks, [bytes(64)]), "-c", cmplog)
+
+
+@pytest.mark.parametrize("seeds", [[b"", b"a"], [bytes(1 << 20)]], ids=["empty-and-1", "1MiB"])
+def test_seeds_of_extreme_sizes(tmp_path, locks, seeds):
+    assert_opens_the_locks(Campaign(tmp_path, locks, seeds), env={"AFL_DISABLE_TRIM": 1})
+
+
+@pytest.mark.parametrize("habit", ["TRIMS", "REWRITES", "DROPS", "MAKES_NOTHING"])
+def test_a_second_mutator(tmp_path, locks, habit):
+    run("cc", "-shared", "-fPIC", f"-D{habit}", TARGETS / "meddler.c", "-o", tmp_path / "other.so")
+    assert_opens_the_locks(Campaign(tmp_path, locks, [bytes(64)]),
+                           env={"AFL_CUSTOM_MUTATOR_LIBRARY": tmp_path / "other.so"})
+
+
+def test_a_target_that_is_slower_than_a_window(tmp_path):
+    target = build(tmp_path, TARGETS / "sluggard.c", TARGETS / "file_main.c")
+    campaign = Campaign(tmp_path, target, [b"seed"], {"DELAY_MS": 70})
+    rows = campaign.fuzz_until(at_least(15), "-t", 5000)
+    assert {row["execs"] for row in rows} == {1}
+    assert_recomputes(campaign)
+
+
+def test_a_target_that_times_out_on_every_mutant(tmp_path):
+    target = build(tmp_path, TARGETS / "sluggard.c", TARGETS / "file_main.c")
+    campaign = Campaign(tmp_path, target, [b"seed"],
+                        {"DELAY_MS": 9000, "ONLY_MUTANTS": 1, "AFL_HANG_TMOUT": 50})
+    rows = campaign.fuzz_until(lambda rows: total(rows, "timeouts") > 40, "-t", 50)
+    assert total(rows, "timeouts") > total(rows, "execs") / 2
+    assert_recomputes(campaign)
+
+
+def test_eight_instances_each_solve_and_log_for_themselves(tmp_path, locks):
+    campaigns = [Campaign(tmp_path / str(number), locks, [bytes(64)]) for number in range(8)]
+    with contextlib.ExitStack() as stack:
+        running = []
+        for number, campaign in enumerate(campaigns):
+            campaign.out = tmp_path / "out"
+            campaign.instance = campaign.out / f"node{number}"
+            role = "-S" if number else "-M"
+            running.append(stack.enter_context(campaign.running(role, campaign.instance.name)))
+        for campaign, process in zip(campaigns, running):
+            campaign.wait_until(lambda rows: rows[-1]["crashes"] > 0, process)
+    for campaign in campaigns:
+        assert_recomputes(campaign)
+
+
+def test_kills_at_random_moments_lose_no_window(tmp_path):
+    # It never crashes: afl-fuzz cannot set `crashes/` aside twice in one second.
+    target = build(tmp_path, SOURCE / "tests/e2e/targets/expression.c", "-fsanitize=fuzzer")
+    campaign = Campaign(tmp_path, target, [b"(1+2)*34"])
+    chance = random.Random(1)
+    kept = []
+    for kill in range(6):
+        with campaign.running(resume=kill > 0) as process:
+            campaign.wait_until(at_least(len(kept) + 1), process)
+            time.sleep(chance.uniform(0, 0.2))
+            kill_outright(process)
+        assert campaign.rows()[:len(kept)] == kept
+        kept = campaign.rows()
+    assert [row["window"] for row in kept] == list(range(1, len(kept) + 1))
+    assert len(campaign.snapshot()["epochs"]) == 1
+    assert_recomputes(campaign)
