@@ -16,8 +16,8 @@ inline ComparisonSite with_constant(ComparisonKind kind, uint8_t width, bool is_
   return {.kind = kind, .width = width, .is_signed = is_signed, .right_is_constant = true};
 }
 
-inline binary::ComparisonTable table_of(std::vector<ComparisonSite> sites) {
-  return {.segment_size = sizeof(binary::ComparisonLog) + sites.size(), .sites = std::move(sites)};
+inline binary::ComparisonTable table_of(const std::vector<ComparisonSite>& sites) {
+  return {.segment_size = sizeof(binary::ComparisonLog) + sites.size(), .sites = sites};
 }
 
 // One execution, which does what the compiler's instrumentation would.

@@ -27,9 +27,15 @@ CASE integers(void) {
 
 CASE choice(void) {
   switch ((int32_t)number) {
-    case -2: puts("minus two"); break;
-    case 70000: putchar('7'); break;
-    case 9: fflush(stdout); break;
+    case -2:
+      puts("minus two");
+      break;
+    case 70000:
+      putchar('7');
+      break;
+    case 9:
+      fflush(stdout);
+      break;
   }
 }
 
