@@ -1,6 +1,7 @@
 #include "libadarare/search/experiment.h"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cstring>
 
@@ -13,6 +14,17 @@ void put_text(mutate::Mutant& input, size_t offset, size_t length, std::string_v
   text = text.substr(0, length + input.room());
   if (text.empty()) return;
   std::memcpy(input.replace(offset, length, text.size()), text.data(), text.size());
+}
+
+// The amount that a product must wrap around for. 0 if there is none.
+int64_t divide_with_overflow(int64_t change, int64_t slope, unsigned width) {
+  const int twos = std::countr_zero(static_cast<uint64_t>(slope));
+  if (std::countr_zero(static_cast<uint64_t>(change)) < twos) return 0;
+  // Newton's method: each round doubles the bits in which this is the inverse, from three.
+  const auto odd = static_cast<uint64_t>(slope >> twos);
+  uint64_t inverse = odd;
+  for (int round = 0; round < 5; ++round) inverse *= 2 - odd * inverse;
+  return as_signed(static_cast<uint64_t>(change) * inverse, width) >> twos;
 }
 
 }  // namespace
@@ -44,7 +56,8 @@ int64_t amount_to_pull(const Pull& pull, const ComparisonSite& site, const Compa
   // A bound can be overshot, but equality cannot.
   const bool is_exact =
       site.kind == ComparisonKind::kSwitch || (site.kind == ComparisonKind::kEqual && !seen.holds);
-  if (is_exact) return 0;
+  if (is_exact)
+    return divide_with_overflow(static_cast<int64_t>(change), pull.lever.slope, site.width);
   return static_cast<int64_t>(amount + ((change < 0) == (pull.lever.slope < 0) ? 1 : -1));
 }
 

@@ -8,6 +8,8 @@ namespace {
 
 constexpr uint32_t kBurstInputs = 32;
 constexpr double kActivityMemory = 64;
+// The solver leaves much to chance, so when it has no new seed it now and then takes an old one.
+constexpr uint32_t kBurstsBeforeSolvingAgain = 32;
 
 }  // namespace
 
@@ -131,25 +133,24 @@ void Search::reward(const Maker& maker, Novelty novelty) {
 void Search::start_burst(const Offer& offer, Time now) {
   // A seed whose mutants are slow, or time out, does not get more time for that.
   burst_ = {.inputs_left = kBurstInputs, .seconds_left = 4 * kBurstInputs * usual_seconds()};
+  if (follows_frontier_) refresh_frontier_if_due(now);
   const bool can_solve =
-      comparisons_ && (!comparisons_->solver.done() || comparisons_->goals.has_seed());
+      comparisons_ && (!comparisons_->solver.done() || comparisons_->goals.has_seed() ||
+                       ++bursts_without_solving_ >= kBurstsBeforeSolvingAgain);
   const size_t activity =
       activities_.pick(random_, [&](size_t option) { return option == kHavoc || can_solve; });
-  if (activity == kSolving && start_solving(offer.max_size)) return;
-  if (follows_frontier_) refresh_frontier_if_due(now);
-  start_havoc(offer);
+  activity == kSolving ? start_solving(offer) : start_havoc(offer);
 }
 
-bool Search::start_solving(size_t max_size) {
+void Search::start_solving(const Offer& offer) {
+  bursts_without_solving_ = 0;
   if (comparisons_->solver.done()) {
-    const std::optional<SeedId> seed = comparisons_->goals.take_seed();
-    if (!seed) return false;
-    comparisons_->solver.start(corpus_.read(*seed), max_size);
-    solved_seed_ = *seed;
+    const std::optional<Frontier::Pick> pick = frontier_.pick(random_);
+    solved_seed_ = comparisons_->goals.take_seed().value_or(pick ? pick->seed : offer.seed);
+    comparisons_->solver.start(corpus_.read(solved_seed_), offer.max_size);
   }
   burst_.seed = solved_seed_;
   burst_.maker.activity = kSolving;
-  return true;
 }
 
 void Search::start_havoc(const Offer& offer) {

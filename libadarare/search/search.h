@@ -111,7 +111,7 @@ class Search {
   void reward(const Maker& maker, Novelty novelty);
 
   void start_burst(const Offer& offer, Time now);
-  bool start_solving(size_t max_size);
+  void start_solving(const Offer& offer);
   void start_havoc(const Offer& offer);
   void refresh_frontier_if_due(Time now);
   std::span<uint8_t> mutate(const Offer& offer);
@@ -138,6 +138,7 @@ class Search {
   SeedId surveyed_ = 0;        // how many
   bool is_second_survey_ = false;
   SeedId solved_seed_ = 0;
+  uint32_t bursts_without_solving_ = 0;
   mutate::Mutant input_;  // unless another part makes it
   mutate::Mutant parent_;
 

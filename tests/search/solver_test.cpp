@@ -32,6 +32,25 @@ TEST_CASE("an offset and a factor are seen through") {
   }));
 }
 
+TEST_CASE("a product that has overflowed is solved for") {
+  const Program program = [](Run& run) {
+    const uint32_t product = 12 * run.big(40, 4);
+    if (run.equal(0, product, 12 * 0xabcdef)) run.hit(kGoal);
+  };
+  CHECK(solves({with_constant(kEqual, 4)}, program, std::string(64, GENERATE('a', 'Q', '\xf3')),
+               9000));
+}
+
+TEST_CASE("a comparison that resisted is taken up again without any new seed") {
+  int executions = 0;
+  const Program program = [&](Run& run) {
+    const uint64_t value = ++executions < 2000 ? 0 : run.little(8, 4);
+    if (run.equal(0, value, 0x7e57ab1e)) run.hit(kGoal);
+  };
+  CHECK(Simulation({.comparisons = table_of({with_constant(kEqual, 4)})}, program, {kZeros})
+            .reaches(kGoal, 30000));
+}
+
 TEST_CASE("a checksum is copied from the other operand") {
   CHECK(solves(
       {{.kind = kEqual, .width = 4}},

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from harness.campaigns import ONLY, Campaign, build, total
-from harness.programs import ADARARE, WRAPPER, run
+from harness.programs import ADARARE, WRAPPER, afl_tool, run
 
 SOURCE = Path(__file__).parent / "targets/faults.c"
 
@@ -82,9 +82,13 @@ def test_plain_signals_get_a_location_too(tmp_path):
 
 def test_undefined_behaviour_is_named_or_at_least_placed(tmp_path):
     out = folder_with(tmp_path, b"o..")
+    # Newer releases of AFL++ make UBSan trap without a word, unless they are told otherwise.
+    has_switch = b"AFL_UBSAN_VERBOSE" in afl_tool("afl-clang-lto").read_bytes()
+    verbose = {"AFL_UBSAN_VERBOSE": 1} if has_switch else {}
     for options, fault in ((["-fsanitize=undefined"], "signed-integer-overflow"),
                            (["-O0", "-fsanitize=undefined", "-fsanitize-trap=all"], "SIG")):
-        [(found, *place)] = places(triage(out, "--", compile_faults(tmp_path, *options)))
+        program = compile_faults(tmp_path, *options, env=verbose)
+        [(found, *place)] = places(triage(out, "--", program))
         assert found.startswith(fault)
         assert place == ["run", line_of("overflow"), 1]
 
