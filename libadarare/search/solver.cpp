@@ -180,7 +180,16 @@ void Solver::make(const Substitute& change) {
 }
 
 void Solver::learn(const Substitute& change) {
-  if (targets_.has_turned(targets_[change.target])) build_on_success(change.target);
+  Target& target = targets_[change.target];
+  if (targets_.has_turned(target)) return build_on_success(change.target);
+  // An operand is recorded beyond the end of a page only once the two sides match up to there.
+  const Side wanted = opposite(change.found);
+  if (!target.now ||
+      operand(target.bytes_now, wanted).size() <= operand(target.bytes, wanted).size()) {
+    return;
+  }
+  target.bytes = target.bytes_now;
+  agenda_.add_lead({change, current_->basis});
 }
 
 // The byte itself, then the one after and the one before; each from its highest bit.

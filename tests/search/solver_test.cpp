@@ -119,6 +119,13 @@ TEST_CASE("a compared block is written where its bytes came from") {
   }));
 }
 
+TEST_CASE("a block that lies across the end of a page is completed") {
+  CHECK(solves({with_constant(kMemory, 0)}, [](Run& run) {
+    const std::string given = run.text(20, 10);
+    if (run.equal(0, given, given.starts_with("kl") ? "klmnopqrst" : "kl")) run.hit(kGoal);
+  }));
+}
+
 TEST_CASE("a word is replaced by each entry of a table, whatever its length") {
   const Program program = [](Run& run) {
     const std::string line = run.text(0, 30);
