@@ -1,5 +1,5 @@
-// Finds an input's size and offset fields by experiment, after the idea of FrameShift (Green et
-// al., 2025): raising such a field loses coverage, and inserting as many bytes wins it back.
+// Finds an input's size and offset fields by experiment, after the idea of FrameShift: raising
+// such a field loses coverage, and inserting as many bytes wins it back.
 #pragma once
 
 #include <cstdint>
