@@ -44,7 +44,10 @@ class SearchStage {
     return static_cast<uint32_t>(std::max(inputs, kLeast));
   }
 
-  std::span<uint8_t> next(const search::Offer& offer) {
+  std::span<uint8_t> next(search::Offer offer) {
+    // The search lacks seeds if memory ran out as one was noted.
+    if (search_.seed_count() == 0) return {};
+    offer.seed = std::min<size_t>(offer.seed, search_.seed_count() - 1);
     ++inputs_;
     runs_since_input_ = 0;
     return search_.next(offer, meter_.now());
