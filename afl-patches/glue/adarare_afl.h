@@ -9,6 +9,9 @@
 void adarare_start(afl_state_t* afl);
 void adarare_stop(afl_state_t* afl);
 
+/* target.cocci */
+void adarare_check_cmplog_binary(afl_state_t* afl);
+
 /* queue.cocci. Some of AFL++'s own mutators compile its queue code without the rest of afl-fuzz. */
 #ifdef _STANDALONE_MODULE
 #define adarare_weigh_queue(afl, chances) ((void)0)

@@ -57,6 +57,15 @@ void adarare_stop(afl_state_t* afl) {
   library.attached = false;
 }
 
+void adarare_check_cmplog_binary(afl_state_t* afl) {
+  u8* target = afl->fsrv.target_path;
+  if (library.attached) afl->fsrv.target_path = NULL; /* or the check would free it */
+  check_binary(afl, afl->cmplog_binary);
+  if (!library.attached) return;
+  ck_free(afl->fsrv.target_path);
+  afl->fsrv.target_path = target;
+}
+
 static struct adarare_seed describe(const afl_state_t* afl, const struct queue_entry* entry) {
   return (struct adarare_seed){.file = (const char*)entry->fname,
                                .flags = (entry->favored ? ADARARE_SEED_FAVORED : 0) |

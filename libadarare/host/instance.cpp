@@ -56,6 +56,7 @@ std::optional<Instance> current_instance() {
   bool may_resume = !variable("AFL_AUTORESUME").empty();
   for (const afl::OptionValue& option : arguments.values) {
     if (option.letter == 'x') instance.dictionaries.push_back(arguments.value(option));
+    if (option.letter == 'c') instance.cmplog = arguments.value(option);
     if (option.letter == 'i' && arguments.value(option) == "-") may_resume = true;
   }
   if (arguments.target < arguments.afl.size()) {

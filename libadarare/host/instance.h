@@ -11,6 +11,7 @@ namespace adarare::host {
 struct Instance {
   std::filesystem::path folder;
   std::optional<std::filesystem::path> target;
+  std::optional<std::filesystem::path> cmplog;  // what follows -c
   std::vector<std::string> dictionaries;  // what follows each -x
   bool resuming = false;
   bool custom_mutators_only = false;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "libadarare/host/cmplog_swap.h"
+#include "libadarare/host/messages.h"
 #include "libadarare/host/stock_host.h"
 #include "libadarare/support/installation.h"
 
@@ -138,6 +140,7 @@ void Session::start_campaign() {
   host_->dry_run_ended();
   adopt_choice();
   meter_.start(meter_.now());
+  if (const auto warning = detect_cmplog_swap(instance_)) warn(*warning);
 }
 
 void Session::adopt_choice() {

@@ -1,13 +1,15 @@
 """The default profile under the options, seeds, targets and other mutators that users have."""
 
 import contextlib
+import os
 import random
 import time
 
 import pytest
 
 from harness.campaigns import Campaign, at_least, total
-from harness.leftovers import kill_outright
+from harness.hosts import afl_is_patched
+from harness.leftovers import descendants, kill_outright
 from harness.programs import SOURCE, WRAPPER, run
 from harness.reference_controller import assert_recomputes
 
@@ -43,11 +45,28 @@ def test_a_target_that_reads_its_input(tmp_path, arguments):
     assert_opens_the_locks(Campaign(tmp_path, target, [bytes(64)], arguments=arguments))
 
 
-def test_beside_cmplog(tmp_path, locks):
+@pytest.fixture
+def cmplog(tmp_path):
     (tmp_path / "cmplog").mkdir()
-    cmplog = build(tmp_path / "cmplog", TARGETS / "locks.c", "-fsanitize=fuzzer",
-                   env={"AFL_LLVM_CMPLOG": 1})
-    assert_opens_the_locks(Campaign(tmp_path, locks, [bytes(64)]), "-c", cmplog)
+    return build(tmp_path / "cmplog", TARGETS / "locks.c", "-fsanitize=fuzzer",
+                 env={"AFL_LLVM_CMPLOG": 1})
+
+
+def test_beside_cmplog(tmp_path, locks, cmplog):
+    probe = Campaign(cmplog.parent, locks, [bytes(64)])
+    with probe.running("-c", cmplog) as fuzzer:
+        probe.wait_until(at_least(1), fuzzer)
+        programs = {os.path.realpath(f"/proc/{pid}/exe") for pid in descendants(fuzzer.pid)}
+    campaign = Campaign(tmp_path, locks, [bytes(64)])
+    if os.path.realpath(locks) in programs or afl_is_patched():
+        assert_opens_the_locks(campaign, "-c", cmplog)
+    else:
+        printed = campaign.fuzz("-E", 1000, "-c", cmplog).stderr
+        assert printed.count(f"runs the CmpLog binary {cmplog} for every input") == 1
+
+
+def test_a_cmplog_binary_that_is_the_target_too(tmp_path, cmplog):
+    assert_opens_the_locks(Campaign(tmp_path, cmplog, [bytes(64)]), "-c", cmplog)
 
 
 @pytest.mark.parametrize("seeds", [[b"", b"a"], [bytes(1 << 20)]], ids=["empty-and-1", "1MiB"])
