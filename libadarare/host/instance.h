@@ -12,7 +12,7 @@ struct Instance {
   std::filesystem::path folder;
   std::optional<std::filesystem::path> target;
   std::optional<std::filesystem::path> cmplog;  // what follows -c
-  std::vector<std::string> dictionaries;  // what follows each -x
+  std::vector<std::string> dictionaries;        // what follows each -x
   bool resuming = false;
   bool custom_mutators_only = false;
   bool has_other_mutators = false;
