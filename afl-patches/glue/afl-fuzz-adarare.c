@@ -41,6 +41,16 @@ static void offer_to(const struct custom_mutator* mutator) {
   }
 }
 
+/* afl-fuzz copies a post-processed input into these two by turns, while its custom mutator stage
+ * holds a pointer to one of them. At their full size they never move. */
+static void pin_output_buffers(afl_state_t* afl) {
+  const size_t size = MAX(afl->max_length, (u32)MAX_FILE);
+  if (!afl_realloc((void**)&afl->out_buf, size) ||
+      !afl_realloc((void**)&afl->out_scratch_buf, size)) {
+    PFATAL("alloc");
+  }
+}
+
 void adarare_start(afl_state_t* afl) {
   if (!afl->custom_mutators_count) return;
   host = (struct adarare_host){.version = ADARARE_HOOKS_VERSION,
@@ -48,7 +58,9 @@ void adarare_start(afl_state_t* afl) {
                                .read_totals = read_totals,
                                .reweigh_queue = reweigh_queue};
   LIST_FOREACH(&afl->custom_mutator_list, struct custom_mutator, { offer_to(el); });
-  if (library.attached) OKF("AdaRare's hooks are attached.");
+  if (!library.attached) return;
+  pin_output_buffers(afl);
+  OKF("AdaRare's hooks are attached.");
 }
 
 void adarare_stop(afl_state_t* afl) {

@@ -50,6 +50,10 @@ std::string ask_afl_program(const std::filesystem::path& program, const std::str
   return capture_output({program, option}, kept);
 }
 
+bool is_patched(const std::filesystem::path& afl_fuzz) {
+  return file_contains(afl_fuzz, "afl_custom_adarare_attach");
+}
+
 std::optional<AflVersion> afl_version(const std::filesystem::path& afl_fuzz) {
   // Releases that lack this option refuse it, but only after a banner with the same words.
   const std::string answer = ask_afl_program(afl_fuzz, "--version");

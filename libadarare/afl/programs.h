@@ -17,6 +17,9 @@ std::filesystem::path find_afl_program(std::string_view name);
 // AFL_* settings, since it would sleep for two seconds over one that it dislikes.
 std::string ask_afl_program(const std::filesystem::path& program, const std::string& option);
 
+// Whether it was built with afl-patches/.
+bool is_patched(const std::filesystem::path& afl_fuzz);
+
 // 4.04c is {4, 4}.
 struct AflVersion {
   int release;

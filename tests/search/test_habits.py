@@ -10,7 +10,7 @@ import pytest
 from harness.campaigns import Campaign, at_least, total
 from harness.hosts import afl_is_patched
 from harness.leftovers import descendants, kill_outright
-from harness.programs import SOURCE, WRAPPER, run
+from harness.programs import ADARARE, SOURCE, WRAPPER, afl_tool, run
 from harness.reference_controller import assert_recomputes
 
 TARGETS = SOURCE / "tests/search/targets"
@@ -74,11 +74,24 @@ def test_seeds_of_extreme_sizes(tmp_path, locks, seeds):
     assert_opens_the_locks(Campaign(tmp_path, locks, seeds), env={"AFL_DISABLE_TRIM": 1})
 
 
-@pytest.mark.parametrize("habit", ["TRIMS", "REWRITES", "DROPS", "MAKES_NOTHING"])
+def beside_a_mutator(folder, target, habit):
+    run("cc", "-shared", "-fPIC", f"-D{habit}", TARGETS / "meddler.c", "-o", folder / "other.so")
+    return Campaign(folder, target, [bytes(64)],
+                    {"AFL_CUSTOM_MUTATOR_LIBRARY": folder / "other.so"})
+
+
+@pytest.mark.parametrize("habit", ["TRIMS", "DROPS", "MAKES_NOTHING"])
 def test_a_second_mutator(tmp_path, locks, habit):
-    run("cc", "-shared", "-fPIC", f"-D{habit}", TARGETS / "meddler.c", "-o", tmp_path / "other.so")
-    assert_opens_the_locks(Campaign(tmp_path, locks, [bytes(64)]),
-                           env={"AFL_CUSTOM_MUTATOR_LIBRARY": tmp_path / "other.so"})
+    assert_opens_the_locks(beside_a_mutator(tmp_path, locks, habit))
+
+
+def test_a_second_mutator_that_rewrites_into_its_own_buffer(tmp_path, locks):
+    cure = "AFL_POST_PROCESS_KEEP_ORIGINAL"
+    at_risk = cure.encode() in afl_tool("afl-fuzz").read_bytes() and not afl_is_patched()
+    campaign = beside_a_mutator(tmp_path, locks, "REWRITES")
+    assert (f"set {cure}=1" in run(ADARARE, "fuzz", "-i", tmp_path / "absent", "-o", campaign.out,
+                                   "--", locks, env=campaign.env, check=False).stderr) == at_risk
+    assert_opens_the_locks(campaign, env={cure: 1} if at_risk else None)
 
 
 def test_a_target_that_is_slower_than_a_window(tmp_path):

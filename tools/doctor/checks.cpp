@@ -34,7 +34,7 @@ std::string check_afl_fuzz(Diagnosis& found) {
     throw Error("{} is not AFL++ 4.04c or later. Install afl++, or set AFL_PATH to a newer one.",
                 program.string());
   }
-  found.patched = file_contains(program, "afl_custom_adarare_attach");
+  found.patched = afl::is_patched(program);
   return fmt::format("{} is AFL++ {}, {}", program.string(), *found.afl_version,
                      *found.patched ? "patched: the arms steer its own stages"
                                     : "stock: the arms steer AdaRare's own havoc stage");

@@ -11,6 +11,7 @@
 #include "libadarare/config/environment.h"
 #include "libadarare/config/settings.h"
 #include "libadarare/support/error.h"
+#include "libadarare/support/files.h"
 #include "libadarare/support/installation.h"
 #include "libadarare/support/process.h"
 #include "libadarare/support/text.h"
@@ -50,6 +51,22 @@ void load_library_first() {
   set_variable(name, mutator_list(library, get_variable(name)));
 }
 
+// The releases that know this variable free a buffer which their custom mutator stage still uses.
+// It is not set for the user, because it changes what a saved crash holds.
+void warn_of_post_processor(const std::string& afl_fuzz) {
+  const std::string cure = "AFL_POST_PROCESS_KEEP_ORIGINAL";
+  if (!get_variable(cure).empty() ||
+      !has_second_post_processor(get_variable("AFL_CUSTOM_MUTATOR_LIBRARY")) ||
+      !file_contains(afl_fuzz, cure) || afl::is_patched(afl_fuzz)) {
+    return;
+  }
+  fmt::print(stderr,
+             "adarare: warning: this afl-fuzz can crash if your mutator's post_process returns a "
+             "buffer of its own. Use a patched afl-fuzz, or set {}=1, which saves inputs as they "
+             "were before post_process.\n",
+             cure);
+}
+
 void accept_this_machine(const afl::FuzzArguments& arguments) {
   const Machine machine{
       .user_set = [](const std::string& name) { return !get_variable(name).empty(); },
@@ -75,6 +92,7 @@ void become_afl_fuzz(afl::FuzzArguments arguments, const std::optional<std::stri
     }
   }
   load_library_first();
+  warn_of_post_processor(afl_fuzz);
   accept_this_machine(arguments);
 
   arguments.afl.insert(arguments.afl.begin(), afl_fuzz);

@@ -48,4 +48,11 @@ std::string mutator_list(const std::filesystem::path& library, std::string_view 
   return list;
 }
 
+bool has_second_post_processor(std::string_view list) {
+  const auto entries = split(list, ';');
+  return std::any_of(entries.begin() + 1, entries.end(), [](std::string_view entry) {
+    return file_contains(entry, "afl_custom_post_process");
+  });
+}
+
 }  // namespace adarare::launch

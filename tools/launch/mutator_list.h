@@ -10,4 +10,7 @@ namespace adarare::launch {
 // `users_list`. It holds in this process and across exec, but not in a child that closes its files.
 std::string mutator_list(const std::filesystem::path& library, std::string_view users_list);
 
+// Whether one of the mutators in such a list, other than the first, has a post-processor.
+bool has_second_post_processor(std::string_view list);
+
 }  // namespace adarare::launch
