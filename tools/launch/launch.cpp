@@ -51,8 +51,9 @@ void load_library_first() {
   set_variable(name, mutator_list(library, get_variable(name)));
 }
 
-// The releases that know this variable free a buffer which their custom mutator stage still uses.
-// It is not set for the user, because it changes what a saved crash holds.
+// 4.35c frees a buffer that its custom mutator stage still uses, in the code that reads this
+// variable. So any release that knows it is suspect. It is not set for the user, because it changes
+// what a saved crash holds.
 void warn_of_post_processor(const std::string& afl_fuzz) {
   const std::string cure = "AFL_POST_PROCESS_KEEP_ORIGINAL";
   if (!get_variable(cure).empty() ||
