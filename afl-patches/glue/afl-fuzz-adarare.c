@@ -70,10 +70,13 @@ void adarare_stop(afl_state_t* afl) {
 }
 
 void adarare_check_cmplog_binary(afl_state_t* afl) {
+  if (!library.attached) {
+    check_binary(afl, afl->cmplog_binary);
+    return;
+  }
   u8* target = afl->fsrv.target_path;
-  if (library.attached) afl->fsrv.target_path = NULL; /* or the check would free it */
+  afl->fsrv.target_path = NULL; /* or the check would free it */
   check_binary(afl, afl->cmplog_binary);
-  if (!library.attached) return;
   ck_free(afl->fsrv.target_path);
   afl->fsrv.target_path = target;
 }
