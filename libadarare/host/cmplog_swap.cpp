@@ -4,7 +4,8 @@
 #include <unistd.h>
 
 #include <filesystem>
-#include <fstream>
+
+#include "libadarare/support/process_table.h"
 
 namespace adarare::host {
 namespace {
@@ -16,21 +17,14 @@ bool is_same_file(const fs::path& one, const fs::path& other) {
   return fs::equivalent(one, other, unreadable);
 }
 
-bool is_our_child(const fs::path& process) {
-  const std::string parent = fmt::format("PPid:\t{}", getpid());
-  std::ifstream status(process / "status");
-  for (std::string line; std::getline(status, line);) {
-    if (line == parent) return true;
-  }
-  return false;
-}
-
 int count_children_running(const fs::path& program) {
   int count = 0;
-  std::error_code unreadable;
-  for (fs::directory_iterator process("/proc", unreadable), end; process != end;
-       process.increment(unreadable)) {
-    if (is_same_file(process->path() / "exe", program) && is_our_child(process->path())) ++count;
+  for (const pid_t process : descendants_of(getpid())) {
+    const auto status = status_of(process);
+    if (status && status->parent == getpid() &&
+        is_same_file(fmt::format("/proc/{}/exe", process), program)) {
+      ++count;
+    }
   }
   return count;
 }

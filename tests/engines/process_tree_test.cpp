@@ -8,9 +8,9 @@
 
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
+#include "libadarare/support/process_table.h"
 #include "tests/harness/catch.h"
 #include "tests/harness/scratch_folder.h"
-#include "tools/supervise/process_table.h"
 
 namespace adarare::supervise {
 namespace {

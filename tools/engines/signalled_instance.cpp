@@ -5,15 +5,15 @@
 #include <csignal>
 #include <utility>
 
+#include "libadarare/support/process_table.h"
 #include "libadarare/support/text.h"
-#include "tools/supervise/process_table.h"
 
 namespace adarare::engines {
 namespace {
 
 // Its state as ps shows it.
 char state_of(pid_t process) {
-  const auto status = supervise::status_of(process);
+  const auto status = status_of(process);
   return status ? status->state : 'Z';
 }
 
@@ -88,7 +88,7 @@ uint64_t SignalledInstance::progress() {
   constexpr std::chrono::milliseconds kUnit{50};
   std::chrono::milliseconds cpu_time{};
   for (const pid_t process : tree().processes()) {
-    if (const auto status = supervise::status_of(process)) cpu_time += status->cpu_time;
+    if (const auto status = status_of(process)) cpu_time += status->cpu_time;
   }
   return cpu_time / kUnit + usage().executions;
 }

@@ -12,7 +12,7 @@
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
 #include "libadarare/support/installation.h"
-#include "tools/supervise/process_table.h"
+#include "libadarare/support/process_table.h"
 
 namespace adarare::supervise {
 namespace {

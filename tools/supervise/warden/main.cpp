@@ -14,8 +14,8 @@
 #include <optional>
 #include <set>
 
+#include "libadarare/support/process_table.h"
 #include "libadarare/support/text.h"
-#include "tools/supervise/process_table.h"
 #include "tools/supervise/warden/memory_watch.h"
 #include "tools/supervise/warden/shared_memory.h"
 

@@ -9,7 +9,7 @@
 #include <ctime>
 #include <utility>
 
-#include "tools/supervise/process_table.h"
+#include "libadarare/support/process_table.h"
 
 namespace adarare::supervise {
 namespace {

@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-namespace adarare::supervise {
+namespace adarare {
 
 struct ProcessStatus {
   pid_t parent;
@@ -26,4 +26,4 @@ std::vector<pid_t> descendants_of(pid_t root);
 // Binds each of its threads to the core.
 void pin_process(pid_t process, int core);
 
-}  // namespace adarare::supervise
+}  // namespace adarare

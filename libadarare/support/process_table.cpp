@@ -1,4 +1,4 @@
-#include "tools/supervise/process_table.h"
+#include "libadarare/support/process_table.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -14,7 +14,7 @@
 #include "libadarare/support/files.h"
 #include "libadarare/support/text.h"
 
-namespace adarare::supervise {
+namespace adarare {
 namespace {
 
 // Calls `visit(number, inode)` for each entry whose name is a number.
@@ -108,4 +108,4 @@ void pin_process(pid_t process, int core) {
                [&](pid_t thread, ino_t) { sched_setaffinity(thread, size, cores.data()); });
 }
 
-}  // namespace adarare::supervise
+}  // namespace adarare
