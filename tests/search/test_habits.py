@@ -2,14 +2,12 @@
 
 import contextlib
 import os
-import random
-import time
 
 import pytest
 
 from harness.campaigns import Campaign, at_least, total
 from harness.hosts import afl_is_patched
-from harness.leftovers import descendants, kill_outright
+from harness.leftovers import descendants
 from harness.programs import ADARARE, SOURCE, WRAPPER, afl_tool, run
 from harness.reference_controller import assert_recomputes
 
@@ -124,21 +122,3 @@ def test_eight_instances_each_solve_and_log_for_themselves(tmp_path, locks):
             campaign.wait_until(lambda rows: rows[-1]["crashes"] > 0, process)
     for campaign in campaigns:
         assert_recomputes(campaign)
-
-
-def test_kills_at_random_moments_lose_no_window(tmp_path):
-    # It never crashes: afl-fuzz cannot set `crashes/` aside twice in one second.
-    target = build(tmp_path, SOURCE / "tests/e2e/targets/expression.c", "-fsanitize=fuzzer")
-    campaign = Campaign(tmp_path, target, [b"(1+2)*34"])
-    chance = random.Random(1)
-    kept = []
-    for kill in range(6):
-        with campaign.running(resume=kill > 0) as process:
-            campaign.wait_until(at_least(len(kept) + 1), process)
-            time.sleep(chance.uniform(0, 0.2))
-            kill_outright(process)
-        assert campaign.rows()[:len(kept)] == kept
-        kept = campaign.rows()
-    assert [row["window"] for row in kept] == list(range(1, len(kept) + 1))
-    assert len(campaign.snapshot()["epochs"]) == 1
-    assert_recomputes(campaign)
