@@ -139,24 +139,5 @@ TEST_CASE("a pending choice stands after a change of settings unless they rule i
   CHECK(running({{"AFL_ADARARE_ENABLE_A6", "0"}}).arm != kDelegator);
 }
 
-TEST_CASE("scores stay finite under extreme telemetry and settings") {
-  for (const char* discount : {"1", "1e-9"}) {
-    Controller controller(
-        parameters_with({{"AFL_BANDIT_DISCOUNT", discount}, {"AFL_ADARARE_RIDGE", "0.001"}}));
-    Random random(7);
-    const auto extreme = [&] { return random.chance(0.3) ? 0 : random.next() >> random.below(64); };
-    bool sane = true;
-    for (int i = 0; i < 5000; ++i) {
-      const Decision decision = controller.close_window(
-          {random.chance(0.5) ? 0.001 : 1e6, extreme(), extreme(), extreme(),
-           static_cast<double>(extreme()), 8 * random.uniform(), extreme(), extreme(), extreme()},
-          random.uniform());
-      sane = sane && decision.reward.value >= 0 && decision.reward.value <= 1;
-      for (const double score : decision.scores.score) sane = sane && score >= 0 && score <= 5;
-    }
-    CHECK(sane);
-  }
-}
-
 }  // namespace
 }  // namespace adarare::control

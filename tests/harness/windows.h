@@ -33,4 +33,21 @@ inline control::Telemetry random_window(Random& random) {
   return window;
 }
 
+// Counts of every magnitude, in the shortest window or a very long one.
+inline control::Telemetry extreme_window(Random& random) {
+  const auto count = [&]() -> uint64_t {
+    const uint64_t shift = random.below(64);
+    return random.chance(0.3) ? 0 : random.next() >> shift;
+  };
+  return {.time_sec = random.chance(0.5) ? 0.001 : 1e6,
+          .execs = count(),
+          .timeouts = count(),
+          .delta_bits = count(),
+          .delta_rarity = static_cast<double>(count()),
+          .cmp_progress = 8 * random.uniform(),
+          .queued_paths = count(),
+          .active_paths = count(),
+          .favored_paths = count()};
+}
+
 }  // namespace adarare::testing
