@@ -6,11 +6,11 @@
 #include "tools/dispatch/store.h"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <chrono>
 #include <csignal>
 
+#include "benchmarks/peak_memory.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/hash.h"
 #include "libadarare/support/scratch_folder.h"
@@ -23,12 +23,6 @@ constexpr size_t kStages = 10;
 constexpr size_t kDiskPerInput = 5000;
 
 volatile std::sig_atomic_t interrupted = 0;
-
-double peak_mib() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return usage.ru_maxrss / 1024.0;
-}
 
 std::string input_number(size_t number) { return fmt::format("{:0>200}", number); }
 
