@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(AdaRare VERSION 0.1.0 LANGUAGES C CXX)
 
 option(ADARARE_TESTS "Build the tests" OFF)
+option(ADARARE_SANITIZE "Build with ASan and UBSan, for the unit tests and the parsers' harness" OFF)
 
 include(cmake/settings.cmake)
 include(cmake/components.cmake)

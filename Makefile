@@ -4,8 +4,10 @@ JOBS ?= $(shell nproc)
 PREFIX ?= /usr/local
 CMAKE_FLAGS ?=
 BENCH_FLAGS ?=
+FUZZ_SECONDS ?= 60
+CTEST = ctest --parallel $(JOBS) --output-on-failure --no-tests=error --test-dir
 
-.PHONY: all configure demo bench bench-quick test lint install package clean
+.PHONY: all configure demo bench bench-quick test test-sanitized fuzz-parsers lint install package clean
 
 all: configure
 	cmake --build "$(BUILD)" --parallel $(JOBS)
@@ -29,7 +31,19 @@ bench-quick: bench
 test:
 	scripts/install-packages build demo package test
 	$(MAKE) all CMAKE_FLAGS="$(CMAKE_FLAGS) -DADARARE_TESTS=ON"
-	ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error
+	$(MAKE) test-sanitized
+	$(CTEST) "$(BUILD)"
+
+test-sanitized:
+	scripts/install-packages build test
+	$(MAKE) configure BUILD="$(BUILD)/sanitized" CMAKE_FLAGS="-DADARARE_TESTS=ON -DADARARE_SANITIZE=ON"
+	cmake --build "$(BUILD)/sanitized" --parallel $(JOBS) --target unit_tests
+	$(CTEST) "$(BUILD)/sanitized"
+
+fuzz-parsers:
+	scripts/install-packages build test
+	$(MAKE) all CMAKE_FLAGS="$(CMAKE_FLAGS) -DADARARE_TESTS=ON"
+	scripts/fuzz-parsers "$(BUILD)" $(FUZZ_SECONDS)
 
 lint:
 	scripts/install-packages build demo package test lint

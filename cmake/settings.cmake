@@ -21,6 +21,14 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
 include_directories(${PROJECT_SOURCE_DIR})
 
+if(ADARARE_SANITIZE)
+  # Optimising instrumented code takes far longer than the tests save by it.
+  set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1 -D_GLIBCXX_ASSERTIONS")
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers})
+  add_link_options(${sanitizers})
+endif()
+
 set(ADARARE_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 set(ADARARE_LIB_DIR ${PROJECT_BINARY_DIR}/lib/adarare)
 set(ADARARE_LIBEXEC_DIR ${PROJECT_BINARY_DIR}/libexec/adarare)

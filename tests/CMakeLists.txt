@@ -5,6 +5,7 @@ add_library(test_main STATIC harness/main.cpp)
 target_compile_options(test_main PRIVATE -O0)
 target_link_libraries(test_main PUBLIC Catch2::Catch2 fmt::fmt)
 
+add_custom_target(unit_tests)
 adarare_unit_tests(support adarare_support)
 include(afl-patches/glue.cmake)
 add_subdirectory(points-to)
@@ -29,6 +30,13 @@ adarare_unit_tests(comparisons adarare_coverage)
 adarare_unit_tests(search adarare_search)
 adarare_unit_tests(host adarare_host)
 adarare_unit_tests(triage adarare_triage)
+add_subdirectory(parsers/harness)
+adarare_unit_tests(parsers parser_table)
+
+# A program that was built without ASan, such as afl-fuzz, cannot load a library that has it.
+if(ADARARE_SANITIZE)
+  return()
+endif()
 
 # The tests that run whole programs are written for pytest, and listed when CTest starts.
 configure_file(harness/list_pytest_cases.cmake.in list_pytest_cases.cmake @ONLY)

@@ -11,9 +11,12 @@ inline bool memory_is_exhausted = false;
 }  // namespace adarare::testing
 
 // NOLINTBEGIN(misc-definitions-in-headers): the language forbids these to be inline.
-void* operator new(size_t size) {
+void* operator new(size_t size, const std::nothrow_t&) noexcept {
   ++adarare::testing::allocations;
-  void* memory = adarare::testing::memory_is_exhausted ? nullptr : std::malloc(size);
+  return adarare::testing::memory_is_exhausted ? nullptr : std::malloc(size);
+}
+void* operator new(size_t size) {
+  void* memory = operator new(size, std::nothrow);
   if (memory == nullptr) throw std::bad_alloc();
   return memory;
 }

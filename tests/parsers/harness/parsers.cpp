@@ -1,0 +1,181 @@
+#include "tests/parsers/harness/parsers.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <stdexcept>
+
+#include "libadarare/audit/files.h"
+#include "libadarare/audit/log_reader.h"
+#include "libadarare/audit/log_writer.h"
+#include "libadarare/audit/replay.h"
+#include "libadarare/binary/comparison_sites.h"
+#include "libadarare/binary/target_tokens.h"
+#include "libadarare/mutate/dictionary_file.h"
+#include "libadarare/search/prospects.h"
+#include "libadarare/support/files.h"
+#include "libadarare/support/hash.h"
+#include "tests/binary/small_map.h"
+#include "tests/harness/windows.h"
+#include "tools/triage/crash_report.h"
+
+namespace adarare::testing {
+namespace {
+
+using namespace std::string_literals;
+using Seeds = std::vector<std::string>;
+
+// The name of a file in memory that holds `contents` until the next call.
+std::string as_file(std::string_view contents) {
+  static FileDescriptor file;
+  file = FileDescriptor(memfd_create("input", MFD_CLOEXEC));
+  if (!write_all(file, contents)) throw std::runtime_error("cannot write to memory");
+  return fmt::format("/proc/self/fd/{}", file.get());
+}
+
+std::string released(const char* name) {
+  return read_file(std::filesystem::path(SOURCE_FOLDER) / "tests/audit/released/1" / name, 1 << 20);
+}
+
+void go_on_from(const control::State& state, const config::Settings& settings) {
+  control::Controller controller(control::Parameters(settings), state);
+  audit::log_line({.decision = controller.close_window(window_with_bits(3), 0.5)});
+}
+
+void read_profile(std::string_view input) {
+  config::Settings settings(config::Scope::kController);
+  for (const auto& [name, value, place] : config::parse_profile(input, "profile")) {
+    if (!settings.entries().contains(name)) continue;
+    settings.set(name, value, config::Source::kProfile, place);
+  }
+  go_on_from({}, settings);
+}
+
+Seeds profile_seeds() {
+  return {"# Why.\r\nexport AFL_ADARARE_ALPHA=\"1.5\" # more\r\nAFL_BANDIT='on'\r\n",
+          "\xef\xbb\xbf AFL_ADARARE_POLICY=random_profile\nAFL_BANDIT_WINDOW_MS=50\n",
+          "\xff\xfe"
+          "A\0=\0"
+          "1\0\n\0"s};
+}
+
+void read_dictionary(std::string_view input) {
+  mutate::Dictionary tokens;
+  mutate::load_dictionary(as_file(input) + "@1", tokens);
+  mutate::line_that_hangs_old_afl(input, 1);
+}
+
+Seeds dictionary_seeds() {
+  return {"# Why.\n\"bare\"\r\n label@1 = \"\\x00\\\\\\\"\"\nfar@9=\"\t\xc3\xa9\"\n"};
+}
+
+void read_checkpoint(std::string_view input) {
+  const uint64_t hash = hash_bytes(input);
+  const std::string sealed =
+      std::string(input).append(reinterpret_cast<const char*>(&hash), sizeof hash);
+  go_on_from(audit::read_checkpoint(as_file(sealed)).state, settings_with({}));
+}
+
+Seeds checkpoint_seeds() {
+  const std::string sealed = released(audit::kCheckpointFile);
+  return {sealed.substr(0, sealed.size() - sizeof(uint64_t))};
+}
+
+void read_log(std::string_view input) {
+  audit::LogReader log(as_file(input));
+  audit::Replay replay({audit::Epoch()});
+  for (audit::Row row; log.next(row);) {
+    replay.step(row);
+    audit::log_line(row);
+  }
+}
+
+Seeds log_seeds() {
+  const std::string log = released(audit::kLogFile);
+  return {log.substr(0, log.find("\n3,") + 1)};
+}
+
+void read_snapshot(std::string_view input) {
+  audit::Replay(audit::read_snapshot(as_file(input))).enter_remaining_epochs();
+}
+
+Seeds snapshot_seeds() {
+  return {R"({"format": 1, "epochs": [{"epoch": 1, "first_window": 1, "model": "fresh",
+      "version": "0.1.0", "host": "stock", "settings": {
+      "AFL_ADARARE_ALPHA": {"value": 0.8, "source": "environment"},
+      "AFL_ADARARE_POLICY": {"value": "random_profile", "source": "profile"}}}]})"};
+}
+
+void read_program_map(std::string_view input) {
+  // The search's tables are as large as the map claims to be, which would only slow the fuzzer.
+  constexpr uint32_t kLargestSearched = 1 << 16;
+  const binary::ProgramMap map(binary::sealed(std::string(input)), "target");
+  for (const binary::Edge& edge : map.edges()) {
+    map.predecessors(edge.id);
+    map.successors(edge.id);
+    map.context(map.function_of(edge));
+  }
+  if (map.map_size() > kLargestSearched) return;
+  search::Prospects prospects(map);
+  for (binary::EdgeId id = 0; id < map.map_size(); id += 3) prospects.cover(id);
+  prospects.refresh();
+}
+
+Seeds program_map_seeds() { return {binary::kMapBody}; }
+
+void read_sections(std::string_view input) {
+  if (input.starts_with(binary::kComparisonMagic)) {
+    binary::parse_comparison_table(input, "target");
+  } else {
+    binary::parse_target_tokens(input, "target");
+  }
+}
+
+Seeds section_seeds() {
+  return {"ADTK\1\0\0\0\2\0\0\0\3GIF\2\0\n"s,
+          "ADCM\1\0\0\0\1\2\3\4\5\6\7\0\0\0\17\0\2\0\0\0\1\4\3\3\2\2\2\0\0\0\7\0\0\1"s};
+}
+
+void read_sanitizer_output(std::string_view input) {
+  for (const int wait_status : {0, 1 << 8, SIGABRT}) triage::read_crash(input, wait_status);
+}
+
+Seeds sanitizer_output_seeds() {
+  return {
+      "==7==ERROR: AddressSanitizer: heap-use-after-free on address 0x602 at pc 0x55aa\n"
+      "    #0 0x55aa  (/a b+0x1f) (BuildId: 0e)\n    #1 0x55bb  (<unknown module>)\n\n"
+      "SUMMARY: AddressSanitizer: heap-use-after-free (/a b+0x1f)\n",
+      "a.c:3:9: runtime error: division by zero\n    #0 0x1  (/a+0x1)\n"
+      "SUMMARY: UndefinedBehaviorSanitizer: undefined-behavior a.c:3:9 in\n",
+      "terminate called after throwing an instance of 'std::bad_alloc'\n"
+      "==1==ERROR: AdaRare: deadly signal\n"};
+}
+
+constexpr std::array<Parser, 8> kParsers = {{
+    {"profile", read_profile, profile_seeds},
+    {"dictionary", read_dictionary, dictionary_seeds},
+    {"checkpoint", read_checkpoint, checkpoint_seeds},
+    {"log", read_log, log_seeds},
+    {"snapshot", read_snapshot, snapshot_seeds},
+    {"program-map", read_program_map, program_map_seeds},
+    {"sections", read_sections, section_seeds},
+    {"sanitizer-output", read_sanitizer_output, sanitizer_output_seeds},
+}};
+
+}  // namespace
+
+bool Parser::accepts(std::span<const uint8_t> input) const {
+  // A copy of just that size lets ASan see a read past its end.
+  const std::vector<char> copy(input.begin(), input.end());
+  try {
+    read({copy.data(), copy.size()});
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+std::span<const Parser> parsers() { return kParsers; }
+
+}  // namespace adarare::testing
