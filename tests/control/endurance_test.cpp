@@ -36,7 +36,7 @@ bool is_in_range(const Decision& decision) {
 
 TEST_CASE("A stays positive definite and scores finite under extreme telemetry and settings") {
   constexpr int kWindowsBetweenMatrixChecks = 100;
-  const int windows = std::getenv("ADARARE_TEST_LONG") != nullptr ? 10'000'000 : 3000;
+  const int windows = std::getenv("ADARARE_TEST_LONG") != nullptr ? 10'000'000 : 5000;
   const std::string discount = GENERATE("1", "1e-9");
   Controller controller(Parameters(
       testing::settings_with({{"AFL_BANDIT_DISCOUNT", discount}, {"AFL_ADARARE_RIDGE", "0.001"}})));
