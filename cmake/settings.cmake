@@ -22,7 +22,7 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=
 include_directories(${PROJECT_SOURCE_DIR})
 
 if(ADARARE_SANITIZE)
-  # Optimising instrumented code takes far longer than the tests save by it.
+  # Unoptimised, to keep this second build short.
   set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1 -D_GLIBCXX_ASSERTIONS")
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_compile_options(${sanitizers})
