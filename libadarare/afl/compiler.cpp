@@ -21,17 +21,6 @@ std::optional<std::string_view> between(std::string_view text, std::string_view 
   return text.substr(0, end);
 }
 
-// From the banner, "afl-cc++4.04c by ...", which may have colour codes after the name.
-std::optional<int> afl_version_in(std::string_view help) {
-  const size_t banner = help.find("afl-cc++");
-  if (banner == std::string_view::npos) return std::nullopt;
-  const std::string_view rest = help.substr(banner);
-  const auto major = parse_number<int>(between(rest, "++", ".").value_or(""));
-  const auto minor = parse_number<int>(rest.substr(rest.find('.') + 1, 2));
-  if (!major || !minor) return std::nullopt;
-  return *major * 100 + *minor;
-}
-
 }  // namespace
 
 std::filesystem::path find_afl_compiler(Language language) {
@@ -42,7 +31,7 @@ std::filesystem::path find_afl_compiler(Language language) {
 // LLVM when AFL++ was built without its other passes, and leaves that line out.
 AflBuild describe_afl_compiler(const std::filesystem::path& compiler) {
   const std::string help = ask_afl_program(compiler, "-h");
-  const auto version = afl_version_in(help);
+  const auto version = version_in_banner(help, "afl-cc");
   auto llvm = parse_number<int>(between(help, "afl-cc LLVM version ", " ").value_or(""));
   std::filesystem::path llvm_programs = between(help, "binary path \"", "\"").value_or("");
   if (!llvm) {

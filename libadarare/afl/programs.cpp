@@ -54,16 +54,20 @@ bool is_patched(const std::filesystem::path& afl_fuzz) {
   return file_contains(afl_fuzz, "afl_custom_adarare_attach");
 }
 
-std::optional<AflVersion> afl_version(const std::filesystem::path& afl_fuzz) {
-  // Releases that lack this option refuse it, but only after a banner with the same words.
-  const std::string answer = ask_afl_program(afl_fuzz, "--version");
-  const size_t banner = answer.find("afl-fuzz++");
-  AflVersion version{};
+std::optional<int> version_in_banner(const std::string& text, const std::string& program) {
+  const size_t banner = text.find(program + "++");
+  int release = 0;
+  int update = 0;
   if (banner == std::string::npos ||
-      std::sscanf(&answer[banner], "afl-fuzz++%4d.%4d", &version.release, &version.update) != 2) {
+      std::sscanf(&text[banner + program.size()], "++%4d.%2d", &release, &update) != 2) {
     return std::nullopt;
   }
-  return version;
+  return release * 100 + update;
+}
+
+std::optional<int> afl_version(const std::filesystem::path& afl_fuzz) {
+  // Releases that lack this option refuse it, but only after a banner with the same words.
+  return version_in_banner(ask_afl_program(afl_fuzz, "--version"), "afl-fuzz");
 }
 
 }  // namespace adarare::afl

@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <tuple>
 
 namespace adarare::afl {
 
@@ -20,17 +19,10 @@ std::string ask_afl_program(const std::filesystem::path& program, const std::str
 // Whether it was built with afl-patches/.
 bool is_patched(const std::filesystem::path& afl_fuzz);
 
-// 4.04c is {4, 4}.
-struct AflVersion {
-  int release;
-  int update;
-
-  bool operator<(const AflVersion& other) const {
-    return std::tie(release, update) < std::tie(other.release, other.update);
-  }
-};
+// 404 for 4.04c, from a banner such as "afl-cc++4.04c" that starts with the program's name.
+std::optional<int> version_in_banner(const std::string& text, const std::string& program);
 
 // Runs afl-fuzz to ask. Empty if its answer names no version.
-std::optional<AflVersion> afl_version(const std::filesystem::path& afl_fuzz);
+std::optional<int> afl_version(const std::filesystem::path& afl_fuzz);
 
 }  // namespace adarare::afl

@@ -10,6 +10,7 @@
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
 #include "libadarare/support/hash.h"
+#include "libadarare/support/limits.h"
 
 namespace adarare::audit {
 namespace {
@@ -18,8 +19,6 @@ static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view kCheckpointMagic = "AdaRare\n";
 constexpr size_t kLargestCheckpoint = size_t{2} << 30;
-// AFL++ refuses larger maps.
-constexpr coverage::EdgeId kEdgeLimit = 1 << 29;
 
 template <typename Value, typename Type>
 concept MaybeConst = std::is_same_v<std::remove_const_t<Value>, Type>;
@@ -120,7 +119,7 @@ bool has_valid_indices(const Checkpoint& checkpoint) {
   const auto all = [](const auto& list, auto test) {
     return std::all_of(list.begin(), list.end(), test);
   };
-  const auto is_edge = [](coverage::EdgeId edge) { return edge < kEdgeLimit; };
+  const auto is_edge = [](coverage::EdgeId edge) { return edge < kLargestMap; };
   const auto has_model_shape = [](const control::ArmRecord& arm) {
     constexpr size_t kFeatures = control::kContextNames.size();
     return arm.sums.moment.size() == kFeatures && arm.sums.gram.size() == kFeatures * kFeatures;

@@ -23,8 +23,6 @@ class Journal {
   // `state` is that after the last row.
   void save_checkpoint(const control::State& state, coverage::SavedCoverage coverage) const;
 
-  uint64_t windows() const { return windows_; }
-
  private:
   std::filesystem::path folder_;
   uint64_t target_;

@@ -56,16 +56,29 @@ std::string for_each_readable_row(LogReader& log, uint64_t checkpointed, Visit v
   }
 }
 
-void rewrite_log(const fs::path& path, uint64_t checkpointed, std::string_view why,
-                 std::vector<std::string>& warnings) {
-  const fs::path draft = fmt::format("{}.new", path.string());
-  create_file(draft);
-  std::ofstream out(draft, std::ios::binary);
+void copy_readable_rows(const fs::path& path, uint64_t checkpointed, const fs::path& copy) {
+  create_file(copy);
+  std::ofstream out(copy, std::ios::binary);
   out << log_header() << '\n';
   LogReader log(path);
   for_each_readable_row(log, checkpointed, [&](const Row& row) { out << log_line(row) << '\n'; });
-  if (!out.flush()) throw Error("cannot write {}", draft.string());
-  set_aside(path, why, warnings);
+  if (!out.flush()) throw Error("cannot write {}", copy.string());
+}
+
+// The full disk that tore a log may have no room for its copy either.
+void rewrite_log(const fs::path& path, uint64_t checkpointed, const std::string& why,
+                 std::vector<std::string>& warnings) {
+  const fs::path draft = fmt::format("{}.new", path.string());
+  try {
+    copy_readable_rows(path, checkpointed, draft);
+  } catch (const Error& problem) {
+    std::error_code ignored;
+    fs::remove(draft, ignored);
+    set_aside(path, fmt::format("{} A new log starts without its rows: {}", why, problem.what()),
+              warnings);
+    return;
+  }
+  set_aside(path, why + " The readable rows go on in a new log", warnings);
   fs::rename(draft, path);
 }
 
@@ -81,8 +94,7 @@ void replay_log(const fs::path& path, Replay& replay, Inheritance& found) {
   });
   if (log->is_pristine()) return;
   if (problem.empty()) problem = fmt::format("{} was cut short or edited.", path.string());
-  rewrite_log(path, checkpointed, problem + " The readable rows go on in a new log",
-              found.warnings);
+  rewrite_log(path, checkpointed, problem, found.warnings);
 }
 
 }  // namespace

@@ -43,15 +43,7 @@ ComparisonSite take_comparison_site(SectionCursor& cursor) {
 ComparisonTable parse_comparison_table(std::string_view section,
                                        const std::filesystem::path& program) {
   SectionCursor cursor(section, kComparisonSection, program);
-  cursor.require(cursor.take(kComparisonMagic.size()) == kComparisonMagic);
-  const uint32_t format = cursor.take_number(4);
-  cursor.require(format != 0);
-  if (format > kComparisonFormat) {
-    throw Error(
-        "the comparisons in {} have format {}, and this AdaRare reads up to format {}. Upgrade "
-        "AdaRare, or build the program again with this one.",
-        program.string(), format, kComparisonFormat);
-  }
+  cursor.take_header(kComparisonMagic, kComparisonFormat, "the comparisons in {} have");
 
   ComparisonTable table;
   table.key = take_wide_number(cursor, 8);

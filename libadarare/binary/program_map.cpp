@@ -7,12 +7,10 @@
 #include "libadarare/binary/elf_section.h"
 #include "libadarare/binary/map_format.h"
 #include "libadarare/binary/section_cursor.h"
+#include "libadarare/support/limits.h"
 
 namespace adarare::binary {
 namespace {
-
-// Callers size their tables by map_size(). AFL++ itself refuses a larger map.
-constexpr uint32_t kLargestMap = 1U << 29;
 
 // The linker joins the sections of objects that were instrumented in earlier links. Their ids
 // overlap, so only one map can be of use: the largest.
@@ -20,15 +18,7 @@ std::string_view largest_map_body(std::string_view section, const std::filesyste
   SectionCursor cursor(section, kMapSection, program);
   std::string_view largest;
   do {
-    cursor.require(cursor.take(kMapMagic.size()) == kMapMagic);
-    const uint32_t format = cursor.take_number(4);
-    cursor.require(format != 0);
-    if (format > kMapFormat) {
-      throw Error(
-          "the program map in {} has format {}, and this AdaRare reads up to format {}. Upgrade "
-          "AdaRare, or build the program again with this one.",
-          program.string(), format, kMapFormat);
-    }
+    cursor.take_header(kMapMagic, kMapFormat, "the program map in {} has");
     const uint32_t checksum = cursor.take_number(4);
     const std::string_view body = cursor.take(cursor.take_number(4));
     cursor.require(map_checksum(body) == checksum);

@@ -39,6 +39,18 @@ class SectionCursor {
     return number;
   }
 
+  // A record's magic and format. `subject` is such as "the tokens in {} have".
+  void take_header(std::string_view magic, uint32_t newest, std::string_view subject) {
+    require(take(magic.size()) == magic);
+    const uint32_t format = take_number(4);
+    require(format != 0);
+    if (format <= newest) return;
+    throw Error(
+        "{} format {}, and this AdaRare reads up to format {}. Upgrade AdaRare, or build the "
+        "program again with this one.",
+        fmt::format(fmt::runtime(subject), program_.string()), format, newest);
+  }
+
   // Unsigned LEB128, of at most 32 bits.
   uint32_t take_varint() {
     uint64_t number = 0;

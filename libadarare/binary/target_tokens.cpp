@@ -14,15 +14,7 @@ std::vector<std::string> parse_target_tokens(std::string_view section,
   std::set<std::string_view> tokens;
   // A linker joins sections of one name, so there may be several records.
   for (SectionCursor cursor(section, kTokenSection, program); !cursor.at_end();) {
-    cursor.require(cursor.take(kTokenMagic.size()) == kTokenMagic);
-    const uint32_t format = cursor.take_number(4);
-    cursor.require(format != 0);
-    if (format > kTokenFormat) {
-      throw Error(
-          "the tokens in {} have format {}, and this AdaRare reads up to format {}. Upgrade "
-          "AdaRare, or build the program again with this one.",
-          program.string(), format, kTokenFormat);
-    }
+    cursor.take_header(kTokenMagic, kTokenFormat, "the tokens in {} have");
     for (uint32_t left = cursor.take_number(4); left > 0; --left) {
       const uint32_t length = cursor.take_number(1);
       cursor.require(length >= 1 && length <= kLongestToken);

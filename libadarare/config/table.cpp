@@ -51,7 +51,6 @@ std::vector<Setting> controller_settings() {
        "0 has the search mutate the seed that afl-fuzz picked."},
       {"AFL_ADARARE_SOLVER", "1", boolean_rule(), "0 has the search solve no comparisons."},
       {"AFL_ADARARE_TEXT", "1", boolean_rule(), "0 has the search treat text as any other bytes."},
-      {"AFL_ADARARE_FIELDS", "0", boolean_rule(), "1 has the search learn size and offset fields."},
       {"AFL_ADARARE_FOCUS", "1", boolean_rule(),
        "0 keeps the search from favouring the bytes where a seed differs from its parent."},
       {"AFL_ADARARE_TUNER", "1", boolean_rule(),

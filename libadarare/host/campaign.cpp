@@ -4,18 +4,13 @@
 #include <utility>
 
 #include "libadarare/afl/output_folder.h"
+#include "libadarare/support/dates.h"
 
 namespace adarare::host {
 namespace {
 
 // The model loses nothing between checkpoints, since the log is replayed. Only hit counts do.
 constexpr std::chrono::minutes kCheckpointInterval{1};
-
-uint64_t unix_time_ms() {
-  return std::chrono::duration_cast<std::chrono::milliseconds>(
-             std::chrono::system_clock::now().time_since_epoch())
-      .count();
-}
 
 }  // namespace
 
@@ -40,7 +35,7 @@ Campaign::Campaign(std::filesystem::path folder, uint64_t target, const audit::I
 
 void Campaign::close_window(Clock::time_point now, const adarare_totals& totals) {
   audit::Row row;
-  row.ts_ms = unix_time_ms();
+  row.ts_ms = unix_ms_now();
   row.telemetry = meter_.close_window(now);
   row.telemetry.queued_paths = totals.queued;
   row.telemetry.active_paths = totals.active;

@@ -14,7 +14,7 @@ namespace adarare::host {
 
 // The buffer has slack, because other mutators' post-processing may append in place.
 ImportReader::ImportReader(const std::filesystem::path& list)
-    : list_(open_file(list, O_RDONLY)), buffer_(mutate::kMaxInputSize + 4096) {}
+    : list_(open_file(list, O_RDONLY)), buffer_(mutate::kMaxInputSize + mutate::kTrailerRoom) {}
 
 std::span<uint8_t> ImportReader::next(size_t max_size) noexcept {
   ++count_;

@@ -8,16 +8,12 @@
 
 #include "libadarare/afl/command_line.h"
 #include "libadarare/support/files.h"
+#include "libadarare/support/process.h"
 
 namespace adarare::host {
 namespace {
 
 // AFL++ takes an empty variable as unset, and any other value, even 0, as set.
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 std::vector<std::string> own_arguments() {
   std::vector<std::string> words;
   std::ifstream file("/proc/self/cmdline");
@@ -32,7 +28,7 @@ bool claim(const std::filesystem::path& folder) {
   constexpr const char* kOwner = "ADARARE_INTERNAL_OWNER";
   const std::string place = ":" + folder.string();
   const std::string self = std::to_string(getpid()) + place;
-  if (variable(kOwner).ends_with(place) && variable(kOwner) != self) return false;
+  if (get_variable(kOwner).ends_with(place) && get_variable(kOwner) != self) return false;
   setenv(kOwner, self.c_str(), 1);
   return true;
 }
@@ -48,12 +44,12 @@ bool lists_several(std::string_view libraries) {
 
 std::optional<Instance> current_instance() {
   Instance instance;
-  instance.folder = variable("__AFL_OUT_DIR");
-  if (instance.folder.empty()) instance.folder = variable("AFL_CUSTOM_INFO_OUT");
+  instance.folder = get_variable("__AFL_OUT_DIR");
+  if (instance.folder.empty()) instance.folder = get_variable("AFL_CUSTOM_INFO_OUT");
   if (instance.folder.empty() || !claim(instance.folder)) return std::nullopt;
 
   const afl::FuzzArguments arguments = afl::split_fuzz_arguments(own_arguments());
-  bool may_resume = !variable("AFL_AUTORESUME").empty();
+  bool may_resume = !get_variable("AFL_AUTORESUME").empty();
   for (const afl::OptionValue& option : arguments.values) {
     if (option.letter == 'x') instance.dictionaries.push_back(arguments.value(option));
     if (option.letter == 'c') instance.cmplog = arguments.value(option);
@@ -65,9 +61,9 @@ std::optional<Instance> current_instance() {
 
   // A resume that died in its dry run leaves _resume/ behind, even for a fresh start to find.
   instance.resuming = may_resume && std::filesystem::exists(instance.folder / "_resume");
-  instance.custom_mutators_only = !variable("AFL_CUSTOM_MUTATOR_ONLY").empty();
-  instance.has_other_mutators = lists_several(variable("AFL_CUSTOM_MUTATOR_LIBRARY")) ||
-                                !variable("AFL_PYTHON_MODULE").empty();
+  instance.custom_mutators_only = !get_variable("AFL_CUSTOM_MUTATOR_ONLY").empty();
+  instance.has_other_mutators = lists_several(get_variable("AFL_CUSTOM_MUTATOR_LIBRARY")) ||
+                                !get_variable("AFL_PYTHON_MODULE").empty();
   return instance;
 }
 

@@ -49,7 +49,6 @@ std::optional<search::Mechanisms> read_mechanisms(const Instance& instance,
   if (settings.real("AFL_ADARARE_SEARCH") == 0) return std::nullopt;
   search::Mechanisms mechanisms = {.frontier = settings.flag("AFL_ADARARE_FRONTIER"),
                                    .text = settings.flag("AFL_ADARARE_TEXT"),
-                                   .fields = settings.flag("AFL_ADARARE_FIELDS"),
                                    .focus = settings.flag("AFL_ADARARE_FOCUS"),
                                    .tuner = settings.flag("AFL_ADARARE_TUNER")};
   if (!instance.target) return mechanisms;
@@ -97,7 +96,8 @@ std::unique_ptr<Session> start_session(Instance instance, uint32_t afl_seed) {
         "would be fuzzed. Unset it, or use AFL_BANDIT=1 and AFL_ADARARE_MODE=active.",
         mode);
   }
-  mutate::Dictionary tokens = mode == "active" ? read_tokens(instance) : mutate::Dictionary();
+  const bool uses_tokens = mode == "active" && settings.flag("AFL_ADARARE_DICT_ENABLE");
+  mutate::Dictionary tokens = uses_tokens ? read_tokens(instance) : mutate::Dictionary();
   auto mechanisms = mode == "active" ? read_mechanisms(instance, settings) : std::nullopt;
 
   // Even when off, or a later resume would take another campaign's files for this one's.

@@ -13,7 +13,7 @@ struct Roles {
 };
 
 // Reads the settings, the tokens and what an earlier run left. Throws Error for what must stop the
-// run, and changes no file before it knows.
+// run. A bad setting or dictionary does so before any file is changed.
 Roles take_roles(uint32_t afl_seed);
 
 }  // namespace adarare::host

@@ -58,7 +58,6 @@ std::span<uint8_t> Havoc::mutate(std::span<const uint8_t> input, std::span<const
 std::span<uint8_t> Havoc::follow(const Recipe& recipe, std::span<const uint8_t> input,
                                  std::span<const uint8_t> donor, size_t max_size) noexcept {
   mutant_.reset(input, max_size);
-  mutant_.track(recipe.fields);
   const Workbench bench{mutant_, random_, tokens_, donor};
   for (uint32_t step = 0; step < recipe.depth; ++step) {
     if (recipe.group != Group::kMixed && apply_one(choice_of(recipe.group), bench)) {
@@ -68,7 +67,6 @@ std::span<uint8_t> Havoc::follow(const Recipe& recipe, std::span<const uint8_t> 
       apply_mixed(bench, recipe.token_share);
     }
   }
-  mutant_.write_fields();
   ++counts_.inputs;
   return mutant_.bytes();
 }

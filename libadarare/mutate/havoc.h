@@ -10,7 +10,6 @@
 #include "libadarare/mutate/mutant.h"
 #include "libadarare/mutate/operator_choice.h"
 #include "libadarare/mutate/operator_set.h"
-#include "libadarare/mutate/size_field.h"
 #include "libadarare/mutate/text_units.h"
 #include "libadarare/support/random.h"
 
@@ -27,9 +26,8 @@ inline constexpr size_t kGroupCount = 6;
 
 struct Recipe {
   Group group;
-  uint32_t depth;                     // The number of steps.
-  double token_share;                 // As in HavocKnobs, of the steps that are drawn from the mix.
-  std::span<const SizeField> fields;  // Of the input, to be kept right; or none.
+  uint32_t depth;      // The number of steps.
+  double token_share;  // As in HavocKnobs, of the steps that are drawn from the mix.
 };
 
 // Running totals.

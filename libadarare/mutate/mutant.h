@@ -6,45 +6,39 @@
 #include <span>
 #include <vector>
 
-#include "libadarare/mutate/size_field.h"
-
 namespace adarare::mutate {
 
 // AFL++'s default limit.
 inline constexpr size_t kMaxInputSize = size_t{1} << 20;
+// Room after an input, since other mutators' post-processing may append a trailer in place.
+inline constexpr size_t kTrailerRoom = 4096;
 
 // The input being mutated, in a buffer that is allocated once. Callers keep within size() and
 // room(); nothing here checks.
 class Mutant {
  public:
-  Mutant() : buffer_(kMaxInputSize + kSlack) {}
+  Mutant() : buffer_(kLead + kMaxInputSize + kTrailerRoom) {}
 
   // Starts from as much of `input` as fits the limit, or from one zero byte if that is nothing.
   void reset(std::span<const uint8_t> input, size_t max_size) {
-    fields_.clear();
     limit_ = std::clamp<size_t>(max_size, 1, kMaxInputSize);
     size_ = std::clamp<size_t>(input.size(), 1, limit_);
     if (input.empty()) {
-      buffer_[0] = 0;
+      *at(0) = 0;
     } else {
       std::memmove(at(0), input.data(), size_);
     }
   }
 
-  // Follows these fields of the input until the next reset, for write_fields() to make them right.
-  void track(std::span<const SizeField> fields) { fields_.start(fields, size_); }
-  void write_fields() { fields_.write(bytes()); }
-
   size_t size() const { return size_; }
   size_t room() const { return limit_ - size_; }
-  uint8_t* at(size_t offset) { return buffer_.data() + offset; }
-  std::span<uint8_t> bytes() { return {buffer_.data(), size_}; }
+  uint8_t* at(size_t offset) { return buffer_.data() + kLead + offset; }
+  std::span<uint8_t> bytes() { return {at(0), size_}; }
 
   // Puts `new_length` bytes in the place of `old_length`, and returns them for the caller to fill.
   uint8_t* replace(size_t offset, size_t old_length, size_t new_length) {
     std::memmove(at(offset + new_length), at(offset + old_length), size_ - offset - old_length);
     size_ = size_ - old_length + new_length;
-    if (!fields_.empty()) fields_.replaced(offset, old_length, new_length);
     return at(offset);
   }
 
@@ -52,13 +46,12 @@ class Mutant {
   void erase(size_t offset, size_t length) { replace(offset, length, 0); }
 
  private:
-  // Other mutators' post-processing may append a trailer in place.
-  static constexpr size_t kSlack = 4096;
+  // Keeps the input off the start of a page, which is how the stock host knows an import.
+  static constexpr size_t kLead = 8;
 
   std::vector<uint8_t> buffer_;
   size_t size_ = 0;
   size_t limit_ = 0;
-  FieldTracker fields_;
 };
 
 }  // namespace adarare::mutate

@@ -2,7 +2,6 @@
 #include <array>
 
 #include "libadarare/mutate/operators.h"
-#include "libadarare/mutate/word.h"
 
 namespace adarare::mutate {
 namespace {
@@ -16,8 +15,16 @@ struct Word {
   size_t width;
   bool big_endian;
 
-  uint64_t load() const { return load_word(bytes, width, big_endian); }
-  void store(uint64_t value) const { store_word(bytes, width, big_endian, value); }
+  uint64_t load() const {
+    uint64_t value = 0;
+    for (size_t i = 0; i < width; ++i) value = value << 8 | bytes[big_endian ? i : width - 1 - i];
+    return value;
+  }
+
+  // Keeps the low bytes of a value that is too large.
+  void store(uint64_t value) const {
+    for (size_t i = 0; i < width; ++i) bytes[big_endian ? width - 1 - i : i] = value >> (8 * i);
+  }
 };
 
 // The mutant must have two bytes.

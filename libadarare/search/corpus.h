@@ -2,14 +2,12 @@
 // size, and a seed that the fuzzer has trimmed is used as trimmed.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "libadarare/coverage/seeds.h"
-#include "libadarare/mutate/size_field.h"
 #include "libadarare/search/focus.h"
 
 namespace adarare::search {
@@ -22,15 +20,7 @@ struct CorpusEntry {
   size_t size = 0;  // when it was last read
   uint64_t mutants = 0;
   double seconds = 0;  // that its mutants took
-
   Focus focus;
-
-  bool fields_are_known = false;
-  uint8_t field_count = 0;
-  std::array<mutate::SizeField, 12> field_storage{};
-
-  std::span<const mutate::SizeField> fields() const { return {field_storage.data(), field_count}; }
-  void set_fields(std::span<const mutate::SizeField> learned);
 };
 
 class Corpus {

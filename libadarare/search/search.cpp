@@ -17,7 +17,6 @@ Search::Search(Mechanisms mechanisms, mutate::Havoc& havoc, const coverage::Edge
                uint64_t random_seed)
     : follows_frontier_(mechanisms.frontier),
       knows_text_(mechanisms.text),
-      learns_fields_(mechanisms.fields),
       focuses_(mechanisms.focus),
       havoc_(havoc),
       history_(history),
@@ -49,10 +48,7 @@ std::span<uint8_t> Search::next(const Offer& offer, Time now) {
   if (burst_.inputs_left == 0) start_burst(offer, now);
   last_maker_ = burst_.maker;
   last_seed_ = burst_.seed;
-  if (last_maker_.activity == kSolving) return comparisons_->solver.next();
-  if (last_maker_.activity == kHavoc) return mutate(offer);
-  const std::span<uint8_t> input = field_learner_.next();
-  return input.first(std::clamp<size_t>(offer.max_size, 1, input.size()));
+  return last_maker_.activity == kSolving ? comparisons_->solver.next() : mutate(offer);
 }
 
 std::optional<SeedId> Search::executed(coverage::Trace trace, Time now) {
@@ -66,7 +62,7 @@ std::optional<SeedId> Search::executed(coverage::Trace trace, Time now) {
 Origin Search::origin() const {
   static constexpr std::array<std::string_view, mutate::kGroupCount> kGroups = {
       "mixed", "values", "blocks", "splices", "tokens", "text"};
-  static constexpr std::array<std::string_view, 4> kActivities = {"", "solver", "fields", "survey"};
+  static constexpr std::array<std::string_view, 3> kActivities = {"", "solver", "survey"};
   return {last_maker_.activity == kHavoc ? kGroups.at(static_cast<size_t>(last_maker_.recipe.group))
                                          : kActivities.at(last_maker_.activity),
           corpus_[last_seed_].file};
@@ -76,12 +72,6 @@ void Search::observe(coverage::Trace trace, double seconds) {
   switch (last_maker_.activity) {
     case kSurveying:
       return finish_survey(trace, seconds);
-    case kLearningFields:
-      field_learner_.observe(trace);
-      if (!field_learner_.done()) return;
-      corpus_[burst_.seed].set_fields(field_learner_.fields());
-      burst_.inputs_left = 0;
-      return;
     case kSolving:
       comparisons_->solver.observe();
       comparisons_->tracer.reset();
@@ -154,10 +144,6 @@ void Search::start_solving(const Offer& offer) {
 }
 
 void Search::start_havoc(const Offer& offer) {
-  // By then the fields have a good chance of being used, and learning them costs little beside it.
-  constexpr uint64_t kMutantsBeforeFields = 2048;
-  constexpr double kShareThatKeepsFields = 0.75;
-
   const std::optional<Frontier::Pick> pick = frontier_.pick(random_);
   burst_.seed = pick ? pick->seed : offer.seed;
   if (pick) burst_.edge = pick->edge;
@@ -166,20 +152,8 @@ void Search::start_havoc(const Offer& offer) {
   const size_t reach = focuses_ && !corpus_[finder].focus.empty() ? tuner_.pick_reach(random_) : 0;
   if (reach != 0) burst_.seed = finder;
   parent_.reset(corpus_.read(burst_.seed), offer.max_size);
-  CorpusEntry& entry = corpus_[burst_.seed];
   const bool is_text = mutate::looks_like_text(parent_.bytes());
-
-  if (learns_fields_ && !is_text && !entry.fields_are_known &&
-      entry.mutants >= kMutantsBeforeFields) {
-    field_learner_.start(parent_.bytes(), random_.next());
-    if (!field_learner_.done()) {
-      burst_.maker.activity = kLearningFields;
-      return;
-    }
-    entry.set_fields({});
-  }
   burst_.maker = {kHavoc, tuner_.pick(random_, knows_text_ && is_text, reach)};
-  burst_.keeps_fields = random_.chance(kShareThatKeepsFields);
 }
 
 void Search::refresh_frontier_if_due(Time now) {
@@ -191,14 +165,12 @@ void Search::refresh_frontier_if_due(Time now) {
 std::span<uint8_t> Search::mutate(const Offer& offer) {
   const Tuner::Choice& choice = burst_.maker.recipe;
   const uint64_t depth = random_.round(choice.draw_depth(random_) * offer.knobs.stack_factor);
-  mutate::Recipe recipe = {choice.group, std::max<uint32_t>(1, depth), offer.knobs.token_share};
-  const CorpusEntry& entry = corpus_[burst_.seed];
-  if (choice.reach == 0) {
-    if (burst_.keeps_fields) recipe.fields = entry.fields();
-    return havoc_.follow(recipe, parent_.bytes(), offer.donor, offer.max_size);
-  }
+  const mutate::Recipe recipe = {choice.group, std::max<uint32_t>(1, depth),
+                                 offer.knobs.token_share};
+  if (choice.reach == 0) return havoc_.follow(recipe, parent_.bytes(), offer.donor, offer.max_size);
   input_.reset(parent_.bytes(), offer.max_size);
-  const Range part = entry.focus.pick(random_, Tuner::kReaches.at(choice.reach), input_.size());
+  const Range part =
+      corpus_[burst_.seed].focus.pick(random_, Tuner::kReaches.at(choice.reach), input_.size());
   const Bytes changed = havoc_.follow(recipe, input_.bytes().subspan(part.offset, part.length),
                                       offer.donor, part.length + input_.room());
   std::ranges::copy(changed, input_.replace(part.offset, part.length, changed.size()));

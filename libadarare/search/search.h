@@ -11,7 +11,6 @@
 #include <string>
 #include <vector>
 
-#include "libadarare/mutate/field_learner.h"
 #include "libadarare/search/frontier.h"
 #include "libadarare/search/solver.h"
 #include "libadarare/search/tuner.h"
@@ -23,7 +22,6 @@ using Time = std::chrono::steady_clock::time_point;
 struct Mechanisms {
   bool frontier = true;
   bool text = true;
-  bool fields = true;
   bool focus = true;
   bool tuner = true;
   std::optional<Prospects> prospects;
@@ -73,7 +71,7 @@ class Search {
   Tracer* tracer() { return comparisons_ ? &comparisons_->tracer : nullptr; }
 
  private:
-  enum Activity : uint8_t { kHavoc, kSolving, kLearningFields, kSurveying };
+  enum Activity : uint8_t { kHavoc, kSolving, kSurveying };
 
   // What made an input.
   struct Maker {
@@ -91,7 +89,6 @@ class Search {
     Maker maker;
     SeedId seed = 0;
     std::optional<EdgeId> edge;
-    bool keeps_fields = false;
     uint32_t inputs_left = 0;
     double seconds_left = 0;
   };
@@ -121,7 +118,6 @@ class Search {
 
   bool follows_frontier_;
   bool knows_text_;
-  bool learns_fields_;
   bool focuses_;
   mutate::Havoc& havoc_;
   const coverage::EdgeHistory& history_;
@@ -131,7 +127,6 @@ class Search {
   Frontier frontier_;
   Tuner tuner_;
   std::unique_ptr<Comparisons> comparisons_;
-  mutate::FieldLearner field_learner_;
   learn::YieldBandit<2> activities_;
 
   std::vector<Birth> births_;  // by seed

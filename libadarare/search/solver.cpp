@@ -117,7 +117,9 @@ void Solver::learn(const Scramble& scramble) {
     if (!target.has_moved()) continue;
     any_moved = true;
     if (scramble.length > 1) continue;
-    leads_.from_sway(id, scramble.offset, *trial_.at(scramble.offset) - *seed_.at(scramble.offset));
+    // Another mutator's post-processing may have put the byte back.
+    const int step = *trial_.at(scramble.offset) - *seed_.at(scramble.offset);
+    if (step != 0) leads_.from_sway(id, scramble.offset, step);
   }
   if (scramble.length > 1) {
     if (any_moved || any_lost) split(scramble, any_moved);

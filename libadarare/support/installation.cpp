@@ -28,8 +28,12 @@ std::filesystem::path installation_root() {
   return two_deep ? folder.parent_path().parent_path() : folder.parent_path();
 }
 
+std::filesystem::path own_library(std::string_view name) {
+  return installation_root() / "lib/adarare" / name;
+}
+
 std::filesystem::path pass_plugin(int llvm_major) {
-  auto file = installation_root() / fmt::format("lib/adarare/passes-llvm{}.so", llvm_major);
+  auto file = own_library(fmt::format("passes-llvm{}.so", llvm_major));
   if (std::filesystem::exists(file)) return file;
   throw Error(
       "afl-clang-lto uses LLVM {0}, but there is no {1}. Install llvm-{0}-dev (14 or later) and "

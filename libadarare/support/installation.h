@@ -12,6 +12,9 @@ std::string_view product_version();
 // The folder that holds bin/, lib/adarare/, libexec/adarare/ and share/adarare/.
 std::filesystem::path installation_root();
 
+// A file in lib/adarare/, which may be missing.
+std::filesystem::path own_library(std::string_view name);
+
 // The passes for that major version of LLVM. Throws Error if they were not built.
 std::filesystem::path pass_plugin(int llvm_major);
 

@@ -16,13 +16,6 @@ namespace {
 
 constexpr size_t kLargestOutput = size_t{1} << 26;
 
-std::vector<char*> as_argv(const Command& command) {
-  std::vector<char*> words;
-  for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
-  words.push_back(nullptr);
-  return words;
-}
-
 [[noreturn]] void fail_to_run(const Command& command, int reason) {
   throw Error("cannot run {}: {}", command.front(), std::strerror(reason));
 }
@@ -49,6 +42,13 @@ int spawn_and_wait(const Command& command, char* const* environment, const FileD
 }
 
 }  // namespace
+
+std::vector<char*> as_argv(const Command& command) {
+  std::vector<char*> words;
+  for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
+  words.push_back(nullptr);
+  return words;
+}
 
 void replace_process(const Command& command) {
   execvp(command.front().c_str(), as_argv(command).data());

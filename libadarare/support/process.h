@@ -9,6 +9,9 @@ namespace adarare {
 // A program, found as a shell would find it, and its arguments.
 using Command = std::vector<std::string>;
 
+// For exec(): pointers into `command`, and then a null one.
+std::vector<char*> as_argv(const Command& command);
+
 [[noreturn]] void replace_process(const Command& command);
 
 // Returns the exit status. Throws Error if a signal ended the program.

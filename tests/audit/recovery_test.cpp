@@ -80,6 +80,19 @@ TEST_CASE("a torn last line is dropped and the log goes on in order") {
   CHECK(folder.logged_windows() == std::vector<uint64_t>{1, 2, 3, 4});
 }
 
+TEST_CASE("a torn log that cannot be copied is set aside whole and the model goes on") {
+  const Folder folder;
+  const auto state = RecordedRun(folder.path()).windows(3).state();
+  const std::string torn = folder.read(kLogFile) + "4,1,17";
+  folder.write(kLogFile, torn);
+  std::filesystem::create_directories(folder.path() / fmt::format("{}.new/blocked", kLogFile));
+  RecordedRun resumed(folder.path());
+  CHECK(resumed.state() == state);
+  resumed.windows(1);
+  CHECK(folder.logged_windows() == std::vector<uint64_t>{4});
+  CHECK(folder.read(fmt::format("{}.aside.1", kLogFile)) == torn);
+}
+
 TEST_CASE("a gap in the log resets the model in a new epoch and numbers never repeat") {
   const Folder folder;
   RecordedRun(folder.path()).windows(4);

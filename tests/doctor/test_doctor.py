@@ -30,6 +30,10 @@ def test_missing_programs_and_bad_settings_are_problems(tmp_path):
     assert "AFL_PATH" in found["afl-fuzz"]
 
 
+def test_a_missing_temporary_folder_gets_its_cure(tmp_path):
+    assert "Set TMPDIR" in problems(TMPDIR=tmp_path / "absent")["trial"]
+
+
 def test_a_missing_or_broken_plugin_gets_its_cure(tmp_path):
     for folder in ("bin", "lib", "share"):
         shutil.copytree(BUILD / folder, tmp_path / folder, symlinks=True)

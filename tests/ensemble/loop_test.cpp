@@ -156,6 +156,17 @@ TEST_CASE("rare failures retire no engine, and the last retirement ends the run"
   CHECK(trial.ending == Ending::kNoEngines);
 }
 
+TEST_CASE("parked instances that die together count as one failure") {
+  Trial trial({"a"}, 1);
+  Pools pools(trial.plan.out, trial.plan.engines, 10, [](const std::string&) {});
+  std::vector<dispatch::Member> members(Pools::kFailuresToRetire);
+  for (auto& member : members) member = pools.take(0);
+  for (auto& member : members) pools.give_back(std::move(member), false);
+  for (size_t i = 0; i < members.size(); ++i) pools.give_back(pools.take(0), true);
+  CHECK(pools.instances(0) == 0);
+  CHECK_FALSE(pools.is_retired(0));
+}
+
 TEST_CASE("instances start on demand, and stay within the limit") {
   Trial roomy({"a", "b"}, 1);
   roomy.run(10 * kTurnMs);

@@ -4,6 +4,7 @@ import pytest
 
 from engines.instances import CRASH, HANG, KEY, LEAK, SEED, TARGETS as WITNESS, build
 from ensemble.ensembles import TARGETS, Ensemble
+from harness.leftovers import kill_whatever_runs
 from harness.programs import afl_tool, run
 
 # The compiler, its arguments and the target's.
@@ -61,6 +62,24 @@ def test_a_target_that_cannot_start_is_named(tmp_path):
     assert result.returncode == 1
     assert f"cannot replay inputs on {target}: it exited with status 3" in result.stderr
     assert "for me" in (tmp_path / "my out/evaluator/0/output").read_text()
+
+
+def test_a_target_that_has_started_before_gets_more_tries(tmp_path):
+    program, obstacle = tmp_path / "program", tmp_path / "obstacle"
+    run("cc", "-c", "-fPIC", WITNESS / "witness.c", "-o", tmp_path / "witness.o")
+    run(afl_tool("afl-clang-lto"), WITNESS / "harness.c", tmp_path / "witness.o",
+        TARGETS / "reader.c", "-o", program)
+    target = tmp_path / "target"
+    target.write_text(f"#!/bin/bash\n# __AFL_SHM_ID\nrm '{obstacle}' && exit 3\nexec '{program}'\n")
+    target.chmod(0o755)
+    ensemble = Ensemble(tmp_path, target, seeds=[SEED])
+    with ensemble.running("--engines", ensemble.courier(), "--turn", 0.1, "-j", 1):
+        ensemble.until_turns(1)
+        obstacle.touch()
+        kill_whatever_runs(program)
+        ensemble.post(KEY)
+        ensemble.until(lambda: KEY in ensemble.stored("corpus"))
+    assert not obstacle.exists()
 
 
 def test_a_lone_libfuzzer_binary_is_fuzzed_without_coverage(tmp_path):

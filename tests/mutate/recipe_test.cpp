@@ -15,16 +15,14 @@ Havoc havoc_with(std::string_view token) {
   return {std::move(tokens), 1};
 }
 
-TEST_CASE(
-    "a recipe makes exactly its steps and keeps to the limit, whatever the input and fields") {
+TEST_CASE("a recipe makes exactly its steps and keeps to the limit, whatever the input") {
   Havoc havoc = havoc_with("while");
   Random random(2);
   const std::string text = "\x05 f(a, [1.5, 'b']);\nif (x) { y = \"é\\\"\" }\n)]}\xff";
   uint64_t steps = 0;
   for (int round = 0; round < 100000; ++round) {
-    const auto small = [&] { return static_cast<uint32_t>(random.below(60)); };
-    const SizeField field{small(), static_cast<uint8_t>(random.below(10)), false, small(), small()};
-    const Recipe recipe{static_cast<Group>(round % kGroupCount), small() / 8, 0.2, {&field, 1}};
+    const auto depth = static_cast<uint32_t>(random.below(8));
+    const Recipe recipe{static_cast<Group>(round % kGroupCount), depth, 0.2};
     const auto input = bytes_of(text).last(random.below(text.size() + 1));
     const auto donor = bytes_of(text).first(random.below(text.size() + 1));
     const size_t limit = random.below(80);

@@ -143,3 +143,7 @@ def test_a_real_ensemble_is_read_from_its_own_records(make_gates):
     assert replayed["clones"]["covered_ids"] > replayed["covered"]
     assert recorded["histories"][0]["corpus"][-1] == len(list(out.glob("corpus/*")))
     assert status["total"]["crashes"] == len(list(out.glob("crashes/*")))
+
+    # As after a rebuild and a resume that has not loaded yet.
+    os.utime(out / ".carol_edges.csv", (1, 1))
+    assert report_json(out)["code"]["source"] != "recorded"

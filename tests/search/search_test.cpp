@@ -109,24 +109,6 @@ TEST_CASE("the focus finds what follows a change in a large seed") {
   CHECK(edges(false) < 60);
 }
 
-TEST_CASE("a chunk is resized without losing what follows it, once its size is learnt") {
-  // Two chunks, each a size and that many bytes. The second starts with a signature.
-  const Program program = [](Run& run) {
-    const size_t size = run.big(0, 2);
-    if (run.text(2 + size + 2, 4) != "TAIL") return;
-    for (size_t edge = 1; edge < 20; ++edge) run.hit(edge);
-    if (size > 40) run.hit(20 + std::min<size_t>(size - 40, 200));
-  };
-  const std::string seed =
-      std::string("\0\50", 2) + std::string(40, '\xee') + std::string("\0\4TAIL", 6);
-  const auto edges = [&](bool learns_fields) {
-    Simulation simulation({.fields = learns_fields}, program, {seed});
-    for (int i = 0; i < 30000; ++i) simulation.step();
-    return simulation.edges();
-  };
-  CHECK(edges(true) > edges(false) + 15);
-}
-
 TEST_CASE("a focus lies around what changed, and within the input") {
   Random random(2);
   const auto offsets = [&](const std::string& seed, const std::string& parent, size_t size) {

@@ -89,7 +89,8 @@ class Simulation {
 
   // Returns the input.
   Bytes step() {
-    const Bytes input = search_.next({.max_size = max_size, .knobs = {0, 1}}, now_);
+    const std::span<uint8_t> input = search_.next({.max_size = max_size, .knobs = {0, 1}}, now_);
+    if (post_process) post_process(input);
     Run run(input, search_.tracer());
     program_(run);
     history_.measure_rarity(run.trace, 1);
@@ -110,6 +111,7 @@ class Simulation {
   size_t seeds() const { return search_.seed_count(); }
 
   size_t max_size = 4096;
+  std::function<void(std::span<uint8_t>)> post_process;  // another mutator's
   std::optional<SeedId> parent;
   testing::ScratchFolder folder;
 

@@ -32,6 +32,18 @@ TEST_CASE("an offset and a factor are seen through") {
   }));
 }
 
+TEST_CASE("a byte that another mutator puts back is no lever for an unsteady operand") {
+  uint64_t runs = 0;
+  const Program program = [&](Run& run) {
+    run.equal(0, ++runs, 1 << 30);
+    if (run.equal(1, run.little(4, 4), 0x6b4d2f19)) run.hit(kGoal);
+  };
+  const auto sites = table_of({with_constant(kEqual, 4), with_constant(kEqual, 4)});
+  Simulation simulation({.comparisons = sites}, program, {std::string(8, '\0')});
+  simulation.post_process = [](std::span<uint8_t> input) { input[0] = 0; };
+  CHECK(simulation.reaches(kGoal, 5000));
+}
+
 TEST_CASE("a product that has overflowed is solved for") {
   const Program program = [](Run& run) {
     const uint32_t product = 12 * run.big(40, 4);

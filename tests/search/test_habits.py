@@ -7,7 +7,7 @@ import pytest
 
 from harness.campaigns import Campaign, at_least, total
 from harness.hosts import afl_is_patched
-from harness.leftovers import descendants
+from harness.leftovers import descendants, kill_whatever_runs
 from harness.programs import ADARARE, SOURCE, WRAPPER, afl_tool, run
 from harness.reference_controller import assert_recomputes
 
@@ -46,8 +46,10 @@ def test_a_target_that_reads_its_input(tmp_path, arguments):
 @pytest.fixture
 def cmplog(tmp_path):
     (tmp_path / "cmplog").mkdir()
-    return build(tmp_path / "cmplog", TARGETS / "locks.c", "-fsanitize=fuzzer",
-                 env={"AFL_LLVM_CMPLOG": 1})
+    program = build(tmp_path / "cmplog", TARGETS / "locks.c", "-fsanitize=fuzzer",
+                    env={"AFL_LLVM_CMPLOG": 1})
+    yield program
+    kill_whatever_runs(program)  # 4.04c leaves its CmpLog child behind, stopped
 
 
 def test_beside_cmplog(tmp_path, locks, cmplog):

@@ -98,6 +98,9 @@ def test_an_ensemble_is_summed_by_instance(tmp_path):
     assert (status["total"]["edges"], status["total"]["since_find_sec"]) == (15, 40 * 120)
     assert warned(tmp_path / "out") == {(None, "stalled"), ("laf-2", "slow")}
 
+    failed = write_ensemble(tmp_path / "failed", ["aflpp"], turns[:1], ending="no_engines")
+    assert warned(failed) == {(None, "dead")}
+
     killed = write_ensemble(tmp_path / "killed", ["aflpp"], turns[:1], ending="")
     assert warned(killed) == {(None, "dead")}
     with open(killed / ".carol_lock", "w") as lock:

@@ -8,6 +8,7 @@
 
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
+#include "libadarare/support/scratch_folder.h"
 #include "libadarare/support/text.h"
 #include "tools/build/file_kind.h"
 
@@ -19,7 +20,7 @@ constexpr std::string_view kTemporaryPrefix = "adarare-build-";
 constexpr size_t kLongestScript = 16 << 20;
 
 fs::path make_temporary_folder() {
-  const fs::path preferred = fs::canonical(fs::temp_directory_path());
+  const fs::path preferred = fs::canonical(temporary_folder());
   std::string name = (needs_no_quotes(preferred) ? preferred : "/tmp") / kTemporaryPrefix;
   name += "XXXXXX";
   if (mkdtemp(name.data()) == nullptr) {

@@ -1,7 +1,5 @@
 #include "tools/campaign/listing.h"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 
 #include "libadarare/support/error.h"
@@ -34,12 +32,6 @@ std::string text_or_nothing(const std::filesystem::path& file) {
   std::error_code absent;
   if (!std::filesystem::is_regular_file(file, absent)) return "";
   return decode_text(read_file(file, kLongestCommandLine));
-}
-
-std::optional<int64_t> modified_ms(const std::filesystem::path& file) {
-  struct stat status {};
-  if (stat(file.c_str(), &status) != 0) return std::nullopt;
-  return status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1'000'000;
 }
 
 }  // namespace adarare::campaign

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,8 +11,5 @@ std::vector<std::filesystem::directory_entry> list_folder(const std::filesystem:
 
 // A small text file's contents; empty if it is absent.
 std::string text_or_nothing(const std::filesystem::path& file);
-
-// When the file was last written, in Unix milliseconds; nothing if it is absent.
-std::optional<int64_t> modified_ms(const std::filesystem::path& file);
 
 }  // namespace adarare::campaign

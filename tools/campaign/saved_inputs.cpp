@@ -5,6 +5,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "libadarare/support/dates.h"
 #include "libadarare/support/text.h"
 #include "tools/campaign/listing.h"
 #include "tools/ensemble_folder/inputs.h"
@@ -100,14 +101,6 @@ std::vector<SavedInput> saved_inputs(const Campaign& campaign, ensemble_folder::
 }
 
 }  // namespace
-
-std::vector<std::filesystem::path> crash_folders(const Campaign& campaign) {
-  std::vector<std::filesystem::path> paths;
-  for (InputFolder& folder : input_folders(campaign, "crashes")) {
-    paths.push_back(std::move(folder.path));
-  }
-  return paths;
-}
 
 std::vector<SavedInput> saved_crashes(const Campaign& campaign) {
   return saved_inputs(campaign, ensemble_folder::Kind::kCrash);

@@ -21,12 +21,9 @@ struct SavedInput {
   std::optional<int> signal;
 };
 
-// Every instance's crashes/, and the dated folders into which resumes moved earlier ones. For an
-// ensemble, its one shared folder.
-std::vector<std::filesystem::path> crash_folders(const Campaign& campaign);
-
-// The files in those folders, without README.txt and hidden files: by instance, and then in the
-// order of the runs and of the names. The same bytes may be there more than once.
+// The files in every instance's crashes/ and in the dated folders into which resumes moved earlier
+// ones, or in an ensemble's one shared folder, without README.txt and hidden files: by instance,
+// and then in the order of the runs and of the names. The same bytes may be there more than once.
 std::vector<SavedInput> saved_crashes(const Campaign& campaign);
 std::vector<SavedInput> saved_hangs(const Campaign& campaign);
 

@@ -8,6 +8,7 @@
 
 #include "libadarare/afl/output_folder.h"
 #include "libadarare/audit/files.h"
+#include "libadarare/support/dates.h"
 #include "libadarare/support/files.h"
 #include "tools/campaign/listing.h"
 #include "tools/campaign/progress.h"

@@ -4,7 +4,6 @@
 #include <charconv>
 #include <string_view>
 
-#include "libadarare/afl/output_folder.h"
 #include "libadarare/audit/checkpoint.h"
 #include "libadarare/audit/files.h"
 #include "libadarare/support/error.h"
@@ -94,7 +93,6 @@ std::optional<RecordedTarget> recorded_target(const Instance& instance) {
   if (words.empty() || words[0].empty()) return std::nullopt;
   RecordedTarget target{words[0], {words.begin() + 1, words.end()}};
   target.hash = recorded_hash(instance);
-  target.timeout_ms = afl::FuzzerStats(instance.folder).count("exec_timeout");
   target.location = locate(target, working_folders(instance));
   return target;
 }

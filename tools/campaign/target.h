@@ -19,7 +19,6 @@ struct RecordedTarget {
   std::optional<std::filesystem::path> location;
   // hash_file() of the program, which AFL++ records since 4.30c, and the controller always.
   std::optional<uint64_t> hash;
-  std::optional<uint64_t> timeout_ms;
 };
 
 std::optional<RecordedTarget> recorded_target(const Instance& instance);

@@ -27,7 +27,7 @@ void become_afl_compiler(afl::Language language, const Command& arguments) {
   const std::filesystem::path compiler = afl::find_afl_compiler(language);
   set_variable(kAflCompilerVariable, compiler);
   set_variable(kUsersLinkerVariable, get_variable("AFL_REAL_LD"));
-  set_variable("AFL_REAL_LD", installation_root() / "lib/adarare" / kShimName);
+  set_variable("AFL_REAL_LD", own_library(kShimName));
 
   replace_process(command_within_limits(compiler, translate_for_afl(arguments)));
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <sys/stat.h>
-
 #include <cstdint>
 #include <filesystem>
+
+#include "libadarare/support/dates.h"
 
 namespace adarare::dispatch {
 
@@ -16,9 +16,7 @@ struct Calendar {
 
   // When the file was last written; the start of the run if that was earlier or is unknown.
   int64_t time_of(const std::filesystem::path& file) const {
-    struct stat status {};
-    stat(file.c_str(), &status);
-    const int64_t date = status.st_mtim.tv_sec * int64_t{1000} + status.st_mtim.tv_nsec / 1'000'000;
+    const int64_t date = modified_ms(file).value_or(0);
     return date > start_unix_ms ? start_ms + (date - start_unix_ms) : start_ms;
   }
 };

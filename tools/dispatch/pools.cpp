@@ -47,7 +47,7 @@ Pools::Pools(const std::filesystem::path& out, const std::vector<const engines::
 
 Member Pools::take(size_t engine) {
   Pool& pool = pools_[engine];
-  Member member{.engine = engine};
+  Member member{.engine = engine, .failures_when_sound = pool.failures};
   if (pool.parked.empty()) {
     if (living_ >= limit_) make_room();
     member.folder = folder_ / ensemble_folder::instance_name(pool.engine->name(), ++last_number_);
@@ -57,7 +57,6 @@ Member Pools::take(size_t engine) {
     member = std::move(pool.parked.back());
     pool.parked.pop_back();
   }
-  member.failures_before_turn = pool.failures;
   ++states_[engine].running;
   return member;
 }
@@ -73,6 +72,7 @@ void Pools::give_back(Member member, bool has_failed) {
   if (has_failed || is_retired(member.engine)) {
     dismiss(member);
   } else {
+    member.failures_when_sound = pool.failures;
     pool.parked.push_back(std::move(member));
   }
 }
@@ -109,8 +109,9 @@ void Pools::count_failure(const Member& member) {
   Pool& pool = pools_[member.engine];
   const std::string& name = pool.engine->name();
   say_(fmt::format("{} failed: {}", member.folder.filename().string(), member.instance->problem()));
-  // Instances that fail side by side count once, so that the engine does get its restarts.
-  if (member.failures_before_turn != pool.failures) return;
+  // Instances that fail together, running or parked, count once, so that the engine does get its
+  // restarts.
+  if (member.failures_when_sound != pool.failures) return;
   ++pool.failures;
   pool.sound_turns = 0;
   if (++pool.failures_in_a_row < kFailuresToRetire) {

@@ -25,7 +25,7 @@ struct Member {
   std::unique_ptr<engines::Instance> instance;
   size_t next_import = 0;
   std::unordered_set<size_t> found;  // Positions that it must not be handed, having found them.
-  size_t failures_before_turn = 0;   // Its engine's, when its turn began.
+  size_t failures_when_sound = 0;    // Its engine's, when it was made or last parked.
 
   // What the corpus has gained from others since the last call.
   std::vector<std::filesystem::path> take_imports(const Store& store);

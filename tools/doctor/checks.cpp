@@ -19,8 +19,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string version_text(int release, int update) {
-  return fmt::format("{}.{:02}", release, update);
+std::string version_text(int version) {
+  return fmt::format("{}.{:02}", version / 100, version % 100);
 }
 
 // Each of these returns what it found, or throws Error with the cause and the cure.
@@ -28,9 +28,9 @@ std::string version_text(int release, int update) {
 std::string check_afl_fuzz(Diagnosis& found) {
   const fs::path program = afl::find_afl_program("afl-fuzz");
   found.afl_fuzz = program;
-  const std::optional<afl::AflVersion> version = afl::afl_version(program);
-  if (version) found.afl_version = version_text(version->release, version->update);
-  if (!version || *version < afl::AflVersion{4, 4}) {
+  const std::optional<int> version = afl::afl_version(program);
+  if (version) found.afl_version = version_text(*version);
+  if (!version || *version < 404) {
     throw Error("{} is not AFL++ 4.04c or later. Install afl++, or set AFL_PATH to a newer one.",
                 program.string());
   }
@@ -44,7 +44,7 @@ std::string check_compiler(Diagnosis& found) {
   const fs::path program = afl::find_afl_compiler(afl::Language::kC);
   const afl::AflBuild build = afl::describe_afl_compiler(program);
   found.llvm = build.llvm_major;
-  const std::string version = version_text(build.version / 100, build.version % 100);
+  const std::string version = version_text(build.version);
   if (found.afl_version && version != found.afl_version) {
     throw Error(
         "{} is AFL++ {}, but afl-fuzz is {}, and may not run what it builds. Build both in the "
@@ -77,7 +77,7 @@ std::string check_trial_link(Diagnosis& /*found*/) {
 }
 
 std::string check_library(Diagnosis& /*found*/) {
-  const fs::path library = installation_root() / "lib/adarare/libadarare.so";
+  const fs::path library = own_library("libadarare.so");
   if (dlopen(library.c_str(), RTLD_NOW) == nullptr) {
     throw Error("{}. Build or install AdaRare again.", dlerror());
   }

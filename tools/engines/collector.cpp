@@ -25,10 +25,10 @@ bool matches_any(const Words& patterns, const fs::path& relative) {
   });
 }
 
-bool has_settled(const fs::path& file) {
+bool was_written_before(const fs::path& file, fs::file_time_type time) {
   std::error_code gone;
   const auto written = fs::last_write_time(file, gone);
-  return !gone && fs::file_time_type::clock::now() - written > std::chrono::seconds(1);
+  return !gone && written < time;
 }
 
 }  // namespace
@@ -61,9 +61,12 @@ Collector::Collector(fs::path folder, Places places)
     : folder_(std::move(folder)), places_(std::move(places)) {}
 
 Harvest Collector::collect(bool active) {
+  // One time for both passes, or a hang that settles between them would pass for a crash.
+  const auto settled = fs::file_time_type::clock::now() - std::chrono::seconds(1);
   const auto take = [&](const Words& patterns, std::vector<fs::path>& into) {
     for (const fs::path& relative : matching(patterns)) {
-      if (seen_.contains(relative) || (active && !has_settled(folder_ / relative))) continue;
+      if (seen_.contains(relative) || (active && !was_written_before(folder_ / relative, settled)))
+        continue;
       seen_.insert(relative);
       if (!matches_any(places_.ignore, relative)) into.push_back(folder_ / relative);
     }

@@ -21,7 +21,7 @@ enum class State {
   kRunning,
   kParked,  // Uses no CPU. A new instance is parked, and has no process before its first turn.
   kDead,    // Ended by itself, or could not be started.
-  kWedged,  // Stopped making progress or would not park, and was killed.
+  kWedged,  // Stopped making progress, and was killed.
 };
 
 // Files that a fuzzer wrote. Read them before the instance's next turn, which may rewrite them.

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "libadarare/afl/input_file.h"
 #include "libadarare/config/environment.h"
 #include "libadarare/config/settings.h"
 #include "libadarare/host/turn_board.h"
@@ -12,24 +13,14 @@
 #include "tools/launch/mutator_list.h"
 
 namespace adarare::engines {
-namespace {
 
 namespace fs = std::filesystem;
-
-Words with_input_file(Words arguments, const std::string& input_file) {
-  for (std::string& word : arguments) {
-    if (const size_t at = word.find("@@"); at != std::string::npos) word.replace(at, 2, input_file);
-  }
-  return arguments;
-}
-
-}  // namespace
 
 Plan::Plan(Description description, Job job, std::string_view dictionary)
     : description_(std::move(description)), job_(std::move(job)) {
   find_fuzzer();
   find_builds();
-  values_["arguments"] = with_input_file(job_.arguments, description_.input_file);
+  values_["arguments"] = afl::with_input_file(job_.arguments, description_.input_file);
   values_["timeout_ms"] = {std::to_string(job_.timeout.count())};
   values_["timeout_s"] = {
       std::to_string(std::chrono::ceil<std::chrono::seconds>(job_.timeout).count())};
@@ -40,7 +31,7 @@ Plan::Plan(Description description, Job job, std::string_view dictionary)
     dictionary_ = memory_file(dictionary);
     values_["file"] = {path_through_us(dictionary_)};
   }
-  if (with_input_file(job_.arguments, "") != job_.arguments) description_.no_input_file.clear();
+  if (afl::names_input_file(job_.arguments)) description_.no_input_file.clear();
   if (description_.suspension == Suspension::kLibrary) prepare_afl();
   if (description_.suspension == Suspension::kAlarm) prepare_alarm();
 }

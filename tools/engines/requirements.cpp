@@ -22,7 +22,7 @@ fs::path require_build(const fs::path& target, const std::string& family) {
 }
 
 fs::path require_own_library(std::string_view name) {
-  fs::path path = installation_root() / "lib/adarare" / name;
+  fs::path path = own_library(name);
   if (access(path.c_str(), R_OK) == 0) return path;
   throw Unavailable(fmt::format(
       "{} is missing; run make, or keep AdaRare's bin/ and lib/ folders together", path.string()));

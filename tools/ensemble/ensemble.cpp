@@ -9,6 +9,7 @@
 #include <chrono>
 #include <random>
 
+#include "libadarare/support/dates.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/installation.h"
 #include "tools/build/layout.h"
@@ -32,11 +33,6 @@ constexpr std::array<const char*, 4> kEndingNames = {"time_up", "idle", "interru
                                                      "no_engines"};
 constexpr std::array<const char*, 4> kEndingReasons = {"the time is up", "coverage has stalled",
                                                        "interrupted", "every engine has failed"};
-
-int64_t unix_ms_now() {
-  const auto since_epoch = std::chrono::system_clock::now().time_since_epoch();
-  return std::chrono::duration_cast<std::chrono::milliseconds>(since_epoch).count();
-}
 
 // Every instance and evaluator takes a few descriptors, and no crash should write a core file.
 void set_own_limits() {

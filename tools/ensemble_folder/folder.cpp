@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "libadarare/support/error.h"
+#include "libadarare/support/json.h"
 #include "libadarare/support/text.h"
 
 namespace adarare::ensemble_folder {
@@ -52,9 +53,7 @@ Manifest read_manifest(const std::filesystem::path& out) {
 }
 
 void write_manifest(const std::filesystem::path& out, const Manifest& manifest) {
-  const nlohmann::json json = manifest;
-  replace_file(out / kManifestFile,
-               json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+  replace_file(out / kManifestFile, json_text(nlohmann::json(manifest)));
 }
 
 std::optional<pid_t> running_process(const std::filesystem::path& out) {

@@ -25,6 +25,9 @@ constexpr size_t kLargestMap = 8 << 20;
 // For starting, and for reporting a child that was killed.
 constexpr int64_t kServerPatienceMs = 60'000;
 constexpr int64_t kExitCheckMs = 5;
+// A target that has started before may be short of memory for a moment, or be being rebuilt.
+constexpr int kMostFalseStarts = 60;
+constexpr int64_t kRestartDelayMs = 1000;
 
 // What the server sends for each request: the first word at once, the second when the run ends.
 struct RunReport {
@@ -56,8 +59,8 @@ void ForkServer::start(std::string_view input, int64_t now_ms) {
 std::optional<Verdict> ForkServer::poll(int64_t now_ms) {
   polled_ms_ = now_ms;
   receive();
-  if (!greeting_.is_complete) {
-    greet(now_ms);
+  if (!server_ || !greeting_.is_complete) {
+    advance_start(now_ms);
     return std::nullopt;
   }
   const std::optional<Verdict> verdict = watch_run(now_ms);
@@ -68,6 +71,7 @@ std::optional<Verdict> ForkServer::poll(int64_t now_ms) {
 }
 
 Wake ForkServer::wake() const {
+  if (!server_) return {deadline_ms_};
   return {channel_.is_open() ? deadline_ms_ : polled_ms_ + kExitCheckMs, channel_.get()};
 }
 
@@ -75,7 +79,23 @@ void ForkServer::attempt(int64_t now_ms) {
   if (server_) {
     request_run(now_ms);
   } else {
-    launch(now_ms);
+    deadline_ms_ = now_ms;
+    advance_start(now_ms);
+  }
+}
+
+void ForkServer::advance_start(int64_t now_ms) {
+  try {
+    if (server_) {
+      greet(now_ms);
+    } else if (now_ms >= deadline_ms_) {
+      launch(now_ms);
+    }
+  } catch (const Error&) {
+    if (restarts_left_-- == 0) throw;
+    server_.reset();
+    channel_ = FileDescriptor();
+    deadline_ms_ = now_ms + kRestartDelayMs;
   }
 }
 
@@ -118,6 +138,7 @@ void ForkServer::greet(int64_t now_ms) {
       give_up(fmt::format("its map is over the limit of {} entries", kLargestMap));
     }
     request_run(now_ms);
+    restarts_left_ = kMostFalseStarts;
   } else if (const std::optional<int> status = server_->status()) {
     give_up(
         fmt::format("it {} before its fork server started", supervise::describe_status(*status)));

@@ -31,6 +31,7 @@ class ForkServer : public Replayer {
 
  private:
   void attempt(int64_t now_ms);
+  void advance_start(int64_t now_ms);
   void launch(int64_t now_ms);
   void greet(int64_t now_ms);
   void deliver_input();
@@ -53,6 +54,7 @@ class ForkServer : public Replayer {
   FileDescriptor channel_;  // Closed once the server has gone.
   std::string received_;
   Greeting greeting_;
+  int restarts_left_ = 0;  // None until a server has greeted.
 
   std::string_view input_;
   bool has_failed_once_ = false;

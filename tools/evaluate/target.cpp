@@ -1,16 +1,13 @@
 #include "tools/evaluate/target.h"
 
-#include <algorithm>
 #include <cstdlib>
-#include <string_view>
 
+#include "libadarare/afl/input_file.h"
 #include "libadarare/support/files.h"
 #include "tools/target_variables/target_variables.h"
 
 namespace adarare::evaluate {
 namespace {
-
-constexpr std::string_view kInputMark = "@@";
 
 // A report must end in a signal, and quickly. The user's own options come later, and so win.
 std::string sanitizer_options(const std::string& own) {
@@ -27,20 +24,12 @@ Runtime inspect_runtime(const std::filesystem::path& program) {
           .is_deferred = file_contains(program, "##SIG_AFL_DEFER_FORKSRV##")};
 }
 
-bool Target::reads_named_file() const {
-  return std::any_of(arguments.begin(), arguments.end(), [](const std::string& argument) {
-    return argument.find(kInputMark) != std::string::npos;
-  });
-}
+bool Target::reads_named_file() const { return afl::names_input_file(arguments); }
 
 supervise::Launch Target::launch(const std::filesystem::path& input_file) const {
-  supervise::Launch launch{.command = {program.string()}, .memory_limit_mb = memory_limit_mb};
-  for (std::string argument : arguments) {
-    if (const size_t mark = argument.find(kInputMark); mark != std::string::npos) {
-      argument.replace(mark, kInputMark.size(), input_file.string());
-    }
-    launch.command.push_back(argument);
-  }
+  supervise::Launch launch{.command = afl::with_input_file(arguments, input_file.native()),
+                           .memory_limit_mb = memory_limit_mb};
+  launch.command.insert(launch.command.begin(), program.string());
   launch.environment = {{"__AFL_PERSISTENT", runtime.is_persistent ? "1" : ""},
                         {"__AFL_DEFER_FORKSRV", runtime.is_deferred ? "1" : ""}};
   const target_variables::TargetVariables users;

@@ -10,7 +10,7 @@
 namespace adarare::launch {
 namespace {
 
-constexpr afl::AflVersion kFirstToSurviveRawBytes{4, 9};
+constexpr int kFirstToSurviveRawBytes = 409;
 
 // Without a byte-order mark, in UTF-8, and with no line that ends in CR alone.
 std::string as_plain_text(std::string_view bytes) {
@@ -36,7 +36,7 @@ std::string dictionary_for_afl(const std::string& argument, const std::filesyste
           "{}:{}: afl-fuzz {}.{:02} loops for ever on a raw tab, control character or non-ASCII "
           "byte in a token. Write each such byte as \\xNN (a tab is \\x09), or use AFL++ 4.09c or "
           "later.",
-          source.path.string(), *line, version->release, version->update);
+          source.path.string(), *line, *version / 100, *version % 100);
     }
   }
   if (text == bytes && std::filesystem::is_regular_file(source.path)) return argument;

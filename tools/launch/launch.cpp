@@ -42,7 +42,7 @@ void check_mopt(const std::string& minutes) {
 }
 
 void load_library_first() {
-  const std::filesystem::path library = installation_root() / "lib/adarare/libadarare.so";
+  const std::filesystem::path library = own_library("libadarare.so");
   if (access(library.c_str(), R_OK) != 0) {
     throw Error("cannot read {}: {}. Run make, or keep AdaRare's bin/ and lib/ folders together.",
                 library.string(), std::strerror(errno));

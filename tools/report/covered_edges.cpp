@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "libadarare/afl/input_file.h"
 #include "libadarare/support/display.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
@@ -104,11 +105,6 @@ class CoverageSearch {
   const Options& options_;
 };
 
-bool names_input_file(const std::vector<std::string>& arguments) {
-  return std::any_of(arguments.begin(), arguments.end(),
-                     [](const std::string& word) { return word.find("@@") != std::string::npos; });
-}
-
 }  // namespace
 
 std::optional<CoveredEdges> find_covered_edges(const campaign::Campaign& campaign,
@@ -126,7 +122,7 @@ std::optional<CoveredEdges> find_covered_edges(const campaign::Campaign& campaig
     }
     auto found = search.try_build(given, notices);
     if (found && found->source == "replay" && !builds.empty() &&
-        names_input_file(builds[0].arguments) && !names_input_file(given.arguments)) {
+        afl::names_input_file(builds[0].arguments) && !afl::names_input_file(given.arguments)) {
       notices.push_back(
           notice("The campaign passed its inputs as files, but this replay passed "
                  "them on standard input. If that was a slip:",

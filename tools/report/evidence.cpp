@@ -5,10 +5,12 @@
 #include "libadarare/audit/checkpoint.h"
 #include "libadarare/audit/files.h"
 #include "libadarare/binary/edge_graph.h"
+#include "libadarare/support/dates.h"
 #include "libadarare/support/display.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
 #include "libadarare/support/hash.h"
+#include "libadarare/support/limits.h"
 #include "tools/campaign/listing.h"
 #include "tools/campaign/target.h"
 #include "tools/ensemble_folder/edges.h"
@@ -25,17 +27,16 @@ bool fuzzed_this_build(const campaign::Instance& instance, const std::filesystem
   if (target->hash) return *target->hash == hash;
   std::error_code absent;
   return target->location && std::filesystem::equivalent(*target->location, program, absent) &&
-         campaign::modified_ms(program) <= campaign::modified_ms(instance.folder / "cmdline");
+         modified_ms(program) <= modified_ms(instance.folder / "cmdline");
 }
 
 // A fast resume deletes fuzz_bitmap, and writes it again only after a find.
 std::vector<binary::EdgeId> recorded_edges(const campaign::Instance& instance, uint64_t hash) {
-  constexpr size_t kLargestBitmap = 1 << 29;
   constexpr char kUntouched = '\xff';
   std::vector<binary::EdgeId> edges;
   try {
-    if (campaign::modified_ms(instance.folder / "fuzz_bitmap")) {
-      const std::string bitmap = read_file(instance.folder / "fuzz_bitmap", kLargestBitmap);
+    if (modified_ms(instance.folder / "fuzz_bitmap")) {
+      const std::string bitmap = read_file(instance.folder / "fuzz_bitmap", kLargestMap);
       for (size_t id = 0; id < bitmap.size(); ++id) {
         if (bitmap[id] != kUntouched) edges.push_back(id);
       }
@@ -62,8 +63,9 @@ bool ensemble_measured(const std::filesystem::path& out, const std::filesystem::
   const ensemble_folder::Manifest manifest = ensemble_folder::read_manifest(out);
   std::error_code absent;
   return std::filesystem::equivalent(manifest.measured_target, program, absent) &&
-         !manifest.runs.empty() &&
-         campaign::modified_ms(program) <= manifest.runs.back().start_unix_ms;
+         !manifest.runs.empty() && modified_ms(program) <= manifest.runs.back().start_unix_ms &&
+         // A run lists its edges only when it has loaded; until then they are the last build's.
+         modified_ms(program) <= modified_ms(out / ensemble_folder::kEdgesFile);
 }
 
 }  // namespace

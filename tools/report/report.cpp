@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <chrono>
 #include <cstring>
 
+#include "libadarare/support/dates.h"
 #include "libadarare/support/display.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
@@ -37,15 +37,10 @@ Json target_json(const campaign::Campaign& campaign) {
 
 Json gather(const campaign::Campaign& campaign, const Options& options) {
   const status::Status status = status::read_status(campaign);
-  const auto now = std::chrono::system_clock::now().time_since_epoch();
-  Json report = {{"format", kReportFormat},
-                 {"version", product_version()},
-                 {"unix_ms", now / std::chrono::milliseconds(1)},
-                 {"target", target_json(campaign)},
-                 {"status", status::as_json(status)},
-                 {"notices", Json::array()},
-                 {"histories", Json::array()},
-                 {"schedules", Json::array()}};
+  Json report = {{"format", kReportFormat},           {"version", product_version()},
+                 {"unix_ms", unix_ms_now()},          {"target", target_json(campaign)},
+                 {"status", status::as_json(status)}, {"notices", Json::array()},
+                 {"histories", Json::array()},        {"schedules", Json::array()}};
   // First, since a mistyped target should not have to wait for a long log.
   report["code"] = code_json(campaign, status, options);
   const size_t points = points_per_series(campaign);

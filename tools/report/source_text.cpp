@@ -2,6 +2,7 @@
 #include <array>
 #include <numeric>
 
+#include "libadarare/support/dates.h"
 #include "libadarare/support/display.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
@@ -84,7 +85,7 @@ void add_source_text(const std::filesystem::path& program, const Options& option
     budget -= size;
     file.erase("no_text");
     file["text"] = std::move(lines);
-    file["edited"] = campaign::modified_ms(*path) > campaign::modified_ms(program);
+    file["edited"] = modified_ms(*path) > modified_ms(program);
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "libadarare/afl/output_folder.h"
 #include "libadarare/control/arms.h"
+#include "libadarare/support/dates.h"
 #include "libadarare/support/display.h"
 #include "libadarare/support/text.h"
 #include "tools/campaign/listing.h"
@@ -32,7 +33,7 @@ struct Records {
         plot(campaign::recent_plot_rows(instance)),
         windows(campaign::recent_windows(instance)) {
     const auto modified = [&](const char* name) {
-      return campaign::modified_ms(instance.folder / name).value_or(0) / 1000.0;
+      return modified_ms(instance.folder / name).value_or(0) / 1000.0;
     };
     // The file's own time is finer, unless copying changed it.
     const double last_update = stats.count("last_update").value_or(0);

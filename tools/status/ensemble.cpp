@@ -81,7 +81,8 @@ Status read_ensemble(const campaign::Campaign& campaign, int64_t now_unix_ms) {
       total.run_time_sec = std::max(total.run_time_sec, now_ms / 1000.0);
     }
   } else {
-    status.state = manifest.ending.empty() ? campaign::State::kDead : campaign::State::kFinished;
+    const bool failed = manifest.ending.empty() || manifest.ending == "no_engines";
+    status.state = failed ? campaign::State::kDead : campaign::State::kFinished;
   }
   if (last_find_sec) total.since_find_sec = total.run_time_sec - *last_find_sec;
 

@@ -1,9 +1,9 @@
 #include "tools/status/status.h"
 
 #include <algorithm>
-#include <chrono>
 #include <map>
 
+#include "libadarare/support/dates.h"
 #include "libadarare/support/display.h"
 #include "tools/campaign/saved_inputs.h"
 #include "tools/status/readers.h"
@@ -65,8 +65,7 @@ void count_saved(const std::vector<campaign::SavedInput>& inputs, uint64_t Figur
 }  // namespace
 
 Status read_status(const campaign::Campaign& campaign) {
-  const int64_t now_unix_ms =
-      std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
+  const int64_t now_unix_ms = unix_ms_now();
   Status status = campaign.kind == campaign::Kind::kEnsemble
                       ? read_ensemble(campaign, now_unix_ms)
                       : read_afl_campaign(campaign, now_unix_ms);

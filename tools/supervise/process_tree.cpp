@@ -12,6 +12,7 @@
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
 #include "libadarare/support/installation.h"
+#include "libadarare/support/process.h"
 #include "libadarare/support/process_table.h"
 
 namespace adarare::supervise {
@@ -29,22 +30,16 @@ std::vector<std::string> environment_with(const std::map<std::string, std::strin
   return entries;
 }
 
-std::vector<char*> pointers_to(std::vector<std::string>& words) {
-  std::vector<char*> pointers;
-  pointers.reserve(words.size() + 1);
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 // See warden/main.cpp.
 std::vector<std::string> warden_command(const Launch& launch) {
   const auto program = find_program(launch.command.at(0));
   if (!program) throw Error("cannot run {}: there is no such program.", launch.command[0]);
-  std::vector<std::string> words = {
-      installation_root() / "lib/adarare/warden", std::to_string(getpid()),
-      std::to_string(launch.core.value_or(-1)),   std::to_string(launch.memory_limit_mb),
-      launch.limit_program_too ? "1" : "0",       *program};
+  std::vector<std::string> words = {own_library("warden"),
+                                    std::to_string(getpid()),
+                                    std::to_string(launch.core.value_or(-1)),
+                                    std::to_string(launch.memory_limit_mb),
+                                    launch.limit_program_too ? "1" : "0",
+                                    *program};
   words.insert(words.end(), launch.command.begin() + 1, launch.command.end());
   return words;
 }
@@ -98,7 +93,7 @@ pid_t start_warden(const Launch& launch) {
                            POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
   pid_t warden = 0;
   const int failure = posix_spawn(&warden, command[0].c_str(), child_files.actions(), &attributes,
-                                  pointers_to(command).data(), pointers_to(environment).data());
+                                  as_argv(command).data(), as_argv(environment).data());
   posix_spawnattr_destroy(&attributes);
   if (failure != 0) throw Error("cannot run {}: {}", command[0], std::strerror(failure));
   return warden;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "libadarare/afl/input_file.h"
 #include "libadarare/support/display.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
@@ -14,10 +15,6 @@
 
 namespace adarare::triage {
 namespace {
-
-constexpr std::string_view kInputMark = "@@";
-
-bool has_input_mark(const std::string& word) { return word.find(kInputMark) != std::string::npos; }
 
 // These are fuzzed without @@, but replay only a file that is named to them.
 bool has_fuzzer_driver(const std::filesystem::path& program) {
@@ -49,23 +46,21 @@ std::string null_option(HugeAllocation huge) {
 
 Target::Target(Command command)
     : command_(std::move(command)),
-      names_input_(std::any_of(command_.begin() + 1, command_.end(), has_input_mark)) {
+      names_input_(afl::names_input_file(std::span(command_).subspan(1))) {
   const auto program = find_program(command_.front());
   if (!program) {
     throw Error("cannot run {}: there is no such program. Give its path after --.",
                 printable(command_.front()));
   }
   if (!names_input_ && has_fuzzer_driver(*program)) {
-    command_.emplace_back(kInputMark);
+    command_.emplace_back(afl::kInputMark);
     names_input_ = true;
   }
 }
 
 Command Target::command_for(const std::filesystem::path& input) const {
-  Command command = command_;
-  for (auto word = command.begin() + 1; word != command.end(); ++word) {
-    if (has_input_mark(*word)) word->replace(word->find(kInputMark), kInputMark.size(), input);
-  }
+  Command command = afl::with_input_file(command_, input.native());
+  command.front() = command_.front();
   return command;
 }
 
@@ -74,7 +69,7 @@ std::map<std::string, std::string> Target::environment(HugeAllocation huge) {
       "symbolize=0:color=never:log_path=stderr:print_summary=1:halt_on_error=1:abort_on_error=0:"
       "exitcode=1:stack_trace_format=DEFAULT";
   const std::string defaults = "detect_leaks=0:detect_odr_violation=0:" + null_option(huge);
-  const std::filesystem::path handler = installation_root() / "lib/adarare/adarare-backtrace.so";
+  const std::filesystem::path handler = own_library("adarare-backtrace.so");
   return {{"ASAN_OPTIONS",
            around_users("ASAN_OPTIONS", defaults, kNeeds) + ":verify_asan_link_order=0"},
           {"MSAN_OPTIONS", around_users("MSAN_OPTIONS", defaults, kNeeds)},

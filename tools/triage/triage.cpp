@@ -1,7 +1,6 @@
 #include "tools/triage/triage.h"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -26,12 +25,6 @@ void show_progress(size_t done, size_t total) {
   }
 }
 
-// Thousands of crashes must not leave thousands of core files. Children inherit the limit.
-void forbid_core_files() {
-  const rlimit none = {0, 0};
-  setrlimit(RLIMIT_CORE, &none);
-}
-
 // A file that cannot be read equals no other, and its replay says what is wrong with it.
 uint64_t content_key(const std::filesystem::path& file) {
   try {
@@ -54,7 +47,6 @@ Findings find_bugs(const campaign::Campaign& campaign, const Options& options) {
     run_of_input.push_back(run->second);
   }
 
-  forbid_core_files();
   const std::vector<Outcome> outcomes = replay(
       target, distinct, options.limits, [&](size_t done) { show_progress(done, distinct.size()); });
   const auto failed_to_start = [](const Outcome& outcome) { return outcome.could_not_start; };
