@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import random
+import resource
 import signal
 import time
 from pathlib import Path
@@ -31,26 +32,49 @@ def wait_for_more_rows(campaign, process):
     campaign.wait_until(at_least(len(campaign.rows()) + 3), process)
 
 
-def queued_inputs(campaign):
-    """A resume moves the queue aside while it runs it again."""
-    return {file.read_bytes() for folder in ("queue", "_resume")
-            for file in campaign.instance.glob(f"{folder}/id*")}
+@contextlib.contextmanager
+def stopped(process):
+    process.send_signal(signal.SIGSTOP)
+    os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WNOWAIT)
+    try:
+        yield
+    finally:
+        process.send_signal(signal.SIGCONT)
+
+
+def inputs_in(folder):
+    return {file.read_bytes() for file in folder.glob("id*")}
+
+
+def kill_unless_afl_would_lose_finds(process, aside, finds):
+    """A resume moves the queue aside, links it back and deletes `aside`. The next one trusts any
+    `aside` that it sees, even one that is half deleted."""
+    with stopped(process):
+        if not aside.exists() or inputs_in(aside) >= finds:
+            kill_outright(process)
+    return process.returncode is not None
 
 
 def test_kills_at_random_moments_lose_no_window_and_no_find(tmp_path):
     # It never crashes: afl-fuzz cannot set `crashes/` aside twice in one second.
     target = build(tmp_path, "expression", compiler=WRAPPER)
+    # Finds are told by their contents, which trimming would change.
     campaign = Campaign(tmp_path, target, [b"(1+2)*34"], {"AFL_DISABLE_TRIM": 1})
+    queue, aside = campaign.instance / "queue", campaign.instance / "_resume"
     chance = random.Random(1)
     kept, finds = [], set()
     for kill in range(KILLS):
         with campaign.running(resume=kill > 0) as process:
-            campaign.wait_until(at_least(len(kept) + 1), process)
+            during_start = kill % 3 == 1
+            if not during_start:
+                campaign.wait_until(at_least(len(kept) + 1), process)
             time.sleep(chance.uniform(0, 0.2))
-            kill_outright(process)
+            while not kill_unless_afl_would_lose_finds(process, aside, finds):
+                time.sleep(0.01)
         assert campaign.rows()[:len(kept)] == kept
-        assert queued_inputs(campaign) >= finds
-        kept, finds = campaign.rows(), queued_inputs(campaign) - {b""}
+        queued = inputs_in(queue) | inputs_in(aside)
+        assert queued >= finds
+        kept, finds = campaign.rows(), queued - {b""}
     assert len(campaign.snapshot()["epochs"]) == 1
     assert_recomputes(campaign)
 
@@ -73,16 +97,6 @@ def test_a_bad_checkpoint_is_set_aside_and_the_model_carried_on(tmp_path, damage
     assert_recomputes(campaign)
 
 
-@contextlib.contextmanager
-def stopped(process):
-    process.send_signal(signal.SIGSTOP)
-    os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WNOWAIT)
-    try:
-        yield
-    finally:
-        process.send_signal(signal.SIGCONT)
-
-
 @pytest.mark.parametrize("obstacle, reason", [("/dev/full", "No space left"),
                                               (".", "Is a directory")], ids=["full", "unwritable"])
 def test_a_log_that_cannot_be_written_costs_one_warning_and_no_row(tmp_path, obstacle, reason):
@@ -100,6 +114,41 @@ def test_a_log_that_cannot_be_written_costs_one_warning_and_no_row(tmp_path, obs
         away.replace(campaign.log)
         wait_for_more_rows(campaign, process)
     assert printed.read_text().count("AdaRare:") == 1
+    assert_recomputes(campaign)
+
+
+def test_room_that_runs_out_within_a_row(tmp_path):
+    campaign = expression_campaign(tmp_path)
+    printed = tmp_path / "stderr"
+    # Python ignores SIGXFSZ, and so afl-fuzz does: beyond its limit a write fails as on a full disk.
+    with printed.open("w") as errors, campaign.running(
+            "-G", 64, stderr=errors, restore_signals=False) as process:
+        campaign.wait_until(at_least(20), process)
+        usual = resource.prlimit(process.pid, resource.RLIMIT_FSIZE)
+        with stopped(process):
+            whole = campaign.log.read_bytes()
+            resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (len(whole) + 100, usual[1]))
+        while "File too large" not in printed.read_text():
+            assert process.poll() is None
+            time.sleep(0.1)
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, usual)
+        wait_for_more_rows(campaign, process)
+    assert printed.read_text().count("AdaRare:") == 1
+    assert campaign.log.read_bytes().startswith(whole)
+    assert_recomputes(campaign)
+
+
+def test_a_checkpoint_that_cannot_be_written_leaves_the_last_one(tmp_path):
+    campaign = expression_campaign(tmp_path)
+    campaign.fuzz_until(at_least(3))
+    checkpoint, draft = (campaign.instance / f".adarare_state{end}" for end in ("", ".new"))
+    last = checkpoint.read_bytes()
+    draft.mkdir()
+    assert campaign.fuzz("-V", 2, resume=True).stderr.count("AdaRare:") == 1
+    assert checkpoint.read_bytes() == last
+    draft.rmdir()
+    campaign.fuzz_until(at_least(len(campaign.rows()) + 3), resume=True)
+    assert len(campaign.snapshot()["epochs"]) == 1
     assert_recomputes(campaign)
 
 

@@ -78,12 +78,12 @@ class Campaign:
                    env={**plain, **env}, check=False)
 
     @contextlib.contextmanager
-    def running(self, *options, resume=False, env=None, stderr=None):
+    def running(self, *options, resume=False, env=None, **popen_options):
         """Yields the afl-fuzz process, and stops it at the end."""
         command = [str(word) for word in self.command(*options, resume=resume)]
         with subprocess.Popen(command, env=environment(**{**self.env, **(env or {})}),
                               stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
-                              stderr=stderr) as process:
+                              **popen_options) as process:
             try:
                 yield process
             finally:

@@ -35,6 +35,14 @@ def remove_shared_memory_made_by(pid):
         run("ipcrm", "--shmem-id", segment, check=False)
 
 
+def kill_whatever_runs(program):
+    """`program` must be the test's own."""
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        with contextlib.suppress(OSError):
+            if os.path.samefile(f"/proc/{pid}/exe", program):
+                os.kill(int(pid), signal.SIGKILL)
+
+
 def kill_outright(process):
     """SIGKILL, for afl-fuzz and then for its fork server and target."""
     process.send_signal(signal.SIGSTOP)
