@@ -5,9 +5,10 @@ PREFIX ?= /usr/local
 CMAKE_FLAGS ?=
 BENCH_FLAGS ?=
 FUZZ_SECONDS ?= 60
+SUITES ?= trixie forky
 CTEST = ctest --parallel $(JOBS) --output-on-failure --no-tests=error --test-dir
 
-.PHONY: all configure demo bench bench-quick test test-sanitized fuzz-parsers lint install package clean
+.PHONY: all configure demo bench bench-quick test test-sanitized test-matrix fuzz-parsers lint install package clean
 
 all: configure
 	cmake --build "$(BUILD)" --parallel $(JOBS)
@@ -39,6 +40,13 @@ test-sanitized:
 	$(MAKE) configure BUILD="$(BUILD)/sanitized" CMAKE_FLAGS="-DADARARE_TESTS=ON -DADARARE_SANITIZE=ON"
 	cmake --build "$(BUILD)/sanitized" --parallel $(JOBS) --target unit_tests
 	$(CTEST) "$(BUILD)/sanitized"
+
+# Every suite has its turn, even after one has failed.
+test-matrix:
+	scripts/install-packages matrix
+	failed=; for suite in $(SUITES); do \
+	  scripts/in-debian-root "$(BUILD)/roots" $$suite make demo test JOBS=$(JOBS) || failed="$$failed $$suite"; \
+	done; [ -z "$$failed" ] || { echo "Failed in:$$failed" >&2; exit 1; }
 
 fuzz-parsers:
 	scripts/install-packages build test
