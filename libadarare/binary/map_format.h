@@ -11,6 +11,9 @@ inline constexpr std::string_view kMapSection = ".adarare.map";
 inline constexpr std::string_view kMapMagic = "ADPM";
 inline constexpr uint32_t kMapFormat = 1;
 
+// A clone is named ORIGINAL.pcs.N, with N counting from 1 for each original.
+inline constexpr std::string_view kCloneInfix = ".pcs.";
+
 // The bits of an edge's first field. Each of the last five says that an optional field follows.
 inline constexpr uint32_t kEdgeIsChoice = 1;
 inline constexpr uint32_t kEdgeSkipsIds = 2;

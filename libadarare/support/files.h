@@ -39,6 +39,12 @@ bool write_all(const FileDescriptor& file, std::string_view bytes);
 // Refuses a file of more than `size_limit` bytes. Also reads pipes and /proc.
 std::string read_file(const std::filesystem::path& path, size_t size_limit);
 
+// False too for a path that cannot be examined, such as one that is too long.
+inline bool is_plain_file(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(path, ignored);
+}
+
 // Searches a file of any size. False if it cannot be read.
 bool file_contains(const std::filesystem::path& path, std::string_view text);
 

@@ -15,13 +15,12 @@ enum ChainOperand { kCaller, kCallee, kFile, kLine, kPriority, kOuter };
 bool is_clone(const llvm::Function& function) { return function.hasMetadata(kOriginMetadata); }
 
 std::optional<CloneOrigin> clone_origin(const llvm::Function& function) {
-  const llvm::MDNode* record = function.getMetadata(kOriginMetadata);
-  if (record == nullptr) return std::nullopt;
   CloneOrigin origin;
+  origin.chain = function.getMetadata(kOriginMetadata);
+  if (origin.chain == nullptr) return std::nullopt;
   const auto [name, number] = function.getName().rsplit(kCloneInfix);
   origin.name = name;
   number.getAsInteger(10, origin.number);
-  origin.chain = llvm::cast<llvm::MDNode>(record->getOperand(1));
   return origin;
 }
 
@@ -58,10 +57,8 @@ llvm::MDNode* extend_chain(llvm::LLVMContext& context, llvm::MDNode* outer,
        llvm::ConstantAsMetadata::get(priority), outer});
 }
 
-void record_origin(llvm::Function& clone, llvm::Function& original, llvm::MDNode* chain) {
-  clone.setMetadata(
-      kOriginMetadata,
-      llvm::MDNode::get(clone.getContext(), {llvm::ValueAsMetadata::get(&original), chain}));
+void record_origin(llvm::Function& clone, llvm::MDNode* chain) {
+  clone.setMetadata(kOriginMetadata, chain);
 }
 
 }  // namespace adarare::cloning

@@ -1,9 +1,8 @@
 // Where a clone came from. This is kept on the function as metadata, so that a later pass in the
-// same link can read it, even one in another plugin.
+// same link can read it.
 //
 //   define @f.pcs.1() !adarare.clone !0
-//   !0 = !{ptr @f, !1}
-//   !1 = !{!"caller", !"callee", !"file", i32 LINE, double PRIORITY, OUTER}
+//   !0 = !{!"caller", !"callee", !"file", i32 LINE, double PRIORITY, OUTER}
 //
 // OUTER is the same kind of node for the clone that holds the call, or null in an original.
 #pragma once
@@ -13,12 +12,12 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
+
+#include "libadarare/binary/map_format.h"
 
 namespace adarare::cloning {
 
-// A clone is named ORIGINAL.pcs.N, with N counting from 1 for each original.
-inline constexpr std::string_view kCloneInfix = ".pcs.";
+using binary::kCloneInfix;
 
 // A call site of the unmodified program. The names are those of originals.
 struct ContextSite {
@@ -54,6 +53,6 @@ ContextSite describe_site(const llvm::CallBase& call, const llvm::Function& call
 llvm::MDNode* extend_chain(llvm::LLVMContext& context, llvm::MDNode* outer,
                            const ContextSite& site);
 
-void record_origin(llvm::Function& clone, llvm::Function& original, llvm::MDNode* chain);
+void record_origin(llvm::Function& clone, llvm::MDNode* chain);
 
 }  // namespace adarare::cloning

@@ -76,7 +76,7 @@ class Copier {
     llvm::Function* clone = llvm::CloneFunction(&original, counterparts);
     clone->setName(original.getName() + kCloneInfix + llvm::Twine(++clone_counts_[&original]));
     make_private(*clone);
-    record_origin(*clone, original, chain);
+    record_origin(*clone, chain);
     clones_.push_back(clone);
     return clone;
   }

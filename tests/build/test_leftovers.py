@@ -63,3 +63,10 @@ def test_ccache_does_not_hand_one_family_the_objects_of_another(tmp_path):
     """ + STANDALONE)
     build(project, "--families", "plain,cmplog", env={"CCACHE_DIR": tmp_path / "cache"})
     assert b"__cmplog_ins_hook" in (project / "bin/cmplog/magic.o").read_bytes()
+
+
+def test_the_output_folder_is_not_among_the_sources(tmp_path):
+    project = make_project(tmp_path / "project", "mkdir bin || exit\n" + STANDALONE)
+    for _ in range(2):
+        build(project, "--families", "plain")
+    assert (project / "bin/plain/standalone").exists()

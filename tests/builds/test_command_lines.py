@@ -99,7 +99,8 @@ def test_thousands_of_objects_keep_their_order(tmp_path):
 
 def test_libfuzzer_harnesses(tmp_path):
     project = Project(tmp_path)
-    project.cc("-c", "-fsanitize=fuzzer-no-link", "harness.c", *LIBRARY_SOURCES)
+    project.cc("-c", "-fsanitize=fuzzer-no-link", *LIBRARY_SOURCES)
+    project.cc("-c", "-fsanitize=bounds,fuzzer-no-link", "-fsanitize-trap=bounds", "harness.c")
     (project / "flags").write_text("-fsanitize=fuzzer")
     (project / "input").write_text("tx")
     for flag in ("-fsanitize=fuzzer", "-fsanitize=fuzzer,address", "@flags"):

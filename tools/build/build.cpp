@@ -71,7 +71,9 @@ void check_job(const Job& job) {
 }
 
 FileDescriptor lock_output(const fs::path& bin) {
+  const bool is_new = !fs::exists(bin);
   fs::create_directories(bin / kStateFolder);
+  if (is_new) create_file(bin / kStateFolder / kMadeMark);
   FileDescriptor folder = open_file(bin / kStateFolder, O_RDONLY | O_DIRECTORY);
   if (flock(folder.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     throw Error("another build is writing to {}. Wait for it, or give -o another folder.",

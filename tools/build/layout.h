@@ -13,6 +13,10 @@ namespace adarare::build {
 // Holds the logs and the copies, and marks the output folder.
 constexpr const char* kStateFolder = ".adarare-build";
 
+// In the state folder, if the output folder was made for the builds and so is no part of the
+// sources.
+constexpr const char* kMadeMark = "made";
+
 inline std::filesystem::path family_folder(const std::filesystem::path& bin, Family family) {
   return family == Family::kContext ? bin : bin / family_name(family);
 }

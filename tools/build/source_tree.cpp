@@ -59,7 +59,8 @@ bool is_left_out(const fs::directory_entry& entry, const fs::path& bin) {
   const bool is_campaign = fs::exists(path / ".carol_decisions.csv", unreadable) ||
                            fs::exists(path / "fuzzer_stats", unreadable);
   const bool is_family = path.parent_path() == bin && find_family(name.native());
-  return name == kStateFolder || is_campaign || is_family;
+  const bool is_only_output = fs::exists(path / kStateFolder / kMadeMark, unreadable);
+  return name == kStateFolder || is_campaign || is_family || is_only_output;
 }
 
 // Dates are kept, or make would rerun autoconf. But compiled files become older than any source, so

@@ -2,13 +2,13 @@
 
 #include <sys/utsname.h>
 
+#include "libadarare/afl/compiler.h"
 #include "libadarare/afl/programs.h"
 #include "libadarare/config/settings.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
 #include "libadarare/support/installation.h"
 #include "libadarare/support/process.h"
-#include "libadarare/support/text.h"
 
 namespace adarare::build {
 namespace {
@@ -29,13 +29,7 @@ constexpr std::array kFamilySwitches = {"AFL_CMPLOG",
                                         "AFL_USE_TSAN"};
 
 std::filesystem::path find_llvm_folder() {
-  const std::filesystem::path compiler = afl::find_afl_program("afl-clang-lto");
-  const std::string help = afl::ask_afl_program(compiler, "-h");
-  if (const size_t start = help.find("using the binary path \""); start != std::string::npos) {
-    return split(std::string_view(help).substr(start), '"')[1];
-  }
-  throw Error("`{} -h` does not say where its LLVM is. Use AFL++ 4.04c or later.",
-              compiler.string());
+  return afl::describe_afl_compiler(afl::find_afl_compiler(afl::Language::kC)).llvm_programs;
 }
 
 std::string machine_name() {

@@ -51,11 +51,6 @@ InputKind kind_of(const std::filesystem::path& path) {
   return is_bitcode(elf.get()) ? InputKind::kBitcode : InputKind::kOther;
 }
 
-bool can_be_input(const std::filesystem::path& path) {
-  std::error_code ignored;
-  return std::filesystem::is_regular_file(path, ignored);
-}
-
 bool names_output(std::string_view word) { return word == "-o" || word == "--output"; }
 
 // The value of a one-letter option at words[index], joined to it or in the next word.
@@ -80,7 +75,7 @@ std::optional<std::filesystem::path> find_library(const std::string& name,
   if (name.starts_with(':')) file_names = {name.substr(1)};
   for (const std::filesystem::path& folder : folders) {
     for (const std::string& file_name : file_names) {
-      if (can_be_input(folder / file_name)) return folder / file_name;
+      if (is_plain_file(folder / file_name)) return folder / file_name;
     }
   }
   return std::nullopt;
@@ -102,7 +97,7 @@ std::vector<LinkInput> find_link_inputs(const Command& words) {
       only_static = word != "-Bdynamic";
     } else if (word.starts_with("-l")) {
       path = find_library(value_at(words, i), folders, only_static);
-    } else if (!word.starts_with('-') && can_be_input(word)) {
+    } else if (!word.starts_with('-') && is_plain_file(word)) {
       path = word;
     }
     if (path) inputs.push_back({*path, kind_of(*path)});

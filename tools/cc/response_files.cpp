@@ -18,11 +18,6 @@ constexpr int kDeepestResponseFile = 32;
 constexpr size_t kLongestArgument = size_t{127} << 10;
 constexpr size_t kLongestCommand = size_t{1} << 20;
 
-bool is_plain_file(const std::filesystem::path& path) {
-  std::error_code ignored;
-  return std::filesystem::is_regular_file(path, ignored);
-}
-
 Command split_words(std::string_view text) {
   Command words;
   std::string word;

@@ -18,7 +18,7 @@ bool forwards_next_word(std::string_view word) {
 }
 
 void translate_word(const std::string& word, Command& translated) {
-  // afl-cc 4.35c lets this through, and libFuzzer's hooks are then missing from the link.
+  // afl-cc 4.35c drops this only from a list, and libFuzzer's hooks would be missing from the link.
   if (word == "-fsanitize=fuzzer-no-link") return;
 
   if (word == "-flto=thin") {

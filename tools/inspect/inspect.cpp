@@ -2,6 +2,7 @@
 
 #include "libadarare/binary/comparison_sites.h"
 #include "libadarare/binary/elf_section.h"
+#include "libadarare/binary/map_format.h"
 #include "libadarare/binary/target_tokens.h"
 #include "libadarare/binary/token_format.h"
 #include "libadarare/support/error.h"
@@ -68,7 +69,7 @@ Findings examine(const std::filesystem::path& program) {
 
 std::string symbol_of(const binary::Function& function) {
   if (!function.is_clone()) return std::string(function.name);
-  return fmt::format("{}.pcs.{}", function.name, function.clone_number);
+  return fmt::format("{}{}{}", function.name, binary::kCloneInfix, function.clone_number);
 }
 
 std::string describe(const Options& options) {

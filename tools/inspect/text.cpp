@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include "libadarare/binary/map_format.h"
 #include "libadarare/binary/symbol_names.h"
 #include "libadarare/support/display.h"
 #include "tools/inspect/findings.h"
@@ -137,8 +138,8 @@ class TextWriter {
 
   // Reads like a stack trace, from the direct caller outwards.
   std::string describe_clone(const binary::Function& clone) const {
-    std::string text =
-        fmt::format("  .pcs.{}, priority {:.3g}\n", clone.clone_number, site_of(clone).priority);
+    std::string text = fmt::format("  {}{}, priority {:.3g}\n", binary::kCloneInfix,
+                                   clone.clone_number, site_of(clone).priority);
     const std::vector<binary::CallSite> chain = map_.context(clone);
     const size_t count = shown(chain.size(), kCallersShown);
     for (size_t i = 0; i < count; ++i) {

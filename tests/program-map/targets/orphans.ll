@@ -14,5 +14,4 @@ define void @gone.pcs.2() noinline optnone !adarare.clone !0 {
   ret void
 }
 
-!0 = !{null, !1}
-!1 = !{!"main", !"gone", !"", i32 0, double 0.5, null}
+!0 = !{!"main", !"gone", !"", i32 0, double 0.5, null}
