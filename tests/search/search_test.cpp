@@ -99,14 +99,18 @@ TEST_CASE("the focus finds what follows a change in a large seed") {
     for (size_t i = 1; i <= 8 && run.byte(2000 + i - 1) != 0; ++i) run.hit(i);
     for (size_t i = 1; i <= 8; ++i) run.hit(8 * i + 1 + run.byte(2000 + i) % 8);
   };
-  const auto edges = [&](bool focuses) {
-    Simulation simulation({.focus = focuses}, program, {std::string(2999, '\0') + '\1'});
-    REQUIRE(simulation.reaches(1, 100000));
-    for (int i = 0; i < 4000; ++i) simulation.step();
-    return simulation.edges();
+  constexpr size_t kEdges = 73;
+  const auto edges_missed = [&](bool focuses) {
+    size_t missed = 0;
+    for (uint64_t trial = 0; trial < 8; ++trial) {
+      Simulation simulation({.focus = focuses}, program, {std::string(2999, '\0') + '\1'}, trial);
+      REQUIRE(simulation.reaches(1, 100000));
+      for (int i = 0; i < 4000; ++i) simulation.step();
+      missed += kEdges - simulation.edges();
+    }
+    return missed;
   };
-  CHECK(edges(true) == 73);
-  CHECK(edges(false) < 60);
+  CHECK(5 * edges_missed(true) < edges_missed(false));
 }
 
 TEST_CASE("a focus lies around what changed, and within the input") {

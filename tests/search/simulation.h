@@ -81,8 +81,10 @@ using Program = std::function<void(Run&)>;
 // Keeps each input that hits a new edge, as afl-fuzz would. An execution takes 50 microseconds.
 class Simulation {
  public:
-  Simulation(Mechanisms mechanisms, Program program, const std::vector<std::string>& seeds)
-      : program_(std::move(program)), search_(std::move(mechanisms), havoc_, history_, 7) {
+  Simulation(Mechanisms mechanisms, Program program, const std::vector<std::string>& seeds,
+             uint64_t random_seed = 7)
+      : program_(std::move(program)),
+        search_(std::move(mechanisms), havoc_, history_, random_seed) {
     for (const std::string& seed : seeds) keep(seed, false);
     first_seeds_ = seeds.size();
   }
