@@ -92,6 +92,8 @@ def test_what_cannot_work_stops_before_afl_fuzz(launch, tmp_path):
         assert (result.returncode, result.stdout) == (1, "") and cause in result.stderr
     words = ["-L", "-1", "-x", "tab.dict"]
     assert seen(launch(*words, STAND_IN_VERSION="4.09c"))["words"] == words
+    for words in (["-L", "-n"], ["-L0"]):
+        assert seen(launch(*words, STAND_IN_VERSION="5.02c"))["words"] == words
 
 
 def test_a_missing_library_is_named(tmp_path):

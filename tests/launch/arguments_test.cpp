@@ -21,6 +21,7 @@ TEST_CASE("our options are taken only from before the target") {
       {"-T --profile -h", "-h", "-T --profile"},
       {"-i in --profile -- t", "--profile", "-i in -- t"},
       {"-j 5 -J --profile p -- t", "--profile p", "-j 5 -J -- t"},
+      {"-L --profile p -L -- t", "--profile p", "-L -L -- t"},
       {"--help -x", "--help", "-x"},
   }));
   const afl::FuzzArguments arguments = afl::split_fuzz_arguments(words_of(line));

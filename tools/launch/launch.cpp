@@ -33,8 +33,10 @@ void check_and_hide_settings() {
   }
 }
 
-void check_mopt(const std::string& minutes) {
-  if (parse_number<int>(trim(minutes)) == -1) return;
+void check_mopt(const std::string& minutes, const std::string& afl_fuzz) {
+  constexpr int kFirstWithoutMinutes = 500;
+  if (parse_number<int>(trim(minutes)) == -1 || afl::afl_version(afl_fuzz) >= kFirstWithoutMinutes)
+    return;
   throw Error(
       "-L {}: afl-fuzz cannot run MOpt alone beside a custom mutator, which AdaRare is. Use -L -1 "
       "to run MOpt as well as the other stages, or leave -L out.",
@@ -87,7 +89,7 @@ void become_afl_fuzz(afl::FuzzArguments arguments, const std::optional<std::stri
   check_and_hide_settings();
   const std::string afl_fuzz = afl::find_afl_program("afl-fuzz");
   for (const afl::OptionValue& option : arguments.values) {
-    if (option.letter == 'L') check_mopt(arguments.value(option));
+    if (option.letter == 'L') check_mopt(arguments.value(option), afl_fuzz);
     if (option.letter == 'x') {
       arguments.set_value(option, dictionary_for_afl(arguments.value(option), afl_fuzz));
     }

@@ -1,6 +1,7 @@
 // The parsers of whatever comes from outside, in one form for a fuzzer to call.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
