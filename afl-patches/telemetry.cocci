@@ -17,7 +17,7 @@ expression server;
 + adarare_report_run(afl, server, result);
 
 @replay@
-identifier caller =~ "^(calibrate_case|sync_fuzzers|read_foreign_testcases|recalculate_all_scores)$";
+identifier caller = {calibrate_case, sync_fuzzers, read_foreign_testcases, recalculate_all_scores};
 @@
   caller(...) {
     <...

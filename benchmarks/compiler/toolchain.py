@@ -69,7 +69,8 @@ class Afl:
         self.folder = self.compiler.parent
         self.variables = {"AFL_PATH": str(self.folder)}
         self.llvm = run([self.compiler, "-dumpversion"], None, self.variables).printed.split(".")[0]
-        usage = subprocess.run([self.compiler, "-h"], capture_output=True, text=True).stdout
+        usage = subprocess.run([self.compiler, "-h"], stdout=subprocess.PIPE,
+                               stderr=subprocess.STDOUT, text=True).stdout
         self.version: str = re.findall(r"afl-cc\+\+(\d+\.\d+[a-z]?)", usage)[0]
 
 

@@ -54,12 +54,14 @@ void SharedMap::fit_to_resident_pages() {
   // If the kernel will not say, every page counts.
   std::vector<unsigned char> resident((segment_.size() + page - 1) / page, 1);
   mincore(const_cast<uint8_t*>(segment_.data()), segment_.size(), resident.data());
-  while (!resident.empty() && (resident.back() & 1) == 0) resident.pop_back();
-  fit_to(resident.size() * page);
+  const auto gap =
+      std::ranges::find_if(resident, [](unsigned char flags) { return (flags & 1) == 0; });
+  fit_to(static_cast<size_t>(gap - resident.begin()) * page);
 }
 
 void SharedMap::fit_to(size_t entries) {
-  size_ = std::min(segment_.size(), (entries + kMapGranule - 1) / kMapGranule * kMapGranule);
+  // What follows the last whole granule is no coverage: AFL++ 5 keeps a futex there.
+  size_ = std::min(segment_.size(), entries + kMapGranule - 1) / kMapGranule * kMapGranule;
 }
 
 // A map that was not simplified has zeros here, as the first few ids are never given out.

@@ -16,7 +16,7 @@ class SharedMap {
   ~SharedMap();
 
   // The segment is megabytes long whatever the target needs. afl-fuzz clears the part in use before
-  // each run and touches no more, so the resident pages bound it once there has been a run.
+  // each run, so the first page that is not resident bounds it once there has been a run.
   void fit_to_resident_pages();
   void fit_to(size_t entries);
 

@@ -55,7 +55,7 @@ std::vector<std::string> constructor_names(const llvm::Module& module) {
 }  // namespace
 
 AflModel::AflModel(const llvm::Module& module, int version)
-    : version_(version), constructors_(constructor_names(module)) {
+    : version_(version), list_(version), constructors_(constructor_names(module)) {
   // There can be thousands of these, and is_tooling() has them already.
   std::erase_if(constructors_,
                 [&](const std::string& name) { return is_tooling(*module.getFunction(name)); });
@@ -77,9 +77,11 @@ bool AflModel::instruments(const llvm::Function& function) const {
        function.hasFnAttribute(llvm::Attribute::DisableSanitizerInstrumentation))) {
     return false;
   }
-  // AFL++ puts constructors on its deny list, where they also catch names that end alike.
+  // AFL++ puts constructors on its deny list, where they may also catch names that end alike.
   const std::string_view name = llvm_compat::view(function.getName());
-  const auto ends = [&](const std::string& ending) { return name.ends_with(ending); };
+  const auto ends = [&](const std::string& ending) {
+    return list_.matches_whole_names() ? name == ending : name.ends_with(ending);
+  };
   return llvm::none_of(constructors_, ends) && list_.admits(function);
 }
 

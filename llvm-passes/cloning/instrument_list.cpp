@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/Support/FileSystem.h>
 #include <sys/mman.h>
@@ -15,6 +16,8 @@
 
 namespace adarare::cloning {
 namespace {
+
+constexpr int kAflMatchesWholeNames = 502;
 
 struct ListVariable {
   const char* name;
@@ -63,7 +66,8 @@ bool point_at_memory_file(const char* variable, const std::string& contents) {
 
 }  // namespace
 
-InstrumentList::InstrumentList() {
+InstrumentList::InstrumentList(int afl_version)
+    : matches_whole_names_(afl_version >= kAflMatchesWholeNames) {
   for (const ListVariable& variable : kListVariables) {
     const char* path = std::getenv(variable.name);
     if (path == nullptr) continue;
@@ -96,7 +100,13 @@ void InstrumentList::add_line(std::string line) {
 }
 
 bool InstrumentList::lists_name(const llvm::Function& function) const {
-  return any_matches(functions_, function.getName().str());
+  const std::string name = function.getName().str();
+  if (!matches_whole_names_ || functions_.empty()) return any_matches(functions_, name);
+  const std::string readable = llvm::demangle(name);
+  return llvm::any_of(functions_, [&](const std::string& pattern) {
+    return fnmatch(pattern.c_str(), name.c_str(), 0) == 0 ||
+           fnmatch(pattern.c_str(), readable.c_str(), 0) == 0;
+  });
 }
 
 bool InstrumentList::admits(const llvm::Function& function) const {
@@ -120,7 +130,7 @@ bool InstrumentList::extend_to(llvm::ArrayRef<llvm::Function*> clones) const {
   } else {
     // Only functions that the list admits are ever cloned.
     for (const std::string& pattern : functions_) list += "fun:" + pattern + "\n";
-    list += "fun:" + std::string(kCloneInfix) + "*\n";
+    list += "fun:*" + std::string(kCloneInfix) + "*\n";
   }
   return point_at_memory_file(variable_, list);
 }

@@ -29,7 +29,8 @@ class Project:
     def cc(self, *arguments, **options):
         """Runs the wrapper, which must have nothing to say."""
         result = self.run(WRAPPER, *arguments, **options)
-        assert result.stderr == ""
+        # AFL++ 5 tells of its own progress there.
+        assert [line for line in result.stderr.splitlines() if "[+] " not in line] == []
         return result
 
     def link(self, *arguments, **options):

@@ -107,7 +107,7 @@ def test_a_missing_afl_is_explained(tmp_path):
 def test_an_afl_with_only_its_lto_pass_is_accepted(tmp_path):
     real = afl_tool("afl-clang-lto")
     script(tmp_path / "afl-clang-lto",
-           f'[ "$1" = -h ] || exec "{real}" "$@"\n"{real}" -h | grep -v "LLVM version"')
+           f'[ "$1" = -h ] || exec "{real}" "$@"\n"{real}" -h 2>&1 | grep -v "LLVM version"')
     assert builds_hello(tmp_path, AFL_PATH=tmp_path) == ""
     archiver = run(BUILD / "bin/adarare-llvm-ar", "--version", env={"AFL_PATH": tmp_path}).stdout
     assert run(real, "-dumpversion").stdout.strip() in archiver

@@ -47,7 +47,7 @@ def test_help_version_and_bad_usage():
     help_text = run(ADARARE, "fuzz", "--help").stdout
     for expected in ("--profile", "adarare fuzz -i seeds", "AFL_BANDIT_WINDOW_MS [5000]"):
         assert expected in help_text
-    for words, cause in [((), "Usage"), (("fuz",), "'fuz'"), (("fuzz",), "TARGET"),
+    for words, cause in [((), "[OPTIONS]"), (("fuz",), "'fuz'"), (("fuzz",), "TARGET"),
                          (("fuzz", "--profle", "x"), "--profle"),
                          (("fuzz", "-i", "in", "--profile"), "--profile")]:
         result = run(ADARARE, *words, check=False)

@@ -120,7 +120,9 @@ def test_allow_and_deny_lists_apply_to_clones_as_to_originals(tmp_path):
     assert instrumented("AFL_LLVM_ALLOWLIST", "fun: mix # why\r\n\r\nleaf") == {"mix", "leaf"}
     assert instrumented("AFL_LLVM_DENYLIST", "fun:mix\nfun:odd\n") == every - {"mix", "odd"}
     # This also matches the suffix of every clone.
-    assert instrumented("AFL_LLVM_DENYLIST", "fun:p*\n") == every
+    assert instrumented("AFL_LLVM_DENYLIST", "fun:*p*\n") == every
+    # Before AFL++ 5.02c, a pattern need only match the end of a name.
+    assert instrumented("AFL_LLVM_DENYLIST", "fun:ix\n") in (every, every - {"mix"})
 
     # AFL++ can only tell the file of optimised functions.
     optimised = ("-O2", TARGETS / "two_callers.c")

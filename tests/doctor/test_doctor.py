@@ -18,7 +18,8 @@ def problems(program=ADARARE, **env):
 def test_it_names_what_it_found():
     found = json.loads(run(ADARARE, "doctor", "--json").stdout)
     llvm = run(afl_tool("afl-clang-lto"), "-dumpversion", env={"AFL_QUIET": 1}).stdout.split(".")[0]
-    assert found["afl_version"] in run(afl_tool("afl-clang-lto"), "-h", check=False).stdout
+    usage = run(afl_tool("afl-clang-lto"), "-h", check=False)
+    assert found["afl_version"] in usage.stdout + usage.stderr
     assert (found["ok"], found["patched"], found["llvm"]) == (True, afl_is_patched(), int(llvm))
     assert found["plugin"].endswith(f"llvm{llvm}.so")
     assert f"on LLVM {llvm}" in run(ADARARE, "doctor").stdout

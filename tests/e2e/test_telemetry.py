@@ -18,7 +18,7 @@ def test_windows_keep_their_length_inside_a_long_stage(tmp_path, host):
     rows = campaign.fuzz_until(at_least(4), "-t", 1000)
     assert campaign.stats()["cycles_done"] == "0"
     for before, row in zip(rows, rows[1:]):
-        assert row["havoc_execs"] >= row["execs"] - 1
+        assert row["havoc_execs"] >= 0.9 * row["execs"]  # FrameShift takes a few
         assert row["time_sec"] == pytest.approx(0.8, rel=0.1)
         assert row["ts_ms"] - before["ts_ms"] == pytest.approx(800, rel=0.1)
 
@@ -40,7 +40,8 @@ def test_executions_edges_and_queue_match_afl_fuzz(tmp_path, host):
 
 @on_every_host
 def test_seeds_and_imports_earn_nothing(tmp_path, host):
-    campaign = LineageCampaign(tmp_path, [seed(0), seed(1), seed(REDUNDANT, markers=128)], host)
+    campaign = LineageCampaign(tmp_path, [seed(0), seed(1), seed(REDUNDANT, markers=128)],
+                               {**host, "AFL_SYNC_TIME": 1})  # 4.40c no longer syncs at every cycle
     campaign.instance = campaign.out / "main"
     peer = tmp_path / "peer"
     peer.mkdir()

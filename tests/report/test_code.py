@@ -146,4 +146,5 @@ def test_a_real_ensemble_is_read_from_its_own_records(make_gates):
 
     # As after a rebuild and a resume that has not loaded yet.
     os.utime(out / ".carol_edges.csv", (1, 1))
-    assert code["program"] != report_json(out)["code"].get("program")
+    assert not code["notices"]
+    assert "--replay" in str(report_json(out)["code"]["notices"])

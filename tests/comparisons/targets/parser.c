@@ -6,6 +6,8 @@
 
 static char input[256];
 static volatile int sink;
+// Given its range, LLVM would replace the loop by comparisons of the step itself.
+static volatile int stride = 1009;
 
 __attribute__((noinline)) void check_tag(const char* bytes) {
   uint32_t tag;
@@ -38,7 +40,7 @@ int main(void) {
     check_tag(input);
     check_tag(other);
     check_word(input);
-    chores(input, size, size + 1000);
+    chores(input, size, stride);
   }
   return 0;
 }
