@@ -26,8 +26,16 @@ int run_overview(CLI::App& parser, const Words& words) {
   return kBadUsage;
 }
 
+// CLI11 2.6 would run the examples and tables of a footer together. Earlier ones have no switch.
+void keep_footer_as_written(auto& formatter) {
+  if constexpr (requires { formatter.enable_footer_formatting(false); }) {
+    formatter.enable_footer_formatting(false);
+  }
+}
+
 int run_command(const Command& command, const std::string& title, const Words& words) {
   CLI::App parser(command.summary, title);
+  keep_footer_as_written(*parser.get_formatter());
   try {
     return command.run(parser, words);
   } catch (const CLI::ParseError& outcome) {
