@@ -28,7 +28,7 @@ size_t take_afl_option(std::span<const std::string> words, FuzzArguments& into) 
   // An option from a later release is taken to have a value unless another option follows.
   const bool known = kAflOptionsWithValues.find(letter) != std::string_view::npos;
   if (words.size() < 2 || (!known && looks_like_option(words[1]))) return 1;
-  // In AFL++ 5, -L stands alone.
+  // Since 5.01c, -L stands alone.
   if (letter == 'L' && !parse_number<int>(trim(words[1]))) return 1;
   into.values.push_back({letter, into.afl.size(), 0});
   into.afl.push_back(words[1]);

@@ -34,7 +34,7 @@ void check_and_hide_settings() {
 }
 
 void check_mopt(const std::string& minutes, const std::string& afl_fuzz) {
-  constexpr int kFirstWithoutMinutes = 500;
+  constexpr int kFirstWithoutMinutes = 501;
   if (parse_number<int>(trim(minutes)) == -1 || afl::afl_version(afl_fuzz) >= kFirstWithoutMinutes)
     return;
   throw Error(
