@@ -229,4 +229,4 @@ def test_only_our_variables_escape_the_warning(build, fuzz, tmp_path):
     if showmap:
         result = run(showmap, "-o", tmp_path / "map", target,
                      env={**names, "WITNESS_LOG": os.devnull})
-        assert result.stdout.count("environment variable:") == 1
+        assert (result.stdout + result.stderr).count("environment variable:") == 1

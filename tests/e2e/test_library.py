@@ -60,9 +60,11 @@ def test_a_users_mutator_keeps_working(tmp_path, host):
 
 
 def test_the_wrappers_tokens_reach_our_havoc(tmp_path):
-    for compiler, crashes in ((afl_tool("afl-clang-lto"), 0), (WRAPPER, 1)):
-        folder = tmp_path / compiler.name
-        campaign = Campaign(folder, build(folder, "keyword", compiler=compiler), [b"x" * 16], ONLY)
+    for compiler, enabled, crashes in ((afl_tool("afl-clang-lto"), 1, 0), (WRAPPER, 0, 0),
+                                       (WRAPPER, 1, 1)):
+        folder = tmp_path / f"{compiler.name}-{enabled}"
+        campaign = Campaign(folder, build(folder, "keyword", compiler=compiler), [b"x" * 16],
+                            {**ONLY, "AFL_ADARARE_SOLVER": 0, "AFL_ADARARE_DICT_ENABLE": enabled})
         campaign.fuzz("-E", 20000)
         assert int(campaign.stats()["saved_crashes"]) == crashes
 
