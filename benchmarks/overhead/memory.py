@@ -43,7 +43,8 @@ def watch(tools: Toolchain, harness: Path, seconds: int, folder: Path) -> None:
     with open(folder / "log", "wb") as log:
         fuzzer = subprocess.Popen(
             [tools.build / "bin/adarare", "fuzz", "-i", "seeds", "-o", "out", "--", "./target"],
-            cwd=folder, env=environment(VARIABLES), stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+            cwd=folder, env=environment(VARIABLES), stdin=subprocess.DEVNULL, stdout=log,
+            stderr=log)
     try:
         print(f"AFL++ {tools.afl_version}\nSeconds  Windows  Queue  Private KiB  Resident KiB")
         for sample in range(1, SAMPLES + 1):

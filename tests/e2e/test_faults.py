@@ -120,7 +120,7 @@ def test_a_log_that_cannot_be_written_costs_one_warning_and_no_row(tmp_path, obs
 def test_room_that_runs_out_within_a_row(tmp_path):
     campaign = expression_campaign(tmp_path)
     printed = tmp_path / "stderr"
-    # Python ignores SIGXFSZ, and so afl-fuzz does: beyond its limit a write fails as on a full disk.
+    # afl-fuzz inherits that Python ignores SIGXFSZ, so a write fails as on a full disk.
     with printed.open("w") as errors, campaign.running(
             "-G", 64, stderr=errors, restore_signals=False) as process:
         campaign.wait_until(at_least(20), process)
