@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -131,7 +132,12 @@ class Driver:
         return descendants(self.process.pid)
 
     def queue(self):
-        return [file.read_bytes() for file in (self.folder / "afl/default/queue").glob("id:*")]
+        """Leaves out an entry that afl-fuzz has just deleted to write it again, trimmed."""
+        entries = []
+        for file in (self.folder / "afl/default/queue").glob("id:*"):
+            with suppress(FileNotFoundError):
+                entries.append(file.read_bytes())
+        return entries
 
 
 def contents_of(harvest):
