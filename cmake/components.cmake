@@ -1,10 +1,12 @@
 # A folder is a component. These functions turn one into a target.
 
-# adarare_component(FOLDER DEPENDENCY...): FOLDER/*.cpp becomes the static library adarare_FOLDER.
+# adarare_component(FOLDER DEPENDENCY...): FOLDER/*.cpp becomes the static library adarare_NAME,
+# where NAME is the last part of FOLDER.
 function(adarare_component folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_library(adarare_${folder} STATIC ${sources})
-  target_link_libraries(adarare_${folder} PUBLIC ${ARGN})
+  cmake_path(GET folder FILENAME name)
+  add_library(adarare_${name} STATIC ${sources})
+  target_link_libraries(adarare_${name} PUBLIC ${ARGN})
 endfunction()
 
 # adarare_unit_tests(FOLDER DEPENDENCY...): FOLDER/*.cpp becomes a Catch2 program, and each of its

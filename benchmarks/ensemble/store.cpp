@@ -3,7 +3,7 @@
 // Usage: ensemble_store_benchmark [INPUTS]
 //
 // Each input takes a block of the disk under TMPDIR until the end, so a million take about 4 GiB.
-#include "tools/dispatch/store.h"
+#include "tools/ensemble/dispatch/store.h"
 
 #include <fmt/core.h>
 

@@ -10,13 +10,13 @@
 #include <fstream>
 
 #include "benchmarks/peak_memory.h"
+#include "libadarare/afl/startup.h"
 #include "libadarare/audit/files.h"
-#include "libadarare/host/startup.h"
 #include "libadarare/learn/quantile.h"
 #include "libadarare/support/scratch_folder.h"
 #include "libadarare/support/text.h"
 
-namespace adarare::host {
+namespace adarare::afl {
 namespace {
 
 constexpr size_t kEdgesInRun = 500;
@@ -92,7 +92,7 @@ void measure(size_t entries, size_t map_size) {
 }
 
 }  // namespace
-}  // namespace adarare::host
+}  // namespace adarare::afl
 
 int main(int argc, char** argv) {
   const auto size = [&](int index) {
@@ -100,7 +100,7 @@ int main(int argc, char** argv) {
   };
   try {
     if (size(1) == 0 || size(2) == 0) throw adarare::Error("usage: {} ENTRIES MAP_SIZE", argv[0]);
-    adarare::host::measure(size(1), size(2));
+    adarare::afl::measure(size(1), size(2));
   } catch (const std::exception& problem) {
     std::fprintf(stderr, "%s\n", problem.what());
     return 1;

@@ -14,7 +14,7 @@
 #include "libadarare/support/error.h"
 #include "libadarare/support/random.h"
 #include "libadarare/support/text.h"
-#include "tools/report/report.h"
+#include "tools/results/report/report.h"
 
 namespace adarare {
 namespace {

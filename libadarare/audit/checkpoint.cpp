@@ -119,7 +119,7 @@ bool has_valid_indices(const Checkpoint& checkpoint) {
   const auto all = [](const auto& list, auto test) {
     return std::all_of(list.begin(), list.end(), test);
   };
-  const auto is_edge = [](coverage::EdgeId edge) { return edge < kLargestMap; };
+  const auto is_edge = [](exec::EdgeId edge) { return edge < kLargestMap; };
   const auto has_model_shape = [](const control::ArmRecord& arm) {
     constexpr size_t kFeatures = control::kContextNames.size();
     return arm.sums.moment.size() == kFeatures && arm.sums.gram.size() == kFeatures * kFeatures;

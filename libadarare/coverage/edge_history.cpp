@@ -19,11 +19,11 @@ void EdgeHistory::fit(size_t map_size) {
   buckets_.resize(map_size);
 }
 
-uint64_t EdgeHistory::merge(Trace trace, Counts counts) {
+uint64_t EdgeHistory::merge(exec::Trace trace, exec::Counts counts) {
   fit(trace.size());
   uint64_t new_entries = 0;
-  for_each_hit(trace, [&](EdgeId edge, uint8_t count) {
-    const uint8_t bucket = counts == Counts::kRaw ? bucket_bit(count) : count;
+  exec::for_each_hit(trace, [&](exec::EdgeId edge, uint8_t count) {
+    const uint8_t bucket = counts == exec::Counts::kRaw ? exec::bucket_bit(count) : count;
     uint8_t& seen = buckets_[edge];
     if ((bucket & ~seen) == 0) return;
     ++new_entries;
@@ -33,11 +33,11 @@ uint64_t EdgeHistory::merge(Trace trace, Counts counts) {
   return new_entries;
 }
 
-double EdgeHistory::measure_rarity(Trace trace, uint64_t weight) {
+double EdgeHistory::measure_rarity(exec::Trace trace, uint64_t weight) {
   fit(trace.size());
   double sum = 0;
   uint64_t edges = 0;
-  for_each_hit(trace, [&](EdgeId edge, uint8_t) {
+  exec::for_each_hit(trace, [&](exec::EdgeId edge, uint8_t) {
     sum += 1 / std::sqrt(1 + static_cast<double>(hits_[edge]));
     hits_[edge] += weight;
     ++edges;
@@ -47,7 +47,7 @@ double EdgeHistory::measure_rarity(Trace trace, uint64_t weight) {
 
 std::vector<EdgeRecord> EdgeHistory::records() const {
   std::vector<EdgeRecord> records;
-  for (EdgeId edge = 0; edge < buckets_.size(); ++edge) {
+  for (exec::EdgeId edge = 0; edge < buckets_.size(); ++edge) {
     if (buckets_[edge] != 0 || hits_[edge] != 0) {
       records.push_back({edge, buckets_[edge], hits_[edge]});
     }

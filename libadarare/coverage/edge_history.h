@@ -4,12 +4,12 @@
 #include <cstdint>
 #include <vector>
 
-#include "libadarare/coverage/trace.h"
+#include "libadarare/exec/trace.h"
 
 namespace adarare::coverage {
 
 struct EdgeRecord {
-  EdgeId edge = 0;
+  exec::EdgeId edge = 0;
   uint8_t buckets = 0;
   uint64_t hits = 0;
 
@@ -22,12 +22,12 @@ class EdgeHistory {
   explicit EdgeHistory(const std::vector<EdgeRecord>& records = {});
 
   // Returns how many entries reached a bucket that they had not reached before.
-  uint64_t merge(Trace trace, Counts counts);
+  uint64_t merge(exec::Trace trace, exec::Counts counts);
 
   // The mean of 1/sqrt(1 + hits) over the trace's edges, before counting it as `weight` executions.
-  double measure_rarity(Trace trace, uint64_t weight);
+  double measure_rarity(exec::Trace trace, uint64_t weight);
 
-  uint64_t hits(EdgeId edge) const { return edge < hits_.size() ? hits_[edge] : 0; }
+  uint64_t hits(exec::EdgeId edge) const { return edge < hits_.size() ? hits_[edge] : 0; }
   uint64_t edges_covered() const { return edges_covered_; }
 
   // Of the edges that were ever hit.

@@ -4,17 +4,17 @@
 
 namespace adarare::coverage {
 
-void MinimalCover::offer(SeedId seed, uint64_t size, std::vector<EdgeId> edges) {
+void MinimalCover::offer(SeedId seed, uint64_t size, std::vector<exec::EdgeId> edges) {
   if (seed >= candidates_.size()) candidates_.resize(size_t{seed} + 1);
   Candidate& candidate = candidates_[seed];
   if (candidate.edges_owned > 0) return;
   candidate.size = size;
-  for (const EdgeId edge : edges) {
+  for (const exec::EdgeId edge : edges) {
     if (edge >= owners_.size()) owners_.resize(size_t{edge} + 1, kNobody);
     if (owners_[edge] != kNobody) {
       Candidate& owner = candidates_[owners_[edge]];
       if (owner.size <= size) continue;
-      if (--owner.edges_owned == 0) owner.edges = std::vector<EdgeId>();
+      if (--owner.edges_owned == 0) owner.edges = std::vector<exec::EdgeId>();
     }
     owners_[edge] = seed;
     ++candidate.edges_owned;
@@ -34,8 +34,8 @@ size_t MinimalCover::size() {
   return chosen_count_;
 }
 
-std::vector<EdgeId> MinimalCover::edges_of(SeedId seed) const {
-  return seed < candidates_.size() ? candidates_[seed].edges : std::vector<EdgeId>();
+std::vector<exec::EdgeId> MinimalCover::edges_of(SeedId seed) const {
+  return seed < candidates_.size() ? candidates_[seed].edges : std::vector<exec::EdgeId>();
 }
 
 void MinimalCover::rebuild_if_stale() {
@@ -43,12 +43,12 @@ void MinimalCover::rebuild_if_stale() {
   for (Candidate& candidate : candidates_) candidate.chosen = false;
   chosen_count_ = 0;
   std::vector<bool> covered(owners_.size());
-  for (EdgeId edge = 0; edge < owners_.size(); ++edge) {
+  for (exec::EdgeId edge = 0; edge < owners_.size(); ++edge) {
     if (covered[edge] || owners_[edge] == kNobody) continue;
     Candidate& owner = candidates_[owners_[edge]];
     owner.chosen = true;
     ++chosen_count_;
-    for (const EdgeId also_hit : owner.edges) covered[also_hit] = true;
+    for (const exec::EdgeId also_hit : owner.edges) covered[also_hit] = true;
   }
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "libadarare/coverage/seeds.h"
-#include "libadarare/coverage/trace.h"
+#include "libadarare/exec/trace.h"
 
 namespace adarare::coverage {
 
@@ -16,14 +16,14 @@ namespace adarare::coverage {
 class MinimalCover {
  public:
   // A seed's second offer is ignored while it owns anything.
-  void offer(SeedId seed, uint64_t size, std::vector<EdgeId> edges);
+  void offer(SeedId seed, uint64_t size, std::vector<exec::EdgeId> edges);
 
   // These two rebuild the cover if an offer has changed it.
   bool contains(SeedId seed);
   size_t size();
 
   // Empty unless the seed owns an edge.
-  std::vector<EdgeId> edges_of(SeedId seed) const;
+  std::vector<exec::EdgeId> edges_of(SeedId seed) const;
 
  private:
   static constexpr SeedId kNobody = std::numeric_limits<SeedId>::max();
@@ -32,7 +32,7 @@ class MinimalCover {
     uint64_t size = 0;
     size_t edges_owned = 0;
     bool chosen = false;
-    std::vector<EdgeId> edges;
+    std::vector<exec::EdgeId> edges;
   };
 
   void rebuild_if_stale();

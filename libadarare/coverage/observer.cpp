@@ -22,11 +22,11 @@ SeedId Observer::add_seed(std::string_view name, std::string_view contents) {
   return id;
 }
 
-void Observer::profile_seed(SeedId id, Trace trace) {
+void Observer::profile_seed(SeedId id, exec::Trace trace) {
   Seed& seed = seeds_[id];
   if (seed.rarity_samples > 0) return;
   seed.add_rarity(edges_.measure_rarity(trace, 0));
-  cover_.offer(id, seed.size, hit_edges(trace));
+  cover_.offer(id, seed.size, exec::hit_edges(trace));
 }
 
 void Observer::start_turn(SeedId id, std::string_view contents) {

@@ -14,7 +14,7 @@ namespace adarare::coverage {
 
 struct SavedSeed {
   Seed seed;
-  std::vector<EdgeId> edges;  // only of a seed that the cover may need
+  std::vector<exec::EdgeId> edges;  // only of a seed that the cover may need
 
   bool operator==(const SavedSeed&) const = default;
 };
@@ -35,7 +35,7 @@ class Observer {
   SeedId add_seed(std::string_view name, std::string_view contents);
 
   // Takes note of the seed's own execution: its first rarity, and its claim to the cover.
-  void profile_seed(SeedId id, Trace trace);
+  void profile_seed(SeedId id, exec::Trace trace);
 
   // The fuzzer trims a seed in place before it first mutates it.
   void start_turn(SeedId id, std::string_view contents);

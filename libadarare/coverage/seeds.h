@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "libadarare/coverage/trace.h"
+#include "libadarare/exec/trace.h"
 
 namespace adarare::coverage {
 

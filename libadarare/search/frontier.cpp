@@ -6,10 +6,10 @@
 
 namespace adarare::search {
 
-Novelty Frontier::add(SeedId seed, coverage::Trace trace, double cost, Random& random) {
+Novelty Frontier::add(SeedId seed, exec::Trace trace, double cost, Random& random) {
   if (edges_.size() < trace.size()) edges_.resize(trace.size());
   Novelty novelty;
-  coverage::for_each_hit(trace, [&](EdgeId id, uint8_t) {
+  exec::for_each_hit(trace, [&](EdgeId id, uint8_t) {
     Covered& edge = edges_[id];
     if (++edge.seeds == 1) {
       edge.first = seed;

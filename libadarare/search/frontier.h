@@ -33,7 +33,7 @@ class Frontier {
   explicit Frontier(std::optional<Prospects> prospects) : prospects_(std::move(prospects)) {}
 
   // Takes note of a seed's own run. Of the seeds that hit an edge, the cheapest is preferred.
-  Novelty add(SeedId seed, coverage::Trace trace, double cost, Random& random);
+  Novelty add(SeedId seed, exec::Trace trace, double cost, Random& random);
 
   // Neither of these allocates.
   void refresh(const coverage::EdgeHistory& history, const Corpus& corpus, double usual_seconds);

@@ -51,7 +51,7 @@ std::span<uint8_t> Search::next(const Offer& offer, Time now) {
   return last_maker_.activity == kSolving ? comparisons_->solver.next() : mutate(offer);
 }
 
-std::optional<SeedId> Search::executed(coverage::Trace trace, Time now) {
+std::optional<SeedId> Search::executed(exec::Trace trace, Time now) {
   if (!run_started_) return std::nullopt;
   const double seconds = std::chrono::duration<double>(now - *run_started_).count();
   run_started_.reset();
@@ -68,7 +68,7 @@ Origin Search::origin() const {
           corpus_[last_seed_].file};
 }
 
-void Search::observe(coverage::Trace trace, double seconds) {
+void Search::observe(exec::Trace trace, double seconds) {
   switch (last_maker_.activity) {
     case kSurveying:
       return finish_survey(trace, seconds);
@@ -93,7 +93,7 @@ std::span<uint8_t> Search::start_survey(size_t max_size) {
   return input_.bytes();
 }
 
-void Search::finish_survey(coverage::Trace trace, double seconds) {
+void Search::finish_survey(exec::Trace trace, double seconds) {
   constexpr double kBytesThatComeFree = 32;
   // The run may only have been dropped, or have timed out by bad luck.
   is_second_survey_ = trace.empty() && !is_second_survey_;

@@ -62,7 +62,7 @@ class Search {
 
   // `trace` is empty if the run failed. Returns the seed that the input came from, or nothing, and
   // does nothing, if no input of next() is waiting for its result.
-  std::optional<SeedId> executed(coverage::Trace trace, Time now);
+  std::optional<SeedId> executed(exec::Trace trace, Time now);
 
   // Of the input that next() gave last.
   Origin origin() const;
@@ -104,7 +104,7 @@ class Search {
 
   void add(std::string file, const Birth& birth);
   std::span<uint8_t> start_survey(size_t max_size);
-  void finish_survey(coverage::Trace trace, double seconds);
+  void finish_survey(exec::Trace trace, double seconds);
   void reward(const Maker& maker, Novelty novelty);
 
   void start_burst(const Offer& offer, Time now);
@@ -112,7 +112,7 @@ class Search {
   void start_havoc(const Offer& offer);
   void refresh_frontier_if_due(Time now);
   std::span<uint8_t> mutate(const Offer& offer);
-  void observe(coverage::Trace trace, double seconds);
+  void observe(exec::Trace trace, double seconds);
   void account(double seconds);
   double usual_seconds() const;
 

@@ -20,11 +20,14 @@ bool is_program(const std::filesystem::path& path) {
   return std::filesystem::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
 }
 
+// EINVAL comes from a file system that has no disk to wait for.
+bool sync_file(const FileDescriptor& file) { return fsync(file.get()) == 0 || errno == EINVAL; }
+
 }  // namespace
 
-FileDescriptor::~FileDescriptor() {
-  if (is_open()) close(number_);
-}
+FileDescriptor::~FileDescriptor() { close(); }
+
+bool FileDescriptor::close() { return !is_open() || ::close(std::exchange(number_, -1)) == 0; }
 
 FileDescriptor open_file(const std::filesystem::path& path, int flags) {
   FileDescriptor file(open(path.c_str(), flags | O_CLOEXEC, 0666));
@@ -76,13 +79,22 @@ bool file_contains(const std::filesystem::path& path, std::string_view text) {
   return found;
 }
 
-void replace_file(const std::filesystem::path& path, std::string_view contents) {
+void replace_file(const std::filesystem::path& path, std::string_view contents, Survives survives) {
   const std::string draft = fmt::format("{}.new", path.string());
-  const FileDescriptor file = create_file(draft);
-  if (!write_all(file, contents) || rename(draft.c_str(), path.c_str()) != 0) {
+  FileDescriptor file = create_file(draft);
+  const bool waits = survives == Survives::kPowerCut;
+  if (!write_all(file, contents) || (waits && !sync_file(file)) || !file.close() ||
+      rename(draft.c_str(), path.c_str()) != 0) {
     const int reason = errno;
     unlink(draft.c_str());
     throw Error("cannot write {}: {}", path.string(), std::strerror(reason));
+  }
+  if (waits) sync_to_disk(std::filesystem::absolute(path).parent_path());
+}
+
+void sync_to_disk(const std::filesystem::path& path) {
+  if (!sync_file(open_file(path, O_RDONLY))) {
+    throw Error("cannot write {} to disk: {}", path.string(), std::strerror(errno));
   }
 }
 

@@ -23,6 +23,9 @@ class FileDescriptor {
   int get() const { return number_; }
   bool is_open() const { return number_ >= 0; }
 
+  // Returns false with errno set. A network file system may report a failed write only here.
+  bool close();
+
  private:
   int number_;
 };
@@ -48,8 +51,16 @@ inline bool is_plain_file(const std::filesystem::path& path) {
 // Searches a file of any size. False if it cannot be read.
 bool file_contains(const std::filesystem::path& path, std::string_view text);
 
-// Whoever reads `path`, even after a kill, sees the old contents or the new, never a mixture.
-void replace_file(const std::filesystem::path& path, std::string_view contents);
+// What a write must outlive. To outlive a power cut it waits for the disk, which can take tens of
+// milliseconds, so callers ask for that at a bounded rate.
+enum class Survives : bool { kKill, kPowerCut };
+
+// Whoever reads `path` sees the old contents or the new, never a mixture.
+void replace_file(const std::filesystem::path& path, std::string_view contents,
+                  Survives survives = Survives::kKill);
+
+// Waits until a file's contents, or the names in a folder, are on the disk.
+void sync_to_disk(const std::filesystem::path& path);
 
 // Finds a program as a shell would: a name with a slash as it is, any other on PATH.
 std::optional<std::filesystem::path> find_program(std::string_view name);

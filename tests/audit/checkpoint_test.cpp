@@ -20,7 +20,7 @@ TEST_CASE("a checkpoint reads back exactly") {
 }
 
 coverage::SavedCoverage random_coverage(Random& random) {
-  const auto edge = [&] { return static_cast<coverage::EdgeId>(random.below(1 << 29)); };
+  const auto edge = [&] { return static_cast<exec::EdgeId>(random.below(1 << 29)); };
   coverage::SavedCoverage saved;
   saved.edges.resize(random.below(50));
   for (auto& record : saved.edges) record = {edge(), uint8_t(random.next()), random.next()};

@@ -14,8 +14,8 @@ TEST_CASE("counts fall in the eight buckets") {
   const Map lowest = {1, 2, 3, 4, 8, 16, 32, 128};
   const Map highest = {1, 2, 3, 7, 15, 31, 127, 255};
   for (size_t bucket = 0; bucket < lowest.size(); ++bucket) {
-    CHECK(bucket_bit(lowest[bucket]) == 1 << bucket);
-    CHECK(bucket_bit(highest[bucket]) == 1 << bucket);
+    CHECK(exec::bucket_bit(lowest[bucket]) == 1 << bucket);
+    CHECK(exec::bucket_bit(highest[bucket]) == 1 << bucket);
   }
 }
 
@@ -23,22 +23,22 @@ TEST_CASE("a scan finds exactly the hit edges of a map of any size") {
   Random random(3);
   for (size_t size = 0; size < 300; ++size) {
     Map map(size);
-    std::vector<EdgeId> expected;
-    for (EdgeId edge = 0; edge < size; ++edge) {
+    std::vector<exec::EdgeId> expected;
+    for (exec::EdgeId edge = 0; edge < size; ++edge) {
       if (!random.chance(0.03)) continue;
       map[edge] = 1 + random.below(255);
       expected.push_back(edge);
     }
-    REQUIRE(hit_edges(map) == expected);
+    REQUIRE(exec::hit_edges(map) == expected);
   }
 }
 
 TEST_CASE("only an entry that reaches a new bucket is new") {
   EdgeHistory history;
-  CHECK(history.merge(Map{0, 1, 4}, Counts::kRaw) == 2);
-  CHECK(history.merge(Map{0, 1, 7}, Counts::kRaw) == 0);
-  CHECK(history.merge(Map{0, 1, 8}, Counts::kBucketed) == 0);
-  CHECK(history.merge(Map{0, 1, 4, 0, 1}, Counts::kBucketed) == 2);
+  CHECK(history.merge(Map{0, 1, 4}, exec::Counts::kRaw) == 2);
+  CHECK(history.merge(Map{0, 1, 7}, exec::Counts::kRaw) == 0);
+  CHECK(history.merge(Map{0, 1, 8}, exec::Counts::kBucketed) == 0);
+  CHECK(history.merge(Map{0, 1, 4, 0, 1}, exec::Counts::kBucketed) == 2);
   CHECK(history.edges_covered() == 3);
 }
 

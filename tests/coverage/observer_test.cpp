@@ -22,17 +22,17 @@ TEST_CASE("the cover prefers small seeds and drops one that is no longer needed"
 TEST_CASE("the cover hits every edge that was offered") {
   Random random(5);
   MinimalCover cover;
-  std::set<EdgeId> offered;
+  std::set<exec::EdgeId> offered;
   for (SeedId seed = 0; seed < 200; ++seed) {
-    std::set<EdgeId> edges;
+    std::set<exec::EdgeId> edges;
     for (int i = 0; i < 10; ++i) edges.insert(random.below(150));
     offered.insert(edges.begin(), edges.end());
     cover.offer(seed, random.below(1000), {edges.begin(), edges.end()});
   }
-  std::set<EdgeId> covered;
+  std::set<exec::EdgeId> covered;
   for (SeedId seed = 0; seed < 200; ++seed) {
     if (!cover.contains(seed)) continue;
-    for (const EdgeId edge : cover.edges_of(seed)) covered.insert(edge);
+    for (const exec::EdgeId edge : cover.edges_of(seed)) covered.insert(edge);
   }
   CHECK(covered == offered);
   CHECK(cover.size() < 60);

@@ -1,4 +1,4 @@
-#include "tools/supervise/process_tree.h"
+#include "libadarare/exec/process_tree.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -12,7 +12,7 @@
 #include "tests/harness/catch.h"
 #include "tests/harness/scratch_folder.h"
 
-namespace adarare::supervise {
+namespace adarare::exec {
 namespace {
 
 template <typename Condition>
@@ -96,4 +96,4 @@ TEST_CASE("the memory limit spares the program unless it is told not to") {
 }
 
 }  // namespace
-}  // namespace adarare::supervise
+}  // namespace adarare::exec

@@ -1,4 +1,4 @@
-#include "tools/ensemble_audit/audit.h"
+#include "tools/results/audit/ensemble.h"
 
 #include "tests/ensemble/trial.h"
 

@@ -1,4 +1,4 @@
-#include "tools/dispatch/loop.h"
+#include "tools/ensemble/dispatch/loop.h"
 
 #include <algorithm>
 #include <set>
@@ -6,7 +6,7 @@
 #include "libadarare/support/hash.h"
 #include "tests/ensemble/trial.h"
 #include "tests/harness/catch.h"
-#include "tools/ensemble_folder/edges.h"
+#include "tools/ensemble/store/edges.h"
 
 namespace adarare::dispatch {
 namespace {

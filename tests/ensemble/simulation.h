@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "libadarare/support/text.h"
-#include "tools/dispatch/loop.h"
+#include "tools/ensemble/dispatch/loop.h"
 
 namespace adarare::simulation {
 
@@ -129,7 +129,7 @@ class Engine : public engines::Engine {
   std::string name_;
 };
 
-class Replayer : public evaluate::Replayer {
+class Replayer : public exec::Replayer {
  public:
   static constexpr size_t kMapSize = 1 << 16;
 
@@ -138,29 +138,29 @@ class Replayer : public evaluate::Replayer {
   void start(std::string_view input, int64_t now_ms) override {
     world_.occupy(core_);
     done_ms_ = now_ms + world_.replay_ms;
-    verdict_ = evaluate::Verdict::kExited;
+    verdict_ = exec::Verdict::kExited;
     map_.assign(kMapSize, 0);
     for (const std::string_view word : split(input, ' ')) {
-      if (word == "crash") verdict_ = evaluate::Verdict::kCrashed;
-      if (word == "hang") verdict_ = evaluate::Verdict::kHung;
+      if (word == "crash") verdict_ = exec::Verdict::kCrashed;
+      if (word == "hang") verdict_ = exec::Verdict::kHung;
       if (const auto edge = parse_number<uint16_t>(word)) ++map_[*edge];
     }
   }
 
-  std::optional<evaluate::Verdict> poll(int64_t now_ms) override {
+  std::optional<exec::Verdict> poll(int64_t now_ms) override {
     if (now_ms < done_ms_) return std::nullopt;
     world_.vacate(core_);
     return verdict_;
   }
 
-  evaluate::Wake wake() const override { return {done_ms_}; }
-  coverage::Trace trace() const override { return map_; }
+  exec::Wake wake() const override { return {done_ms_}; }
+  exec::Trace trace() const override { return map_; }
 
  private:
   World& world_;
   int core_;
   int64_t done_ms_ = 0;
-  evaluate::Verdict verdict_ = evaluate::Verdict::kExited;
+  exec::Verdict verdict_ = exec::Verdict::kExited;
   std::vector<uint8_t> map_;
 };
 
@@ -184,7 +184,7 @@ class Campaign {
   }
 
   dispatch::Loop make_loop() const {
-    return {plan, evaluate::Ledger(std::nullopt, evaluate::RewardRule::kCoverageInterval)};
+    return {plan, dispatch::CoverageTracker(std::nullopt, dispatch::RewardRule::kCoverageInterval)};
   }
 
   World world;

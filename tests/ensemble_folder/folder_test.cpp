@@ -1,12 +1,12 @@
-#include "tools/ensemble_folder/folder.h"
+#include "tools/ensemble/store/folder.h"
 
 #include <algorithm>
 
 #include "libadarare/support/text.h"
 #include "tests/harness/catch.h"
 #include "tests/harness/scratch_folder.h"
-#include "tools/ensemble_folder/decisions.h"
-#include "tools/ensemble_folder/inputs.h"
+#include "tools/ensemble/store/decisions.h"
+#include "tools/ensemble/store/inputs.h"
 
 namespace adarare::ensemble_folder {
 namespace {

@@ -3,9 +3,9 @@
 #include <thread>
 
 #include "afl-patches/adarare_hooks.h"
+#include "libadarare/afl/turn_board.h"
 #include "libadarare/audit/files.h"
 #include "libadarare/audit/log_reader.h"
-#include "libadarare/host/turn_board.h"
 #include "tests/harness/allocations.h"
 #include "tests/harness/catch.h"
 #include "tests/harness/scratch_folder.h"
@@ -21,7 +21,7 @@ size_t afl_custom_fuzz(void* data, uint8_t* seed, size_t size, uint8_t** out, co
 size_t afl_custom_post_process(void* data, uint8_t* input, size_t size, uint8_t** out);
 }
 
-namespace adarare::host {
+namespace adarare::afl {
 namespace {
 
 using testing::allocations;
@@ -216,4 +216,4 @@ TEST_CASE("no exception reaches the host when memory runs out") {
 }
 
 }  // namespace
-}  // namespace adarare::host
+}  // namespace adarare::afl

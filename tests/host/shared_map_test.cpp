@@ -1,4 +1,4 @@
-#include "libadarare/host/shared_map.h"
+#include "libadarare/afl/shared_map.h"
 
 #include <sys/shm.h>
 
@@ -8,7 +8,7 @@
 
 #include "tests/harness/catch.h"
 
-namespace adarare::host {
+namespace adarare::afl {
 
 TEST_CASE("the map ends with the part in use and leaves out a futex behind it") {
   constexpr size_t kMapSize = 8 << 20;
@@ -30,4 +30,4 @@ TEST_CASE("the map ends with the part in use and leaves out a futex behind it") 
   shmdt(segment);
 }
 
-}  // namespace adarare::host
+}  // namespace adarare::afl

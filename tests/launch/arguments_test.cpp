@@ -1,4 +1,4 @@
-#include "libadarare/afl/command_line.h"
+#include "libadarare/afl/programs/command_line.h"
 #include "libadarare/support/text.h"
 #include "tests/harness/catch.h"
 #include "tests/harness/scratch_folder.h"

@@ -2,7 +2,7 @@
 
 #include "tests/harness/catch.h"
 #include "tests/scheduling/simulation.h"
-#include "tools/scheduling/rule.h"
+#include "tools/ensemble/scheduling/rule.h"
 
 namespace adarare::scheduling {
 namespace {

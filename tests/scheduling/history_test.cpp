@@ -1,4 +1,4 @@
-#include "tools/scheduling/history.h"
+#include "tools/ensemble/scheduling/history.h"
 
 #include <cmath>
 

@@ -5,7 +5,7 @@
 #include <functional>
 #include <map>
 
-#include "tools/scheduling/scheduler.h"
+#include "tools/ensemble/scheduling/scheduler.h"
 
 namespace adarare::scheduling {
 

@@ -97,7 +97,7 @@ class Simulation {
     program_(run);
     history_.measure_rarity(run.trace, 1);
     parent = search_.executed(run.trace, now_ += std::chrono::microseconds(50));
-    const bool is_new = history_.merge(run.trace, coverage::Counts::kRaw) > 0;
+    const bool is_new = history_.merge(run.trace, exec::Counts::kRaw) > 0;
     if (++executions_ > first_seeds_ && is_new) {
       keep({input.begin(), input.end()}, true);
     }

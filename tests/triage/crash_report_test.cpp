@@ -1,10 +1,10 @@
-#include "tools/triage/crash_report.h"
+#include "tools/results/triage/crash_report.h"
 
 #include <csignal>
 
 #include "tests/harness/catch.h"
 #include "tests/harness/scratch_folder.h"
-#include "tools/triage/stored.h"
+#include "tools/results/triage/stored.h"
 
 namespace adarare::triage {
 namespace {

@@ -113,7 +113,7 @@ class Builder {
     workspace.keep();
     progress.finish("failed");
     const std::string reason =
-        status != 0 ? supervise::describe_status(status)
+        status != 0 ? exec::describe_status(status)
                     : "left no instrumented program in $OUT. It must compile with $CC or $CXX, in "
                       "$SRC or $WORK, and put its targets in $OUT";
     fmt::print(stderr, "adarare: the {} family failed: the script {}.\n{}Log: {}\nFiles: {}\n",
@@ -138,9 +138,9 @@ class Builder {
       progress.tick();
     };
     sources_.copy_to(workspace.src(), checkpoint);
-    supervise::Launch launch = workspace.launch(job_.command, toolchain_, family);
+    exec::Launch launch = workspace.launch(job_.command, toolchain_, family);
     launch.log = log;
-    supervise::ProcessTree script(launch);
+    exec::ProcessTree script(launch);
     while (true) {
       if (const auto status = script.status()) return *status;
       checkpoint();

@@ -2,8 +2,8 @@
 
 #include <sys/utsname.h>
 
-#include "libadarare/afl/compiler.h"
-#include "libadarare/afl/programs.h"
+#include "libadarare/afl/programs/compiler.h"
+#include "libadarare/afl/programs/programs.h"
 #include "libadarare/config/settings.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"

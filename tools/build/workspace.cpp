@@ -66,8 +66,8 @@ Workspace::~Workspace() {
   if (!kept_) remove_workspace(folder_);
 }
 
-supervise::Launch Workspace::launch(const std::vector<std::string>& command,
-                                    const Toolchain& toolchain, Family family) const {
+exec::Launch Workspace::launch(const std::vector<std::string>& command, const Toolchain& toolchain,
+                               Family family) const {
   const fs::path here = fs::current_path();
   const fs::path folder =
       is_within(here, sources_.root()) ? sources_.translate(here, src()) : src();

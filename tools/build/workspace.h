@@ -1,9 +1,9 @@
 // The folders in which a script builds one family: $SRC, $WORK and $OUT.
 #pragma once
 
+#include "libadarare/exec/process_tree.h"
 #include "tools/build/source_tree.h"
 #include "tools/build/toolchain.h"
-#include "tools/supervise/process_tree.h"
 
 namespace adarare::build {
 
@@ -23,8 +23,8 @@ class Workspace {
   void keep() { kept_ = true; }
 
   // How to run the user's command on the sources, once they have been copied to src().
-  supervise::Launch launch(const std::vector<std::string>& command, const Toolchain& toolchain,
-                           Family family) const;
+  exec::Launch launch(const std::vector<std::string>& command, const Toolchain& toolchain,
+                      Family family) const;
 
  private:
   std::string translate_word(const std::string& word) const;

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(adarare-clang-lto ${sources})
-target_link_libraries(adarare-clang-lto PRIVATE adarare_afl adarare_binary adarare_config)
+target_link_libraries(adarare-clang-lto PRIVATE adarare_programs adarare_binary adarare_config)
 set_target_properties(adarare-clang-lto PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ADARARE_BIN_DIR})
 add_dependencies(adarare-clang-lto plugins)
 

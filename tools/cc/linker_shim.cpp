@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "libadarare/afl/compiler.h"
+#include "libadarare/afl/programs/compiler.h"
 #include "libadarare/config/settings.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/inherited_file.h"

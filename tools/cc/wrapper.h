@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "libadarare/afl/compiler.h"
+#include "libadarare/afl/programs/compiler.h"
 #include "libadarare/support/process.h"
 
 namespace adarare::cc {

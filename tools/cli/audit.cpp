@@ -1,5 +1,5 @@
 #include "tools/cli/commands.h"
-#include "tools/log_audit/command.h"
+#include "tools/results/audit/command.h"
 
 namespace adarare::cli {
 

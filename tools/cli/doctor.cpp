@@ -1,4 +1,4 @@
-#include "tools/doctor/doctor.h"
+#include "tools/launch/doctor/doctor.h"
 
 #include "tools/cli/commands.h"
 

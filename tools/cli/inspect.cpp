@@ -1,4 +1,4 @@
-#include "tools/inspect/inspect.h"
+#include "tools/results/inspect/inspect.h"
 
 #include <cerrno>
 #include <cstdio>

@@ -1,4 +1,4 @@
-#include "tools/profiles/profiles.h"
+#include "tools/launch/profiles/profiles.h"
 
 #include "tools/cli/commands.h"
 

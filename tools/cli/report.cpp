@@ -1,4 +1,4 @@
-#include "tools/report/report.h"
+#include "tools/results/report/report.h"
 
 #include "tools/cli/commands.h"
 

@@ -1,5 +1,5 @@
 #include "tools/cli/commands.h"
-#include "tools/status/show.h"
+#include "tools/results/status/show.h"
 
 namespace adarare::cli {
 

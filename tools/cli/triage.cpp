@@ -1,4 +1,4 @@
-#include "tools/triage/triage.h"
+#include "tools/results/triage/triage.h"
 
 #include <sched.h>
 

@@ -41,10 +41,10 @@ void check_options(const Options& options) {
 
 int64_t milliseconds_in(double seconds) { return std::llround(seconds * 1000); }
 
-evaluate::RewardRule reward_rule(const Options& options) {
-  const auto& names = evaluate::kRewardNames;
+dispatch::RewardRule reward_rule(const Options& options) {
+  const auto& names = dispatch::kRewardNames;
   const auto* found = std::find(names.begin(), names.end(), options.reward);
-  if (found != names.end()) return static_cast<evaluate::RewardRule>(found - names.begin());
+  if (found != names.end()) return static_cast<dispatch::RewardRule>(found - names.begin());
   throw Error("there is no reward '{}'; choose one of {}", options.reward, fmt::join(names, ", "));
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "tools/ensemble/dispatch/coverage_tracker.h"
 #include "tools/ensemble/ensemble.h"
-#include "tools/evaluate/ledger.h"
-#include "tools/scheduling/scheduler.h"
+#include "tools/ensemble/scheduling/scheduler.h"
 
 namespace adarare::ensemble {
 
@@ -10,7 +10,7 @@ namespace adarare::ensemble {
 void check_options(const Options& options);
 
 int64_t milliseconds_in(double seconds);
-evaluate::RewardRule reward_rule(const Options& options);
+dispatch::RewardRule reward_rule(const Options& options);
 scheduling::Options scheduler_options(const Options& options);
 
 }  // namespace adarare::ensemble

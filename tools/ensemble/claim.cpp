@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "libadarare/support/error.h"
-#include "tools/ensemble_folder/decisions.h"
+#include "tools/ensemble/store/decisions.h"
 
 namespace adarare::ensemble {
 namespace {

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "libadarare/support/files.h"
-#include "tools/ensemble_folder/folder.h"
+#include "tools/ensemble/store/folder.h"
 
 namespace adarare::ensemble {
 

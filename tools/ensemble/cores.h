@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tools/dispatch/pools.h"
+#include "tools/ensemble/dispatch/pools.h"
 
 namespace adarare::ensemble {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "tools/dispatch/history.h"
-#include "tools/dispatch/status.h"
+#include "tools/ensemble/dispatch/history.h"
+#include "tools/ensemble/dispatch/status.h"
 
 namespace adarare::ensemble {
 

@@ -1,7 +1,7 @@
 // Runs a dispatch loop in real time.
 #pragma once
 
-#include "tools/dispatch/loop.h"
+#include "tools/ensemble/dispatch/loop.h"
 #include "tools/ensemble/display.h"
 
 namespace adarare::ensemble {

@@ -9,17 +9,17 @@
 #include <chrono>
 #include <random>
 
+#include "libadarare/exec/fork_server.h"
 #include "libadarare/support/dates.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/installation.h"
 #include "tools/build/layout.h"
-#include "tools/engines/catalogue.h"
 #include "tools/ensemble/checks.h"
 #include "tools/ensemble/claim.h"
 #include "tools/ensemble/cores.h"
 #include "tools/ensemble/driver.h"
+#include "tools/ensemble/engines/catalogue.h"
 #include "tools/ensemble/user_files.h"
-#include "tools/evaluate/fork_server.h"
 
 namespace adarare::ensemble {
 namespace {
@@ -79,17 +79,17 @@ engines::Catalogue engines_for(const Options& options, const engines::Job& job, 
   return catalogue;
 }
 
-evaluate::Target measured_target(const engines::Job& job) {
+exec::Target measured_target(const engines::Job& job) {
   const std::filesystem::path plain =
       build::family_binary(job.target, build::family_name(build::Family::kPlain));
   const std::filesystem::path program =
       std::filesystem::is_regular_file(plain) ? plain : job.target;
-  return {program, job.arguments, evaluate::inspect_runtime(program), job.timeout.count(),
+  return {program, job.arguments, exec::inspect_runtime(program), job.timeout.count(),
           job.memory_limit_mb};
 }
 
-evaluate::Ledger ledger_for(const Options& options, const evaluate::Target& target,
-                            const Say& say) {
+dispatch::CoverageTracker ledger_for(const Options& options, const exec::Target& target,
+                                     const Say& say) {
   std::optional<binary::ProgramMap> map = binary::read_program_map(target.program);
   if (!target.runtime.is_present) {
     say(fmt::format("{} was not built for AFL++, so no edges are counted and no turn is rewarded",
@@ -103,7 +103,7 @@ evaluate::Ledger ledger_for(const Options& options, const evaluate::Target& targ
 
 ensemble_folder::Manifest describe(const Options& options, const engines::Job& job,
                                    const engines::Catalogue& catalogue,
-                                   const evaluate::Target& measured, size_t workers) {
+                                   const exec::Target& measured, size_t workers) {
   ensemble_folder::Manifest manifest{.version = std::string(product_version()),
                                      .command = options.command_line,
                                      .directory = std::filesystem::current_path(),
@@ -138,12 +138,12 @@ void plan_engines(const engines::Catalogue& catalogue, const ensemble_folder::Ma
   }
 }
 
-void plan_evaluation(const evaluate::Target& target, dispatch::Plan& plan) {
+void plan_evaluation(const exec::Target& target, dispatch::Plan& plan) {
   plan.make_replayer = [target, folder = plan.out / kEvaluatorFolder,
-                        cores = plan.cores](size_t worker) -> std::unique_ptr<evaluate::Replayer> {
-    if (!target.runtime.is_present) return std::make_unique<evaluate::BlindReplayer>();
-    return std::make_unique<evaluate::ForkServer>(target, folder / std::to_string(worker),
-                                                  cores[worker]);
+                        cores = plan.cores](size_t worker) -> std::unique_ptr<exec::Replayer> {
+    if (!target.runtime.is_present) return std::make_unique<exec::BlindReplayer>();
+    return std::make_unique<exec::ForkServer>(target, folder / std::to_string(worker),
+                                              cores[worker]);
   };
 }
 
@@ -190,8 +190,8 @@ void run(const Options& options) {
 
   job.dictionaries = dictionaries_for(options, job.target, say);
   const engines::Catalogue catalogue = engines_for(options, job, say);
-  const evaluate::Target measured = measured_target(job);
-  evaluate::Ledger ledger = ledger_for(options, measured, say);
+  const exec::Target measured = measured_target(job);
+  dispatch::CoverageTracker ledger = ledger_for(options, measured, say);
   plan.cores = choose_cores(options.workers, say);
   plan.instance_limit = instance_limit(options, plan.cores.size(), catalogue.engines.size());
 

@@ -1,6 +1,6 @@
 #include "tools/launch/dictionary_check.h"
 
-#include "libadarare/afl/programs.h"
+#include "libadarare/afl/programs/programs.h"
 #include "libadarare/mutate/dictionary_file.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"

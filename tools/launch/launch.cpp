@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "libadarare/afl/programs.h"
+#include "libadarare/afl/programs/programs.h"
 #include "libadarare/config/environment.h"
 #include "libadarare/config/settings.h"
 #include "libadarare/support/error.h"

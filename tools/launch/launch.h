@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "libadarare/afl/command_line.h"
+#include "libadarare/afl/programs/command_line.h"
 
 namespace adarare::launch {
 

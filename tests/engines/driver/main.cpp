@@ -2,7 +2,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "tools/engines/catalogue.h"
+#include "tools/ensemble/engines/catalogue.h"
 
 namespace adarare::engines {
 namespace {

@@ -18,7 +18,7 @@
 #include "libadarare/support/hash.h"
 #include "tests/binary/small_map.h"
 #include "tests/harness/windows.h"
-#include "tools/triage/crash_report.h"
+#include "tools/results/triage/crash_report.h"
 
 namespace adarare::testing {
 namespace {

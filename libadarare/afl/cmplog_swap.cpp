@@ -1,0 +1,46 @@
+#include "libadarare/afl/cmplog_swap.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "libadarare/support/process_table.h"
+
+namespace adarare::afl {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_same_file(const fs::path& one, const fs::path& other) {
+  std::error_code unreadable;
+  return fs::equivalent(one, other, unreadable);
+}
+
+int count_children_running(const fs::path& program) {
+  int count = 0;
+  for (const pid_t process : descendants_of(getpid())) {
+    const auto status = status_of(process);
+    if (status && status->parent == getpid() &&
+        is_same_file(fmt::format("/proc/{}/exe", process), program)) {
+      ++count;
+    }
+  }
+  return count;
+}
+
+}  // namespace
+
+std::optional<std::string> detect_cmplog_swap(const Instance& instance) {
+  if (!instance.target || !instance.cmplog || is_same_file(*instance.target, *instance.cmplog) ||
+      count_children_running(*instance.cmplog) < 2) {
+    return std::nullopt;
+  }
+  return fmt::format(
+      "this afl-fuzz runs the CmpLog binary {} for every input, in place of {}. So the target's "
+      "clones, program map and comparisons are lost. Leave out -c, use a patched afl-fuzz, or "
+      "build the CmpLog binary with adarare-clang-lto and give it as the target too.",
+      instance.cmplog->string(), instance.target->string());
+}
+
+}  // namespace adarare::afl

@@ -1,0 +1,221 @@
+#include "libadarare/exec/fork_server.h"
+
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <tuple>
+#include <utility>
+
+#include "libadarare/support/error.h"
+
+namespace adarare::exec {
+namespace {
+
+constexpr int kRequestDescriptor = 198;
+constexpr int kAnswerDescriptor = 199;
+// The most that the old protocol can announce. Pages that are never touched cost nothing.
+constexpr size_t kLargestMap = 8 << 20;
+// For starting, and for reporting a child that was killed.
+constexpr int64_t kServerPatienceMs = 60'000;
+constexpr int64_t kExitCheckMs = 5;
+// A target that has started before may be short of memory for a moment, or be being rebuilt.
+constexpr int kMostFalseStarts = 60;
+constexpr int64_t kRestartDelayMs = 1000;
+
+// What the server sends for each request: the first word at once, the second when the run ends.
+struct RunReport {
+  int32_t child = 0;
+  int32_t status = 0;
+};
+
+}  // namespace
+
+ForkServer::ForkServer(Target target, const std::filesystem::path& folder, std::optional<int> core)
+    : target_(std::move(target)),
+      input_path_(std::filesystem::absolute(folder / "input")),
+      log_path_(folder / "output"),
+      core_(core),
+      map_(kLargestMap),
+      shared_input_(sizeof(uint32_t) + kLargestInput) {
+  std::filesystem::create_directories(folder);
+  log_ = create_file(log_path_);
+  std::filesystem::remove(input_path_);  // It could be a link.
+  if (!target_.reads_named_file()) standard_input_ = open_file(input_path_, O_RDWR | O_CREAT);
+}
+
+void ForkServer::start(std::string_view input, int64_t now_ms) {
+  input_ = input.substr(0, kLargestInput);
+  has_failed_once_ = false;
+  attempt(now_ms);
+}
+
+std::optional<Verdict> ForkServer::poll(int64_t now_ms) {
+  polled_ms_ = now_ms;
+  receive();
+  if (!server_ || !greeting_.is_complete) {
+    advance_start(now_ms);
+    return std::nullopt;
+  }
+  const std::optional<Verdict> verdict = watch_run(now_ms);
+  if (!verdict || verdict == Verdict::kExited || has_failed_once_) return verdict;
+  has_failed_once_ = true;
+  attempt(now_ms);
+  return std::nullopt;
+}
+
+Wake ForkServer::wake() const {
+  if (!server_) return {deadline_ms_};
+  return {channel_.is_open() ? deadline_ms_ : polled_ms_ + kExitCheckMs, channel_.get()};
+}
+
+void ForkServer::attempt(int64_t now_ms) {
+  if (server_) {
+    request_run(now_ms);
+  } else {
+    deadline_ms_ = now_ms;
+    advance_start(now_ms);
+  }
+}
+
+void ForkServer::advance_start(int64_t now_ms) {
+  try {
+    if (server_) {
+      greet(now_ms);
+    } else if (now_ms >= deadline_ms_) {
+      launch(now_ms);
+    }
+  } catch (const Error&) {
+    if (restarts_left_-- == 0) throw;
+    server_.reset();
+    channel_ = FileDescriptor();
+    deadline_ms_ = now_ms + kRestartDelayMs;
+  }
+}
+
+void ForkServer::launch(int64_t now_ms) {
+  // A socket rather than two pipes, so that writing to a dead server raises no SIGPIPE.
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    give_up(std::strerror(errno));
+  }
+  channel_ = FileDescriptor(ends[0]);
+  const FileDescriptor far_end(ends[1]);
+
+  Launch launch = target_.launch(input_path_);
+  launch.environment["__AFL_SHM_ID"] = std::to_string(map_.id());
+  launch.environment["__AFL_SHM_FUZZ_ID"] = std::to_string(shared_input_.id());
+  launch.environment["AFL_MAP_SIZE"] = std::to_string(kLargestMap);
+  launch.files = {{kRequestDescriptor, far_end.get()}, {kAnswerDescriptor, far_end.get()}};
+  if (standard_input_.is_open()) launch.files[STDIN_FILENO] = standard_input_.get();
+  launch.log = log_path_;
+  launch.core = core_;
+
+  received_.clear();
+  greeting_ = {};
+  killed_child_ = false;
+  deliver_input();  // Some programs check their file before they start to fork.
+  server_.emplace(launch);
+  deadline_ms_ = now_ms + kServerPatienceMs + target_.timeout_ms;
+}
+
+void ForkServer::greet(int64_t now_ms) {
+  const size_t replied = greeting_.reply.size();
+  try {
+    greeting_ = read_greeting(received_);
+  } catch (const Error& failure) {
+    give_up(failure.what());
+  }
+  send(std::string_view(greeting_.reply).substr(replied));
+  if (greeting_.is_complete) {
+    if (greeting_.map_size > kLargestMap) {
+      give_up(fmt::format("its map is over the limit of {} entries", kLargestMap));
+    }
+    request_run(now_ms);
+    restarts_left_ = kMostFalseStarts;
+  } else if (const std::optional<int> status = server_->status()) {
+    give_up(fmt::format("it {} before its fork server started", describe_status(*status)));
+  } else if (now_ms >= deadline_ms_) {
+    give_up("its fork server did not start within a minute");
+  }
+}
+
+void ForkServer::deliver_input() {
+  if (greeting_.wants_shared_input) {
+    const auto size = static_cast<uint32_t>(input_.size());
+    std::memcpy(shared_input_.bytes().data(), &size, sizeof size);
+    std::copy(input_.begin(), input_.end(), shared_input_.bytes().begin() + sizeof size);
+    return;
+  }
+  // A named file is opened anew, because the target may have removed it. Standard input shares its
+  // offset with the target.
+  FileDescriptor named;
+  if (!standard_input_.is_open()) named = open_file(input_path_, O_WRONLY | O_CREAT);
+  const FileDescriptor& file = named.is_open() ? named : standard_input_;
+  if (lseek(file.get(), 0, SEEK_SET) != 0 || !write_all(file, input_) ||
+      ftruncate(file.get(), static_cast<off_t>(input_.size())) != 0 ||
+      lseek(file.get(), 0, SEEK_SET) != 0) {
+    throw Error("cannot write {}: {}", input_path_.string(), std::strerror(errno));
+  }
+}
+
+void ForkServer::request_run(int64_t now_ms) {
+  deliver_input();
+  std::memset(map_.bytes().data(), 0, greeting_.map_size);
+  std::ignore = ftruncate(log_.get(), 0);
+  received_.clear();
+  const uint32_t request = std::exchange(killed_child_, false) ? 1 : 0;
+  send({reinterpret_cast<const char*>(&request), sizeof request});
+  deadline_ms_ = now_ms + target_.timeout_ms;
+}
+
+std::optional<Verdict> ForkServer::watch_run(int64_t now_ms) {
+  RunReport report;
+  std::memcpy(&report, received_.data(), std::min(received_.size(), sizeof report));
+  if (received_.size() >= sizeof report) {
+    if (!WIFSIGNALED(report.status)) return Verdict::kExited;
+    return WTERMSIG(report.status) == SIGKILL ? Verdict::kHung : Verdict::kCrashed;
+  }
+  if (channel_.is_open() && now_ms < deadline_ms_) return std::nullopt;
+  if (channel_.is_open() && !killed_child_ && report.child > 0) {
+    kill(report.child, SIGKILL);
+    killed_child_ = true;
+    deadline_ms_ = now_ms + kServerPatienceMs;
+    return std::nullopt;
+  }
+  // The server itself has died or fallen silent.
+  server_.reset();
+  return channel_.is_open() ? Verdict::kHung : Verdict::kCrashed;
+}
+
+void ForkServer::send(std::string_view bytes) const {
+  // A failure means that the server has gone, which receive() will notice.
+  if (!bytes.empty()) ::send(channel_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+}
+
+void ForkServer::receive() {
+  std::array<char, 4096> chunk;
+  while (channel_.is_open()) {
+    const ssize_t count = recv(channel_.get(), chunk.data(), chunk.size(), MSG_DONTWAIT);
+    if (count > 0) {
+      received_.append(chunk.data(), count);
+    } else if (count < 0 && (errno == EAGAIN || errno == EINTR)) {
+      return;
+    } else {
+      channel_ = FileDescriptor();
+    }
+  }
+}
+
+void ForkServer::give_up(std::string_view cause) const {
+  throw Error("cannot replay inputs on {}: {}. Its output is in {}; check that it runs by hand.",
+              target_.program.string(), cause, log_path_.string());
+}
+
+}  // namespace adarare::exec

@@ -1,0 +1,66 @@
+// Replays inputs through the fork server that AFL++ compiles into a target.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "libadarare/exec/handshake.h"
+#include "libadarare/exec/process_tree.h"
+#include "libadarare/exec/replayer.h"
+#include "libadarare/exec/shared_segment.h"
+#include "libadarare/exec/target.h"
+#include "libadarare/support/files.h"
+
+namespace adarare::exec {
+
+// Starts the target with the first input. An input is only condemned when it fails twice, the
+// second time in a new process, so a busy machine or a leak in a persistent one condemns none.
+class ForkServer : public Replayer {
+ public:
+  // Like afl-fuzz, it runs only this much of an input.
+  static constexpr size_t kLargestInput = 1 << 20;
+
+  // `folder` is its own, for the input's file and the target's output.
+  ForkServer(Target target, const std::filesystem::path& folder, std::optional<int> core);
+
+  void start(std::string_view input, int64_t now_ms) override;
+  std::optional<Verdict> poll(int64_t now_ms) override;
+  Wake wake() const override;
+  Trace trace() const override { return map_.bytes().first(greeting_.map_size); }
+
+ private:
+  void attempt(int64_t now_ms);
+  void advance_start(int64_t now_ms);
+  void launch(int64_t now_ms);
+  void greet(int64_t now_ms);
+  void deliver_input();
+  void request_run(int64_t now_ms);
+  std::optional<Verdict> watch_run(int64_t now_ms);
+  void send(std::string_view bytes) const;
+  void receive();
+  [[noreturn]] void give_up(std::string_view cause) const;
+
+  Target target_;
+  std::filesystem::path input_path_;
+  std::filesystem::path log_path_;
+  std::optional<int> core_;
+  SharedSegment map_;
+  SharedSegment shared_input_;
+  FileDescriptor standard_input_;
+  FileDescriptor log_;
+
+  std::optional<ProcessTree> server_;
+  FileDescriptor channel_;  // Closed once the server has gone.
+  std::string received_;
+  Handshake greeting_;
+  int restarts_left_ = 0;  // None until a server has greeted.
+
+  std::string_view input_;
+  bool has_failed_once_ = false;
+  bool killed_child_ = false;
+  int64_t deadline_ms_ = 0;
+  int64_t polled_ms_ = 0;
+};
+
+}  // namespace adarare::exec

@@ -1,0 +1,69 @@
+// Takes the files that engines wrote into the store, and their coverage into the ledger.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libadarare/exec/replayer.h"
+#include "tools/ensemble/dispatch/coverage_tracker.h"
+#include "tools/ensemble/dispatch/pools.h"
+#include "tools/ensemble/dispatch/store.h"
+
+namespace adarare::dispatch {
+
+struct Candidate {
+  std::string file;
+  Kind kind = Kind::kCorpus;  // A crash or a hang is taken on its engine's word.
+  Origin origin;
+  std::optional<uint64_t> round;  // Set for an input that earns nothing.
+  bool is_stored = false;         // Only its coverage is missing.
+};
+
+// Several evaluators may work on one batch.
+struct Batch {
+  std::deque<Candidate> waiting;
+  Gain gain;
+  uint64_t finds = 0;             // new to the corpus
+  uint64_t crashes = 0;           // new to the store
+  std::vector<size_t> positions;  // in the corpus, of the candidates that could earn
+};
+
+// One worker's. It replays on that worker's core, while the worker has no fuzzer running.
+class Evaluator {
+ public:
+  static constexpr size_t kLargestFile = 64 << 20;
+
+  using MakeReplayer = std::function<std::unique_ptr<exec::Replayer>()>;
+
+  Evaluator(Store& store, CoverageTracker& ledger, MakeReplayer make_replayer, Say say);
+
+  // Does a little work and never waits. True once it has nothing in hand and nothing is waiting.
+  bool advance(Batch& batch, int64_t now_ms);
+
+  // After advance() returned false.
+  exec::Wake wake() const { return current_ ? replayer_->wake() : exec::Wake{}; }
+
+  // For a crash or a hang, which needs no replay and so no free core.
+  void keep(const Candidate& candidate, Batch& batch);
+
+ private:
+  std::optional<std::string> read(const Candidate& candidate) const;
+  void begin(Candidate candidate, Batch& batch, int64_t now_ms);
+  void conclude(exec::Verdict verdict, Batch& batch);
+  bool is_duplicate(const Candidate& candidate, Batch& batch) const;
+
+  Store& store_;
+  CoverageTracker& ledger_;
+  MakeReplayer make_replayer_;
+  Say say_;
+  std::unique_ptr<exec::Replayer> replayer_;
+  std::optional<Candidate> current_;
+  std::string contents_;
+};
+
+}  // namespace adarare::dispatch

@@ -1,0 +1,66 @@
+#include "tools/ensemble/dispatch/intake.h"
+
+#include <algorithm>
+
+#include "tools/ensemble/store/folder.h"
+
+namespace adarare::dispatch {
+namespace {
+
+constexpr size_t kCandidatesAhead = 1024;
+// A folder that was copied has new dates, which must not move campaign time by days.
+constexpr int64_t kLongestUnloggedMs = 600'000;
+
+}  // namespace
+
+Intake::Intake(const std::filesystem::path& out, const std::vector<std::filesystem::path>& seeds,
+               const Calendar& last_run, const Store& store, const History& history)
+    : store_(store),
+      history_(history),
+      stored_(store.corpus().size()),
+      resume_ms_(std::max({last_run.start_ms, store.last_time_ms(), history.last_time_ms()})) {
+  salvage(out, last_run);
+  const Origin nobody{.time_ms = resume_ms_};
+  for (const std::filesystem::path& seed : seeds) add(seed, Kind::kCorpus, nobody);
+  for (const Store::Stray& stray : store.strays()) add(stray.file, stray.kind, nobody);
+}
+
+Batch& Intake::batch() {
+  for (; next_stored_ < stored_ && batch_.waiting.size() < kCandidatesAhead; ++next_stored_) {
+    const Store::Entry& entry = store_.corpus()[next_stored_];
+    batch_.waiting.push_back({.file = store_.path_at(next_stored_),
+                              .origin = {.time_ms = resume_ms_},
+                              .round = history_.round_of(entry.dispatch, entry.time_ms),
+                              .is_stored = true});
+  }
+  return batch_;
+}
+
+void Intake::finish() const {
+  for (const std::filesystem::path& folder : salvaged_) mark_collected(folder);
+}
+
+void Intake::salvage(const std::filesystem::path& out, const Calendar& last_run) {
+  const int64_t known_ms = resume_ms_;
+  for (const ensemble_folder::InstanceFolder& instance : ensemble_folder::list_instances(out)) {
+    if (is_collected(instance.path)) continue;
+    const auto add_all = [&](const std::vector<std::filesystem::path>& files, Kind kind) {
+      for (const std::filesystem::path& file : files) {
+        const int64_t time_ms = std::min(last_run.time_of(file), known_ms + kLongestUnloggedMs);
+        resume_ms_ = std::max(resume_ms_, time_ms);
+        add(file, kind, {instance.engine, instance.path.filename(), 0, time_ms});
+      }
+    };
+    const engines::Harvest harvest = engines::salvage(instance.path);
+    add_all(harvest.crashes, Kind::kCrash);
+    add_all(harvest.hangs, Kind::kHang);
+    add_all(harvest.finds, Kind::kCorpus);
+    salvaged_.push_back(instance.path);
+  }
+}
+
+void Intake::add(const std::filesystem::path& file, Kind kind, const Origin& origin) {
+  batch_.waiting.push_back({file, kind, origin, history_.round_of(0, origin.time_ms)});
+}
+
+}  // namespace adarare::dispatch

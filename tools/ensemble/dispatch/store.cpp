@@ -1,0 +1,90 @@
+#include "tools/ensemble/dispatch/store.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+#include "libadarare/support/error.h"
+#include "libadarare/support/hash.h"
+#include "tools/ensemble/store/folder.h"
+
+namespace adarare::dispatch {
+namespace {
+
+// Outside the folders of inputs, so that whoever lists those sees only whole files.
+constexpr const char* kDraftFile = ".carol_draft";
+
+}  // namespace
+
+Store::Store(const std::filesystem::path& out)
+    : out_(out), list_(out / ensemble_folder::kInputsFile, ensemble_folder::kInputsHeader) {
+  std::array unlisted = {scan_folder(Kind::kCorpus), scan_folder(Kind::kCrash),
+                         scan_folder(Kind::kHang)};
+  ensemble_folder::InputReader reader(out);
+  for (ensemble_folder::InputRecord record; reader.next(record);) {
+    if (unlisted[static_cast<size_t>(record.kind)].erase(record.hash) > 0) enter(record);
+  }
+  list_.publish();
+  for (const Kind kind : {Kind::kCorpus, Kind::kCrash, Kind::kHang}) {
+    for (const uint64_t hash : unlisted[static_cast<size_t>(kind)]) {
+      strays_.push_back({kind, ensemble_folder::input_path(out, kind, hash)});
+    }
+  }
+}
+
+bool Store::add(Kind kind, std::string_view contents, const Origin& origin) {
+  const uint64_t hash = hash_bytes(contents);
+  if (shelf(kind).positions.contains(hash)) return false;
+  const std::filesystem::path draft = out_ / kDraftFile;
+  const std::filesystem::path file = ensemble_folder::input_path(out_, kind, hash);
+  if (!write_all(create_file(draft), contents) || rename(draft.c_str(), file.c_str()) != 0) {
+    throw Error("cannot write {}: {}. Mend that and run the command again; no input is lost.",
+                file.string(), std::strerror(errno));
+  }
+  enter({kind, hash, origin});
+  return true;
+}
+
+std::optional<size_t> Store::position_of(uint64_t hash) const {
+  const auto& positions = shelf(Kind::kCorpus).positions;
+  const auto found = positions.find(hash);
+  return found == positions.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::filesystem::path Store::path_at(size_t position) const {
+  return ensemble_folder::input_path(out_, Kind::kCorpus, corpus_[position].hash);
+}
+
+uint64_t Store::count(Kind kind, const std::string& engine) const {
+  const auto found = shelf(kind).counts.find(engine);
+  return found == shelf(kind).counts.end() ? 0 : found->second;
+}
+
+std::unordered_set<uint64_t> Store::scan_folder(Kind kind) {
+  const auto folder = out_ / ensemble_folder::kKindFolders[static_cast<size_t>(kind)];
+  std::filesystem::create_directories(folder);
+  std::unordered_set<uint64_t> hashes;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    if (const auto hash = ensemble_folder::hash_in_name(entry.path().filename().native())) {
+      hashes.insert(*hash);
+    } else if (kind == Kind::kCorpus && entry.is_regular_file()) {
+      strays_.push_back({kind, entry.path()});
+    }
+  }
+  return hashes;
+}
+
+void Store::enter(const ensemble_folder::InputRecord& record) {
+  list_.append(ensemble_folder::inputs_row(record));
+  const Origin& origin = record.origin;
+  Shelf& own = shelves_[static_cast<size_t>(record.kind)];
+  own.positions.emplace(record.hash, own.positions.size());
+  ++own.counts[origin.engine];
+  if (record.kind == Kind::kCorpus) {
+    corpus_.push_back({record.hash, origin.dispatch, origin.time_ms});
+  }
+  last_dispatch_ = std::max(last_dispatch_, origin.dispatch);
+  last_time_ms_ = std::max(last_time_ms_, origin.time_ms);
+}
+
+}  // namespace adarare::dispatch

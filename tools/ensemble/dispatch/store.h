@@ -1,0 +1,75 @@
+// The inputs that all engines share, each stored once under the hash of its contents.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "tools/ensemble/store/inputs.h"
+#include "tools/ensemble/store/table_writer.h"
+
+namespace adarare::dispatch {
+
+using ensemble_folder::Kind;
+using ensemble_folder::Origin;
+
+// The corpus only grows, so a position in it marks all that came before. Contents stay on disk.
+class Store {
+ public:
+  struct Entry {
+    uint64_t hash = 0;
+    uint64_t dispatch = 0;
+    int64_t time_ms = 0;
+  };
+
+  struct Stray {
+    Kind kind;
+    std::filesystem::path file;
+  };
+
+  // Takes up what `out` already holds, and forgets inputs whose files were deleted.
+  explicit Store(const std::filesystem::path& out);
+
+  // False if that kind already holds the input. A kill never leaves a partial file.
+  bool add(Kind kind, std::string_view contents, const Origin& origin);
+
+  std::optional<size_t> position_of(uint64_t hash) const;
+  const std::vector<Entry>& corpus() const { return corpus_; }
+  std::filesystem::path path_at(size_t position) const;
+
+  uint64_t count(Kind kind) const { return shelf(kind).positions.size(); }
+  uint64_t count(Kind kind, const std::string& engine) const;
+
+  // Files that were in the folders but not in the list: a kill came between, or a user added them.
+  const std::vector<Stray>& strays() const { return strays_; }
+
+  uint64_t last_dispatch() const { return last_dispatch_; }
+  int64_t last_time_ms() const { return last_time_ms_; }
+
+ private:
+  struct Shelf {
+    std::unordered_map<uint64_t, size_t> positions;  // by hash
+    std::map<std::string, uint64_t> counts;          // by engine
+  };
+
+  const Shelf& shelf(Kind kind) const { return shelves_[static_cast<size_t>(kind)]; }
+  std::unordered_set<uint64_t> scan_folder(Kind kind);
+  void enter(const ensemble_folder::InputRecord& record);
+
+  std::filesystem::path out_;
+  ensemble_folder::TableWriter list_;
+  std::array<Shelf, ensemble_folder::kKindFolders.size()> shelves_;
+  std::vector<Entry> corpus_;
+  std::vector<Stray> strays_;
+  uint64_t last_dispatch_ = 0;
+  int64_t last_time_ms_ = 0;
+};
+
+}  // namespace adarare::dispatch

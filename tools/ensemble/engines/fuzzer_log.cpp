@@ -1,0 +1,64 @@
+#include "tools/ensemble/engines/fuzzer_log.h"
+
+#include <algorithm>
+#include <cctype>
+#include <fstream>
+
+#include "libadarare/support/display.h"
+#include "libadarare/support/text.h"
+
+namespace adarare::engines {
+namespace {
+
+std::string without_control_codes(std::string_view line) {
+  std::string plain;
+  bool in_escape = false;
+  for (const unsigned char c : line) {
+    if (c == '\x1b' || in_escape) {
+      in_escape = std::isalpha(c) == 0;
+    } else if (std::iscntrl(c) == 0) {
+      plain += c;
+    }
+  }
+  return std::string(trim(plain));
+}
+
+bool reports_failure(std::string_view line) {
+  return line.find("PROGRAM ABORT") != std::string::npos || line.find("ERROR") != std::string::npos;
+}
+
+}  // namespace
+
+std::vector<std::string> FuzzerLog::new_lines() {
+  std::vector<std::string> lines;
+  std::ifstream file(path_, std::ios::binary);
+  file.seekg(read_);
+  for (std::string line; std::getline(file, line) && !file.eof();) {
+    read_ += line.size() + 1;
+    lines.push_back(line);
+  }
+  return lines;
+}
+
+void FuzzerLog::limit_size() {
+  constexpr uintmax_t kLargestLog = 4 << 20;
+  std::error_code failure;
+  if (std::filesystem::file_size(path_, failure) <= kLargestLog || failure) return;
+  std::filesystem::resize_file(path_, 0, failure);
+  if (!failure) read_ = 0;
+}
+
+std::string FuzzerLog::last_words() const {
+  constexpr std::streamoff kTail = 8192;
+  constexpr size_t kLongest = 200;
+  std::ifstream file(path_, std::ios::binary | std::ios::ate);
+  file.seekg(std::max<std::streamoff>(0, file.tellg() - kTail));
+  std::string best;
+  for (std::string raw; std::getline(file, raw);) {
+    const std::string line = without_control_codes(raw);
+    if (!line.empty() && (reports_failure(line) || !reports_failure(best))) best = line;
+  }
+  return printable(best.substr(0, kLongest));
+}
+
+}  // namespace adarare::engines

@@ -1,0 +1,118 @@
+#include "tools/results/campaign/campaign.h"
+
+#include <algorithm>
+#include <array>
+
+#include "libadarare/audit/files.h"
+#include "libadarare/support/display.h"
+#include "libadarare/support/error.h"
+#include "tools/ensemble/store/folder.h"
+#include "tools/results/campaign/listing.h"
+
+namespace adarare::campaign {
+namespace {
+
+namespace fs = std::filesystem;
+
+using ensemble_folder::is_ensemble;
+
+bool holds(const fs::path& folder, const char* name) {
+  std::error_code unreadable;
+  return fs::exists(folder / name, unreadable);
+}
+
+// One file is enough: afl-fuzz writes fuzzer_stats only after its dry run, and people copy parts.
+bool has_instance_files(const fs::path& folder) {
+  constexpr std::array kSigns = {"fuzzer_stats", "fuzzer_setup", "plot_data", audit::kLogFile};
+  return std::any_of(kSigns.begin(), kSigns.end(),
+                     [&](const char* sign) { return holds(folder, sign); });
+}
+
+Instance instance_at(const fs::path& folder, std::string name) {
+  return {std::move(name), folder, holds(folder, audit::kLogFile)};
+}
+
+std::vector<fs::path> subfolders(const fs::path& folder) {
+  std::vector<fs::path> found;
+  std::error_code dangling;
+  for (const fs::directory_entry& entry : list_folder(folder)) {
+    if (entry.is_directory(dangling)) found.push_back(entry.path());
+  }
+  return found;
+}
+
+std::vector<Instance> afl_instances(const fs::path& folder) {
+  const Instance itself = instance_at(folder, fs::canonical(folder).filename());
+  if (has_instance_files(folder)) return {itself};
+  std::vector<Instance> instances;
+  for (const fs::path& child : subfolders(folder)) {
+    if (has_instance_files(child) || (holds(child, "crashes") && !is_ensemble(child))) {
+      instances.push_back(instance_at(child, child.filename()));
+    }
+  }
+  if (instances.empty() && holds(folder, "crashes")) return {itself};
+  return instances;
+}
+
+// An engine's folder is its own to lay out, and afl-fuzz adds a level to what it is given.
+std::optional<fs::path> afl_folder_within(const fs::path& folder, int levels) {
+  if (has_instance_files(folder)) return folder;
+  if (levels == 0) return std::nullopt;
+  for (const fs::path& child : subfolders(folder)) {
+    if (auto found = afl_folder_within(child, levels - 1)) return found;
+  }
+  return std::nullopt;
+}
+
+std::vector<Instance> ensemble_instances(const fs::path& out) {
+  std::vector<Instance> instances;
+  for (const ensemble_folder::InstanceFolder& engine : ensemble_folder::list_instances(out)) {
+    if (const auto folder = afl_folder_within(engine.path, 2)) {
+      instances.push_back(instance_at(*folder, engine.path.filename()));
+    }
+  }
+  return instances;
+}
+
+// The usual slips are to name something inside a campaign, or the folder above it.
+std::string advice_for(const fs::path& path) {
+  const fs::path above = fs::canonical(path).parent_path();
+  if (has_instance_files(above) || is_ensemble(above)) {
+    return fmt::format("It is part of one: give {} instead.", above.string());
+  }
+  for (const fs::path& child : subfolders(path)) {
+    if (is_ensemble(child) || has_instance_files(child / "default")) {
+      return fmt::format("Did you mean {}?", child.string());
+    }
+  }
+  return "Give the folder that followed -o when the campaign was started.";
+}
+
+}  // namespace
+
+Campaign open_campaign(const fs::path& folder) {
+  std::error_code failure;
+  const fs::file_status status = fs::status(folder, failure);
+  if (failure) {
+    throw Error(
+        "cannot open {}: {}. Give the folder that followed -o when the campaign was "
+        "started.",
+        folder.string(), failure.message());
+  }
+  if (fs::is_directory(status)) {
+    if (is_ensemble(folder)) return {Kind::kEnsemble, folder, ensemble_instances(folder)};
+    std::vector<Instance> instances = afl_instances(folder);
+    if (!instances.empty()) return {Kind::kAfl, folder, std::move(instances)};
+    list_folder(folder / "default");  // Says so if the instance is there, but private.
+  }
+  throw Error("{} is not an output folder of afl-fuzz or of an ensemble. {}", folder.string(),
+              printable(advice_for(folder)));
+}
+
+bool controller_ran_last(const Instance& instance) {
+  const std::string setup = text_or_nothing(instance.folder / "fuzzer_setup");
+  return instance.has_log &&
+         (setup.empty() || setup.find("AFL_CUSTOM_MUTATOR_LIBRARY=") != std::string::npos);
+}
+
+}  // namespace adarare::campaign

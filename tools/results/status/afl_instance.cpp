@@ -1,0 +1,178 @@
+// afl-fuzz rewrites fuzzer_stats only once a minute, so plot_data and the log bring it up to date.
+
+#include <algorithm>
+#include <span>
+
+#include "libadarare/afl/programs/output_folder.h"
+#include "libadarare/control/arms.h"
+#include "libadarare/support/dates.h"
+#include "libadarare/support/display.h"
+#include "libadarare/support/text.h"
+#include "tools/results/campaign/listing.h"
+#include "tools/results/campaign/progress.h"
+#include "tools/results/status/readers.h"
+
+namespace adarare::status {
+namespace {
+
+using campaign::PlotRow;
+using campaign::RecentWindow;
+
+constexpr double kLatelySec = 60;
+
+struct Pace {
+  double seconds = 0;
+  double execs = 0;
+  std::optional<double> timeouts;
+};
+
+// Everything that the instance wrote down. Times are Unix seconds.
+struct Records {
+  explicit Records(const campaign::Instance& instance)
+      : stats(instance.folder),
+        plot(campaign::recent_plot_rows(instance)),
+        windows(campaign::recent_windows(instance)) {
+    const auto modified = [&](const char* name) {
+      return modified_ms(instance.folder / name).value_or(0) / 1000.0;
+    };
+    // The file's own time is finer, unless copying changed it.
+    const double last_update = stats.count("last_update").value_or(0);
+    stats_time = std::clamp(modified("fuzzer_stats"), last_update, last_update + 1);
+    // On a resume, 4.04c backdates start_time by the earlier runs.
+    run_start = std::max<double>(stats.count("start_time").value_or(0), modified("cmdline"));
+    last_write = std::max({stats_time, run_start, modified("plot_data"), log_end()});
+  }
+
+  double log_end() const { return windows.empty() ? 0 : windows.back().end_unix_ms / 1000.0; }
+
+  afl::FuzzerStats stats;
+  std::vector<PlotRow> plot;
+  std::vector<RecentWindow> windows;
+  double stats_time = 0;
+  double run_start = 0;
+  double last_write = 0;
+};
+
+void raise_to(std::optional<uint64_t>& figure, uint64_t value) {
+  figure = std::max(figure.value_or(0), value);
+}
+
+// The part of the windows that lies after a moment.
+Pace pace_since(std::span<const RecentWindow> windows, double moment) {
+  Pace pace{.timeouts = 0};
+  for (const RecentWindow& window : windows) {
+    const double part =
+        std::clamp((window.end_unix_ms / 1000.0 - moment) / window.seconds, 0.0, 1.0);
+    pace.seconds += part * window.seconds;
+    pace.execs += part * window.execs;
+    *pace.timeouts += part * window.timeouts;
+  }
+  return pace;
+}
+
+Figures totals_of(const Records& records, bool is_final) {
+  const afl::FuzzerStats& stats = records.stats;
+  Figures figures{.run_time_sec = static_cast<double>(stats.count("run_time").value_or(0)),
+                  .execs = stats.count("execs_done"),
+                  .edges = stats.count("edges_found"),
+                  .corpus = stats.count("corpus_count")};
+  if (is_final) return figures;
+  if (figures.execs && records.log_end() > records.stats_time) {
+    const Pace since = pace_since(records.windows, records.stats_time);
+    figures.run_time_sec += since.seconds;
+    *figures.execs += static_cast<uint64_t>(since.execs);
+  }
+  if (!records.plot.empty()) {
+    const PlotRow& row = records.plot.back();
+    figures.run_time_sec = std::max(figures.run_time_sec, row.run_time_sec);
+    raise_to(figures.execs, row.execs);
+    raise_to(figures.edges, row.edges);
+    raise_to(figures.corpus, row.corpus);
+  }
+  if (records.log_end() > records.stats_time) {
+    raise_to(figures.edges, records.windows.back().edges);
+    raise_to(figures.corpus, records.windows.back().corpus);
+  }
+  return figures;
+}
+
+std::optional<Pace> recent_pace(const Records& records) {
+  if (!records.windows.empty()) return pace_since(records.windows, records.log_end() - kLatelySec);
+  if (records.plot.empty()) return std::nullopt;
+  const PlotRow& last = records.plot.back();
+  std::optional<Pace> pace;
+  for (auto row = records.plot.rbegin() + 1; row != records.plot.rend(); ++row) {
+    if (row->run_time_sec >= last.run_time_sec || row->execs > last.execs) break;
+    pace = {last.run_time_sec - row->run_time_sec, static_cast<double>(last.execs - row->execs)};
+    if (pace->seconds >= kLatelySec) break;
+  }
+  return pace;
+}
+
+std::optional<double> timeout_share(const Records& records, const Pace& overall,
+                                    const std::optional<Pace>& recent) {
+  const double timeout_sec = records.stats.count("exec_timeout").value_or(0) / 1000.0;
+  const Pace& pace = recent && (recent->timeouts || !overall.timeouts) ? *recent : overall;
+  if (timeout_sec == 0 || pace.seconds == 0) return std::nullopt;
+  if (pace.timeouts) return std::min(1.0, *pace.timeouts * timeout_sec / pace.seconds);
+  // 4.04c does not count them, but runs that take half the limit on average can be little else.
+  const double fullness = pace.seconds / std::max(pace.execs, 1.0) / timeout_sec;
+  const bool has_hung = records.stats.count("saved_hangs").value_or(0) > 0;
+  return has_hung && fullness >= 0.5 ? std::optional(std::min(1.0, fullness)) : std::nullopt;
+}
+
+// 0 if there was none, or if a resume forgot it.
+double last_find_time(const Records& records) {
+  double last = records.stats.count("last_find").value_or(0);
+  for (const RecentWindow& window : records.windows) {
+    if (window.new_bits > 0) last = std::max(last, window.end_unix_ms / 1000.0);
+  }
+  return last;
+}
+
+std::optional<double> stability_of(const afl::FuzzerStats& stats) {
+  const std::string text = stats.text("stability").value_or("");
+  const auto percent = parse_number<double>(std::string_view(text).substr(0, text.find('%')));
+  // It is 0 until afl-fuzz has worked it out.
+  return percent > 0.0 && percent <= 100.0 ? std::optional(*percent / 100) : std::nullopt;
+}
+
+}  // namespace
+
+InstanceStatus read_afl_instance(const campaign::Instance& instance, int64_t now_unix_ms) {
+  const campaign::State state = campaign::instance_state(instance);
+  const Records records(instance);
+  InstanceStatus status{.name = printable(instance.name),
+                        .state = state,
+                        .figures = totals_of(records, state == campaign::State::kFinished),
+                        .stability = stability_of(records.stats)};
+  Figures& figures = status.figures;
+
+  const Pace overall{figures.run_time_sec, static_cast<double>(figures.execs.value_or(0)),
+                     records.stats.count("total_tmout")};
+  const std::optional<Pace> recent = recent_pace(records);
+  const bool is_running = state == campaign::State::kRunning;
+  const Pace& pace = is_running && recent ? *recent : overall;
+  if (figures.execs && pace.seconds > 0) figures.execs_per_sec = pace.execs / pace.seconds;
+  if (state == campaign::State::kFinished) {
+    // run_time is in whole seconds, and this figure is not.
+    const auto exact = parse_number<double>(records.stats.text("execs_per_sec").value_or(""));
+    if (exact >= 0.0 && exact < 1e18) figures.execs_per_sec = exact;
+  }
+  status.timeout_share = timeout_share(records, overall, recent);
+
+  const double now = now_unix_ms / 1000.0;
+  const double end = is_running ? now : std::max(records.stats_time, records.log_end());
+  const double last_find = last_find_time(records);
+  if (last_find > 0) figures.since_find_sec = std::max(0.0, end - last_find);
+  status.fruitless_sec =
+      std::min(figures.run_time_sec, std::max(0.0, end - std::max(last_find, records.run_start)));
+  if (is_running) {
+    status.pid = records.stats.count("fuzzer_pid");
+    status.silent_sec = std::max(0.0, now - records.last_write);
+    if (!records.windows.empty()) status.arm = control::arm_name(records.windows.back().next_arm);
+  }
+  return status;
+}
+
+}  // namespace adarare::status

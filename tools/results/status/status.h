@@ -1,0 +1,66 @@
+// How a campaign is doing now. docs/status-and-report.md gives the meaning of every figure.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libadarare/support/json.h"
+#include "tools/results/campaign/campaign.h"
+#include "tools/results/campaign/state.h"
+
+namespace adarare::status {
+
+// Of an instance or of the whole campaign. What the folder does not tell is left empty.
+struct Figures {
+  double run_time_sec = 0;
+  std::optional<uint64_t> execs;
+  std::optional<double> execs_per_sec;  // Lately while it runs, and overall once it has stopped.
+  std::optional<uint64_t> edges;
+  std::optional<uint64_t> corpus;
+  uint64_t crashes = 0;
+  uint64_t hangs = 0;
+  std::optional<double> since_find_sec;  // Until now, or until it stopped.
+};
+
+struct InstanceStatus {
+  std::string name;
+  std::optional<campaign::State> state;  // An ensemble's instances have none of their own.
+  Figures figures;
+  std::optional<uint64_t> pid;
+  std::optional<double> stability;      // From 0 to 1.
+  std::optional<double> timeout_share;  // Of the time, from 0 to 1.
+  double fruitless_sec = 0;             // A lower bound on since_find_sec, known more often.
+  double silent_sec = 0;                // Since it last wrote anything, if it is running.
+  std::optional<std::string> arm;       // The controller's, if it is running.
+
+  // In an ensemble.
+  std::optional<std::string> engine;
+  std::optional<uint64_t> turns;
+  std::optional<uint64_t> new_edges;
+};
+
+struct Warning {
+  std::string kind;
+  std::optional<std::string> instance;  // Empty if it is about the whole campaign.
+  std::string message;
+  std::string cure;
+};
+
+struct Status {
+  campaign::Kind kind = campaign::Kind::kAfl;
+  std::string folder;
+  campaign::State state = campaign::State::kStopped;
+  Figures total;
+  std::vector<InstanceStatus> instances;
+  std::vector<Warning> warnings;
+};
+
+// Its names are printable.
+Status read_status(const campaign::Campaign& campaign);
+
+std::string as_text(const Status& status);
+Json as_json(const Status& status);
+
+}  // namespace adarare::status

@@ -1,0 +1,116 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "libadarare/support/display.h"
+#include "tools/results/status/status.h"
+
+namespace adarare::status {
+namespace {
+
+constexpr const char* kUnknown = "-";
+
+struct Column {
+  const char* heading;
+  bool is_number;
+  std::optional<std::string> (*cell)(const InstanceStatus& row);
+};
+
+using Cell = std::optional<std::string>;
+
+template <typename Number>
+Cell count_cell(const std::optional<Number>& count) {
+  return count ? Cell(grouped_digits(std::llround(*count))) : std::nullopt;
+}
+
+// A column that no row can fill is left out.
+const std::array<Column, 14> kColumns = {{
+    {"instance", false, [](auto& row) -> Cell { return row.name; }},
+    {"state", false, [](auto& row) { return row.state ? Cell(state_name(*row.state)) : Cell(); }},
+    {"turns", true, [](auto& row) { return count_cell(row.turns); }},
+    {"time", true, [](auto& row) -> Cell { return duration_text(row.figures.run_time_sec); }},
+    {"execs", true, [](auto& row) { return count_cell(row.figures.execs); }},
+    {"execs/s", true, [](auto& row) { return count_cell(row.figures.execs_per_sec); }},
+    {"new edges", true, [](auto& row) { return count_cell(row.new_edges); }},
+    {"edges", true, [](auto& row) { return count_cell(row.figures.edges); }},
+    {"corpus", true, [](auto& row) { return count_cell(row.figures.corpus); }},
+    {"crashes", true, [](auto& row) -> Cell { return grouped_digits(row.figures.crashes); }},
+    {"hangs", true, [](auto& row) -> Cell { return grouped_digits(row.figures.hangs); }},
+    {"stable", true,
+     [](auto& row) {
+       return row.stability ? Cell(fmt::format("{:.1f}%", 100 * *row.stability)) : Cell();
+     }},
+    {"since find", true,
+     [](auto& row) {
+       const std::optional<double>& since = row.figures.since_find_sec;
+       return since ? Cell(duration_text(*since)) : Cell();
+     }},
+    {"arm", false, [](auto& row) { return row.arm; }},
+}};
+
+size_t character_count(const std::string& text) {
+  return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xc0) != 0x80; });
+}
+
+std::string table_of(const std::vector<InstanceStatus>& rows) {
+  std::vector<std::string> lines(rows.size() + 1);
+  for (const Column& column : kColumns) {
+    const auto is_filled = [&](const InstanceStatus& row) { return column.cell(row).has_value(); };
+    if (std::none_of(rows.begin(), rows.end(), is_filled)) continue;
+    std::vector<std::string> cells = {column.heading};
+    for (const InstanceStatus& row : rows) cells.push_back(column.cell(row).value_or(kUnknown));
+    size_t width = 0;
+    for (const std::string& cell : cells) width = std::max(width, character_count(cell));
+    for (size_t i = 0; i < cells.size(); ++i) {
+      const std::string padding(width - character_count(cells[i]), ' ');
+      lines[i] += (column.is_number ? padding + cells[i] : cells[i] + padding) + "  ";
+    }
+  }
+  std::string table;
+  for (const std::string& line : lines) {
+    table += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+  }
+  return table;
+}
+
+InstanceStatus total_row(const Status& status) {
+  InstanceStatus total{.name = "total", .figures = status.total};
+  for (const InstanceStatus& instance : status.instances) {
+    if (instance.turns) total.turns = total.turns.value_or(0) + *instance.turns;
+    if (instance.new_edges) total.new_edges = total.new_edges.value_or(0) + *instance.new_edges;
+  }
+  return total;
+}
+
+// Fifty instances with one fault get its cure once.
+std::string warnings_text(std::vector<Warning> warnings) {
+  std::stable_sort(warnings.begin(), warnings.end(), [](const Warning& left, const Warning& right) {
+    return left.kind < right.kind;
+  });
+  std::string text;
+  for (size_t i = 0; i < warnings.size(); ++i) {
+    const Warning& warning = warnings[i];
+    if (i == 0 || warnings[i - 1].cure != warning.cure) text += '\n';
+    text += fmt::format("[{}] {}{}\n", warning.kind,
+                        warning.instance ? *warning.instance + ": " : "", warning.message);
+    if (i + 1 == warnings.size() || warnings[i + 1].cure != warning.cure) {
+      text += fmt::format("  {}\n", warning.cure);
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string as_text(const Status& status) {
+  const bool is_ensemble = status.kind == campaign::Kind::kEnsemble;
+  const size_t count = status.instances.size();
+  std::vector<InstanceStatus> rows = status.instances;
+  if (is_ensemble || count > 1) rows.push_back(total_row(status));
+  return fmt::format("{}: {}, {} instance{}, {}\n\n{}{}", status.folder,
+                     is_ensemble ? "ensemble" : "afl-fuzz", count, count == 1 ? "" : "s",
+                     state_name(status.state), table_of(rows), warnings_text(status.warnings));
+}
+
+}  // namespace adarare::status

@@ -1,0 +1,101 @@
+#include <fmt/core.h>
+
+#include "libadarare/support/display.h"
+#include "tools/results/status/readers.h"
+
+namespace adarare::status {
+namespace {
+
+constexpr double kSlowExecsPerSec = 100;
+constexpr double kLeastStability = 0.9;
+constexpr double kMostTimeoutShare = 0.5;
+constexpr double kLeastStallSec = 3600;
+// fuzzer_stats is rewritten every minute.
+constexpr double kLongestSilenceSec = 600;
+
+// Finds thin out as any campaign ages, so an hour without one says little after a week.
+bool is_stalled(double fruitless_sec, double run_time_sec) {
+  return fruitless_sec >= kLeastStallSec && fruitless_sec >= run_time_sec / 2;
+}
+
+Warning stall_warning(double fruitless_sec, double run_time_sec) {
+  return {"stalled",
+          {},
+          fmt::format("No new coverage for {}, out of {}.", duration_text(fruitless_sec),
+                      duration_text(run_time_sec)),
+          "`adarare report` lists the branches that block it. Add seeds or a dictionary for them, "
+          "or a CmpLog build (-c)."};
+}
+
+std::vector<Warning> instance_warnings(const InstanceStatus& instance) {
+  std::vector<Warning> warnings;
+  if (instance.state == campaign::State::kDead) {
+    warnings.push_back({"dead",
+                        {},
+                        "It did not exit cleanly, and is not running on this machine.",
+                        "See its last output, and `dmesg` for an out-of-memory kill. To resume, "
+                        "repeat its command with `-i -`."});
+  }
+  if (instance.silent_sec >= kLongestSilenceSec) {
+    warnings.push_back(
+        {"unresponsive",
+         {},
+         fmt::format("It has written nothing for {}.", duration_text(instance.silent_sec)),
+         "If it is suspended, send it SIGCONT. Otherwise stop it, and resume with "
+         "`-i -`."});
+  }
+  const Figures& figures = instance.figures;
+  if (instance.timeout_share >= kMostTimeoutShare) {
+    warnings.push_back({"timeouts",
+                        {},
+                        fmt::format("About {:.0f}% of its time goes to runs that time out.",
+                                    100 * *instance.timeout_share),
+                        "If the target is only slow, raise -t. If it hangs, mend what the saved "
+                        "hangs show, or lower -t."});
+  } else if (figures.execs_per_sec && *figures.execs_per_sec < kSlowExecsPerSec) {
+    warnings.push_back({"slow",
+                        {},
+                        fmt::format("Only {:.0f} executions a second.", *figures.execs_per_sec),
+                        "Use persistent mode and small seeds, give it a core of its own, and put "
+                        "AFL_TMPDIR on a RAM disk."});
+  }
+  if (instance.stability && *instance.stability < kLeastStability) {
+    warnings.push_back({"unstable",
+                        {},
+                        fmt::format("Only {:.1f}% of its edges repeat for the same input.",
+                                    100 * *instance.stability),
+                        "Remove randomness, clocks and threads from the harness, and reset global "
+                        "state between persistent runs."});
+  }
+  if (is_stalled(instance.fruitless_sec, figures.run_time_sec)) {
+    warnings.push_back(stall_warning(instance.fruitless_sec, figures.run_time_sec));
+  }
+  return warnings;
+}
+
+}  // namespace
+
+std::vector<Warning> find_warnings(const Status& status) {
+  std::vector<Warning> warnings;
+  if (status.kind == campaign::Kind::kEnsemble) {
+    if (status.state == campaign::State::kDead) {
+      warnings.push_back({"dead",
+                          {},
+                          "The ensemble did not exit cleanly, and is not running on this machine.",
+                          "See its last output, and `dmesg` for an out-of-memory kill. To resume, "
+                          "repeat its command."});
+    }
+    const double run_time = status.total.run_time_sec;
+    const double fruitless = status.total.since_find_sec.value_or(run_time);
+    if (is_stalled(fruitless, run_time)) warnings.push_back(stall_warning(fruitless, run_time));
+  }
+  for (const InstanceStatus& instance : status.instances) {
+    for (Warning& warning : instance_warnings(instance)) {
+      warning.instance = instance.name;
+      warnings.push_back(std::move(warning));
+    }
+  }
+  return warnings;
+}
+
+}  // namespace adarare::status
