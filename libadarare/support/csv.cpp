@@ -21,7 +21,7 @@ std::string_view unquoted(std::string_view cell) {
 
 }  // namespace
 
-CsvReader::CsvReader(const std::filesystem::path& path)
+CsvReader::CsvReader(const std::filesystem::path& path, std::string_view usual_header)
     : path_(path), file_(path, std::ios::binary) {
   if (!file_ && errno != ENOENT) {
     throw Error("cannot open {}: {}", path.string(), std::strerror(errno));
@@ -33,7 +33,13 @@ CsvReader::CsvReader(const std::filesystem::path& path)
   }
   // Excel may start with a line that names the separator.
   if (decode_text(line_).starts_with("sep=")) next_line();
-  const std::string header = decode_text(line_);
+  std::string header = decode_text(line_);
+  if (!usual_header.empty() && parse_number<double>(unquoted(split(header, ',')[0]))) {
+    header = usual_header;
+    file_.seekg(0);
+  } else if (const size_t mark = header.find('#'); !usual_header.empty() && mark <= 1) {
+    header.erase(mark, 1);
+  }
   if (const size_t first = header.find_first_of(",;\t|"); first != std::string::npos) {
     separator_ = header[first];
   }
@@ -56,6 +62,19 @@ bool CsvReader::next() {
   if (cells_.size() == columns_.size()) return true;
   throw BadRow("{}:{}: expected {} cells and found {}. Mend that line.", path_.string(),
                line_number_, columns_.size(), cells_.size());
+}
+
+bool CsvReader::next_of_any_width() {
+  if (!next_line() || unterminated_) return false;
+  split_cells(line_);
+  cells_.resize(columns_.size());
+  return true;
+}
+
+void CsvReader::skip_to_last(uint64_t bytes) {
+  std::error_code absent;
+  const uint64_t size = std::filesystem::file_size(path_, absent);
+  if (!absent && size > bytes) std::getline(file_.seekg(size - bytes), line_);
 }
 
 template <typename Integer>

@@ -22,7 +22,8 @@ class BadRow : public Error {
 // break. An absent or empty file has no columns and no rows.
 class CsvReader {
  public:
-  explicit CsvReader(const std::filesystem::path& path);
+  // `usual_header` is for afl-fuzz's plot_data, whose header is a comment, and may be missing.
+  explicit CsvReader(const std::filesystem::path& path, std::string_view usual_header = {});
 
   const std::vector<std::string>& columns() const { return columns_; }
 
@@ -31,6 +32,14 @@ class CsvReader {
 
   // False at the end. A last line that lacks cells was cut short by a kill, and is ignored.
   bool next();
+
+  // Instead of next(), for a file that is being written, perhaps by several releases in turn: takes
+  // only lines that have ended, ignores extra cells, and leaves missing ones empty.
+  bool next_of_any_width();
+
+  // Passes over all but the lines that start within the last `bytes`, without reading them. Errors
+  // then give wrong line numbers.
+  void skip_to_last(uint64_t bytes);
 
   // As it stands in the file, without its line feed. At first, the header.
   const std::string& line() const { return line_; }

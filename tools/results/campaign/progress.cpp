@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
-#include <string>
 #include <string_view>
 
 #include "libadarare/audit/files.h"
-#include "libadarare/support/text.h"
+#include "libadarare/support/csv.h"
+#include "libadarare/support/files.h"
 
 namespace adarare::campaign {
 namespace {
@@ -21,58 +20,29 @@ constexpr std::string_view kUsualPlotHeader =
     "relative_time,cycles_done,cur_item,corpus_count,pending_total,pending_favs,map_size,"
     "saved_crashes,saved_hangs,max_depth,execs_per_sec,total_execs,edges_found";
 
-std::string_view bare_cell(std::string_view cell) {
-  constexpr std::string_view kPadding = " \t\r\"#";
-  cell.remove_prefix(std::min(cell.find_first_not_of(kPadding), cell.size()));
-  return cell.substr(0, cell.find_last_not_of(kPadding) + 1);
-}
-
-// Only what also fits a count.
-std::optional<double> cell_number(std::string_view cell) {
-  std::string text(bare_cell(cell));
-  std::replace(text.begin(), text.end(), ',', '.');
-  const std::optional<double> number = parse_number<double>(text);
-  return number && *number >= 0 && *number < 1e18 ? number : std::nullopt;
-}
-
-// Calls visit() with the named columns of each whole line among the file's last `tail_bytes`.
+// Calls visit() with the named columns of each sound line among the file's last `tail_bytes`. A
+// file that cannot be read, or lacks a column, has no such lines.
 template <size_t Count, typename Visit>
 void read_columns(const std::filesystem::path& path,
                   const std::array<std::string_view, Count>& names, uint64_t tail_bytes,
-                  Visit visit) {
-  std::error_code absent;
-  const uint64_t size = std::filesystem::file_size(path, absent);
-  if (absent) return;
-  std::ifstream file(path, std::ios::binary);
-  std::string line;
-  std::getline(file, line);
-  line = decode_text(line);
-  if (cell_number(line.substr(0, line.find(',')))) {
-    line = kUsualPlotHeader;
-    file.seekg(0);
-  }
-
-  const char separator = line.find(';') == std::string::npos ? ',' : ';';
-  std::vector<std::string_view> cells = split(line, separator);
-  std::transform(cells.begin(), cells.end(), cells.begin(), bare_cell);
+                  Visit visit) try {
+  if (!is_plain_file(path)) return;
+  CsvReader table(path, kUsualPlotHeader);
   std::array<size_t, Count> columns{};
-  for (size_t i = 0; i < Count; ++i) {
-    columns[i] = std::find(cells.begin(), cells.end(), names[i]) - cells.begin();
-    if (columns[i] == cells.size()) return;
-  }
-
-  if (size > tail_bytes) std::getline(file.seekg(size - tail_bytes), line);
-  while (std::getline(file, line) && !file.eof()) {
-    cells = split(line, separator);
-    std::array<double, Count> values{};
-    size_t read = 0;
-    for (; read < Count && columns[read] < cells.size(); ++read) {
-      const std::optional<double> number = cell_number(cells[columns[read]]);
-      if (!number) break;
-      values[read] = *number;
+  for (size_t i = 0; i < Count; ++i) columns[i] = table.column(names[i]);
+  table.skip_to_last(tail_bytes);
+  while (table.next_of_any_width()) {
+    std::array<double, Count> row{};
+    try {
+      for (size_t i = 0; i < Count; ++i) table.read(columns[i], row[i]);
+    } catch (const BadRow&) {
+      continue;
     }
-    if (read == Count) visit(values);
+    const auto fits_a_count = [](double number) { return number >= 0 && number < 1e18; };
+    if (std::all_of(row.begin(), row.end(), fits_a_count)) visit(row);
   }
+} catch (const Error&) {
+  return;
 }
 
 uint64_t as_count(double number) { return static_cast<uint64_t>(number); }
