@@ -1,6 +1,7 @@
 #include "libadarare/exec/fork_server.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -8,11 +9,13 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <chrono>
 #include <csignal>
 #include <cstring>
 #include <tuple>
 #include <utility>
 
+#include "libadarare/support/display.h"
 #include "libadarare/support/error.h"
 
 namespace adarare::exec {
@@ -20,8 +23,6 @@ namespace {
 
 constexpr int kRequestDescriptor = 198;
 constexpr int kAnswerDescriptor = 199;
-// The most that the old protocol can announce. Pages that are never touched cost nothing.
-constexpr size_t kLargestMap = 8 << 20;
 // For starting, and for reporting a child that was killed.
 constexpr int64_t kServerPatienceMs = 60'000;
 constexpr int64_t kExitCheckMs = 5;
@@ -39,15 +40,15 @@ struct RunReport {
 
 ForkServer::ForkServer(Target target, const std::filesystem::path& folder, std::optional<int> core)
     : target_(std::move(target)),
-      input_path_(std::filesystem::absolute(folder / "input")),
+      input_path_(target_.input_path(folder / "input")),
       log_path_(folder / "output"),
       core_(core),
-      map_(kLargestMap),
+      map_(target_.limits.map_size),
       shared_input_(sizeof(uint32_t) + kLargestInput) {
   std::filesystem::create_directories(folder);
   log_ = create_file(log_path_);
   std::filesystem::remove(input_path_);  // It could be a link.
-  if (!target_.reads_named_file()) standard_input_ = open_file(input_path_, O_RDWR | O_CREAT);
+  if (target_.reads_standard_input()) standard_input_ = open_file(input_path_, O_RDWR | O_CREAT);
 }
 
 void ForkServer::start(std::string_view input, int64_t now_ms) {
@@ -73,6 +74,19 @@ std::optional<Verdict> ForkServer::poll(int64_t now_ms) {
 Wake ForkServer::wake() const {
   if (!server_) return {deadline_ms_};
   return {channel_.is_open() ? deadline_ms_ : polled_ms_ + kExitCheckMs, channel_.get()};
+}
+
+Verdict ForkServer::run(std::string_view input) {
+  const auto now_ms = [] {
+    return std::chrono::steady_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
+  };
+  start(input, now_ms());
+  while (true) {
+    if (const std::optional<Verdict> verdict = poll(now_ms())) return *verdict;
+    const Wake next = wake();
+    pollfd answer{.fd = next.descriptor, .events = POLLIN};
+    ::poll(&answer, 1, static_cast<int>(std::clamp<int64_t>(next.time_ms - now_ms(), 0, 1000)));
+  }
 }
 
 void ForkServer::attempt(int64_t now_ms) {
@@ -108,10 +122,10 @@ void ForkServer::launch(int64_t now_ms) {
   channel_ = FileDescriptor(ends[0]);
   const FileDescriptor far_end(ends[1]);
 
-  Launch launch = target_.launch(input_path_);
+  Launch launch = target_.fork_server(input_path_);
   launch.environment["__AFL_SHM_ID"] = std::to_string(map_.id());
   launch.environment["__AFL_SHM_FUZZ_ID"] = std::to_string(shared_input_.id());
-  launch.environment["AFL_MAP_SIZE"] = std::to_string(kLargestMap);
+  launch.environment["AFL_MAP_SIZE"] = std::to_string(target_.limits.map_size);
   launch.files = {{kRequestDescriptor, far_end.get()}, {kAnswerDescriptor, far_end.get()}};
   if (standard_input_.is_open()) launch.files[STDIN_FILENO] = standard_input_.get();
   launch.log = log_path_;
@@ -122,7 +136,7 @@ void ForkServer::launch(int64_t now_ms) {
   killed_child_ = false;
   deliver_input();  // Some programs check their file before they start to fork.
   server_.emplace(launch);
-  deadline_ms_ = now_ms + kServerPatienceMs + target_.timeout_ms;
+  deadline_ms_ = now_ms + kServerPatienceMs + target_.limits.timeout_ms;
 }
 
 void ForkServer::greet(int64_t now_ms) {
@@ -134,8 +148,8 @@ void ForkServer::greet(int64_t now_ms) {
   }
   send(std::string_view(greeting_.reply).substr(replied));
   if (greeting_.is_complete) {
-    if (greeting_.map_size > kLargestMap) {
-      give_up(fmt::format("its map is over the limit of {} entries", kLargestMap));
+    if (greeting_.map_size > target_.limits.map_size) {
+      give_up(fmt::format("its map is over the limit of {} entries", target_.limits.map_size));
     }
     request_run(now_ms);
     restarts_left_ = kMostFalseStarts;
@@ -172,7 +186,7 @@ void ForkServer::request_run(int64_t now_ms) {
   received_.clear();
   const uint32_t request = std::exchange(killed_child_, false) ? 1 : 0;
   send({reinterpret_cast<const char*>(&request), sizeof request});
-  deadline_ms_ = now_ms + target_.timeout_ms;
+  deadline_ms_ = now_ms + target_.limits.timeout_ms;
 }
 
 std::optional<Verdict> ForkServer::watch_run(int64_t now_ms) {
@@ -214,8 +228,8 @@ void ForkServer::receive() {
 }
 
 void ForkServer::give_up(std::string_view cause) const {
-  throw Error("cannot replay inputs on {}: {}. Its output is in {}; check that it runs by hand.",
-              target_.program.string(), cause, log_path_.string());
+  throw Error("cannot replay inputs on {}: {}{}. Check that it runs by hand.",
+              printable(target_.program.native()), cause, last_words(read_tail(log_path_, 4096)));
 }
 
 }  // namespace adarare::exec

@@ -29,6 +29,9 @@ class ForkServer : public Replayer {
   Wake wake() const override;
   Trace trace() const override { return map_.bytes().first(greeting_.map_size); }
 
+  // Starts the input and waits for its verdict, for a caller with nothing else to do.
+  Verdict run(std::string_view input);
+
  private:
   void attempt(int64_t now_ms);
   void advance_start(int64_t now_ms);

@@ -9,11 +9,13 @@
 #include <csignal>
 #include <cstring>
 
+#include "libadarare/support/display.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
 #include "libadarare/support/installation.h"
 #include "libadarare/support/process.h"
 #include "libadarare/support/process_table.h"
+#include "libadarare/support/text.h"
 
 namespace adarare::exec {
 namespace {
@@ -76,10 +78,10 @@ class ChildFiles {
 pid_t start_warden(const Launch& launch) {
   std::vector<std::string> command = warden_command(launch);
   std::vector<std::string> environment = environment_with(launch.environment);
-  const FileDescriptor nothing = open_file("/dev/null", O_RDONLY);
+  const FileDescriptor input = open_file(launch.input, O_RDONLY);
   const FileDescriptor log = open_file(launch.log, O_WRONLY | O_CREAT | O_APPEND);
   std::map<int, int> files = launch.files;
-  files.insert({{0, nothing.get()}, {1, log.get()}, {2, log.get()}});
+  files.insert({{0, input.get()}, {1, log.get()}, {2, log.get()}});
   const ChildFiles child_files(files);
 
   // The warden starts with every signal blocked, so that an early kill() waits until it listens.
@@ -134,6 +136,12 @@ void ProcessTree::pin(int core) const {
 std::string describe_status(int status) {
   if (WIFEXITED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));
   return fmt::format("was killed by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
+}
+
+std::string last_words(std::string_view output) {
+  constexpr size_t kMostQuoted = 200;
+  const std::vector<std::string_view> lines = split_lines(trim(output));
+  return lines.empty() ? "" : ", saying: " + printable(lines.back().substr(0, kMostQuoted));
 }
 
 }  // namespace adarare::exec

@@ -12,6 +12,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace adarare::exec {
@@ -20,9 +21,9 @@ struct Launch {
   std::vector<std::string> command;  // The program is found as a shell would find it.
   // Laid over this process's environment. An empty value unsets the variable.
   std::map<std::string, std::string> environment;
-  std::filesystem::path log = "/dev/null";  // Both output streams are appended to it.
-  // The program's descriptor number, and ours that it is a copy of. Its input is /dev/null unless
-  // 0 is among them. It inherits no others.
+  std::filesystem::path input = "/dev/null";  // Standard input, unless `files` has a 0.
+  std::filesystem::path log = "/dev/null";    // Both output streams are appended to it.
+  // The program's descriptor number, and ours that it is a copy of. It inherits no others.
   std::map<int, int> files;
   std::optional<int> core;
   // A descendant of the program whose resident memory passes this is killed with SIGKILL; 0 for no
@@ -59,5 +60,8 @@ class ProcessTree {
 
 // Such as "exited with status 1" or "was killed by signal 9 (Killed)".
 std::string describe_status(int status);
+
+// ", saying: " and the last line of a program's output, made printable. Empty if it said nothing.
+std::string last_words(std::string_view output);
 
 }  // namespace adarare::exec

@@ -30,7 +30,7 @@ class Replayer {
 
   virtual Wake wake() const = 0;
 
-  // The raw counts of the last input that exited.
+  // The raw counts of the last input, as far as it got.
   virtual Trace trace() const = 0;
 };
 

@@ -1,46 +1,140 @@
 #include "libadarare/exec/target.h"
 
-#include <cstdlib>
+#include <utility>
 
 #include "libadarare/afl/programs/input_file.h"
-#include "libadarare/exec/target_variables.h"
+#include "libadarare/support/display.h"
+#include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
+#include "libadarare/support/installation.h"
+#include "libadarare/support/text.h"
 
 namespace adarare::exec {
 namespace {
 
-// A report must end in a signal, and quickly. The user's own options come later, and so win.
-std::string sanitizer_options(const std::string& own) {
-  return "abort_on_error=1:halt_on_error=1:symbolize=0:detect_leaks=0:allocator_may_return_null="
-         "1:" +
-         own;
+namespace fs = std::filesystem;
+
+Runtime inspect_runtime(const fs::path& program) {
+  const auto has = [&](std::string_view mark) { return file_contains(program, mark); };
+  return {.is_present = has("__AFL_SHM_ID"),
+          .is_persistent = has("##SIG_AFL_PERSISTENT##"),
+          .is_deferred = has("##SIG_AFL_DEFER_FORKSRV##"),
+          .has_driver = has("This binary is built for afl++") ||
+                        has("This binary is built for AFL++") ||
+                        has("ERROR: libFuzzer: deadly signal")};
+}
+
+// The command and the memory limit.
+Launch bare_launch(const Target& target, const fs::path& input) {
+  Launch launch{.command = afl::with_input_file(target.command, input.native()),
+                .memory_limit_mb = target.limits.memory_mb};
+  launch.command.front() = target.command.front();
+  return launch;
+}
+
+// Likewise, and with the input delivered as it must be when there is no fork server.
+Launch lone_launch(const Target& target, const fs::path& input) {
+  Launch launch = bare_launch(target, input);
+  launch.limit_program_too = true;
+  if (target.reads_standard_input() && target.runtime.has_driver) {
+    launch.command.push_back(input);
+  } else if (target.reads_standard_input()) {
+    launch.input = input;
+  }
+  return launch;
+}
+
+// The user's list in that variable, ready to follow an entry of ours.
+std::string users_list(const Target& target, const char* variable) {
+  const std::string list = target.variables.value_of(variable);
+  return list.empty() ? list : ":" + list;
+}
+
+std::string null_option(HugeAllocation huge) {
+  return fmt::format("allocator_may_return_null={:d}", huge == HugeAllocation::kReturnsNull);
 }
 
 }  // namespace
 
-Runtime inspect_runtime(const std::filesystem::path& program) {
-  return {.is_present = file_contains(program, "__AFL_SHM_ID"),
-          .is_persistent = file_contains(program, "##SIG_AFL_PERSISTENT##"),
-          .is_deferred = file_contains(program, "##SIG_AFL_DEFER_FORKSRV##")};
+Target::Target(Command words, Limits bounds)
+    : command(std::move(words)), program(find_program(command.at(0)).value_or("")), limits(bounds) {
+  if (program.empty()) {
+    throw Error("cannot run {}: there is no such program. Give its path after --.",
+                printable(command.front()));
+  }
+  runtime = inspect_runtime(program);
 }
 
-bool Target::reads_named_file() const { return afl::names_input_file(arguments); }
+bool Target::reads_standard_input() const {
+  return input_file.empty() && !afl::names_input_file(std::span(command).subspan(1));
+}
 
-Launch Target::launch(const std::filesystem::path& input_file) const {
-  Launch launch{.command = afl::with_input_file(arguments, input_file.native()),
-                .memory_limit_mb = memory_limit_mb};
-  launch.command.insert(launch.command.begin(), program.string());
+// In a sanitizer's options the later ones win. So the user's follow our defaults, and only what a
+// run cannot do without follows the user's.
+Launch Target::fork_server(const fs::path& input) const {
+  Launch launch = bare_launch(*this, input);
   launch.environment = {{"__AFL_PERSISTENT", runtime.is_persistent ? "1" : ""},
                         {"__AFL_DEFER_FORKSRV", runtime.is_deferred ? "1" : ""}};
-  const TargetVariables users;
   for (const char* variable : {"ASAN_OPTIONS", "MSAN_OPTIONS", "UBSAN_OPTIONS"}) {
-    launch.environment[variable] = sanitizer_options(users.value_of(variable));
+    launch.environment[variable] = "abort_on_error=1:halt_on_error=1:symbolize=0:detect_leaks=0:" +
+                                   null_option(HugeAllocation::kReturnsNull) +
+                                   users_list(*this, variable);
   }
-  users.add_to(launch);
-  if (users.value_of("LD_BIND_LAZY").empty()) launch.environment.emplace("LD_BIND_NOW", "1");
-  if (const char* preload = std::getenv("AFL_PRELOAD"))
+  variables.add_to(launch);
+  if (variables.value_of("LD_BIND_LAZY").empty()) launch.environment.emplace("LD_BIND_NOW", "1");
+  if (const std::string preload = get_variable("AFL_PRELOAD"); !preload.empty()) {
     launch.environment.emplace("LD_PRELOAD", preload);
+  }
   return launch;
+}
+
+Launch Target::single_run(const fs::path& input, HugeAllocation huge) const {
+  Launch launch = lone_launch(*this, input);
+  const auto set_options = [&](const char* variable, std::string_view defaults, const char* needs) {
+    launch.environment[variable] = fmt::format(
+        "{}{}:symbolize=0:color=never:log_path=stderr:print_summary=1:halt_on_error=1:"
+        "abort_on_error=0:exitcode=1:stack_trace_format=DEFAULT{}",
+        defaults, users_list(*this, variable), needs);
+  };
+  const std::string defaults = "detect_leaks=0:detect_odr_violation=0:" + null_option(huge);
+  set_options("ASAN_OPTIONS", defaults, ":verify_asan_link_order=0");
+  set_options("MSAN_OPTIONS", defaults, "");
+  set_options("LSAN_OPTIONS", "", "");
+  set_options("UBSAN_OPTIONS", "", ":print_stacktrace=1:report_error_type=1");
+  // LD_PRELOAD cannot hold a path with a space, but the search path can.
+  const fs::path handler = own_library("adarare-backtrace.so");
+  launch.environment["LD_LIBRARY_PATH"] =
+      handler.parent_path().string() + users_list(*this, "LD_LIBRARY_PATH");
+  launch.environment["LD_PRELOAD"] = handler.filename().string() +
+                                     users_list(*this, "AFL_PRELOAD") +
+                                     users_list(*this, "LD_PRELOAD");
+  variables.add_to(launch);
+  return launch;
+}
+
+std::string Target::shell_command(const fs::path& input, HugeAllocation huge,
+                                  std::string_view reporter) const {
+  std::string line;
+  if (!input_file.empty()) {
+    line = fmt::format("cp {} {} && ", shell_word(input.native()), shell_word(input_file.native()));
+  }
+  const auto assign = [&](const std::string& name, const std::string& value) {
+    line += fmt::format("{}={} ", name, shell_word(value));
+  };
+  for (const auto& [name, value] : variables.values()) assign(name, value);
+  if (reporter == "AddressSanitizer" || reporter == "LeakSanitizer") {
+    assign("ASAN_OPTIONS", null_option(huge) + users_list(*this, "ASAN_OPTIONS"));
+  } else if (reporter == "UndefinedBehaviorSanitizer") {
+    assign("UBSAN_OPTIONS",
+           "halt_on_error=1:print_stacktrace=1" + users_list(*this, "UBSAN_OPTIONS"));
+  }
+  if (const std::string preload = get_variable("AFL_PRELOAD"); !preload.empty()) {
+    assign("LD_PRELOAD", preload);
+  }
+  const Launch launch = lone_launch(*this, input_file.empty() ? input : input_file);
+  for (const std::string& word : launch.command) line += shell_word(word) + ' ';
+  if (launch.input == input) line += "< " + shell_word(input.native());
+  return std::string(trim(line));
 }
 
 }  // namespace adarare::exec

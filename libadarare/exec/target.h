@@ -1,35 +1,73 @@
-// The program that inputs are measured on, and how AFL++'s runtime in it expects to be started.
+// Running a target without afl-fuzz. A Target describes it once: its command, its environment and
+// its limits. It yields a Launch for each of the two ways to run it. A ForkServer (fork_server.h)
+// runs many inputs fast and reads their coverage (trace.h), and a SingleRun (single_run.h) gives
+// one input a process of its own and keeps the sanitizer's report. Both start a ProcessTree
+// (process_tree.h), whose warden/ sees that nothing outlives us. execution.h has the record of one
+// run, and the seam through which the engine asks for runs.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <string>
-#include <vector>
+#include <string_view>
 
 #include "libadarare/exec/process_tree.h"
+#include "libadarare/exec/target_variables.h"
+#include "libadarare/support/process.h"
 
 namespace adarare::exec {
 
+// What the marks that compilers leave in the program say about it.
 struct Runtime {
-  bool is_present = false;
+  bool is_present = false;     // AFL++'s, with its fork server.
   bool is_persistent = false;  // One process runs many inputs.
   bool is_deferred = false;    // The program itself says when to start forking.
+  bool has_driver = false;     // A libFuzzer-style main(), which runs only files named to it.
 };
 
-// Looks for the marks that AFL++'s compilers leave.
-Runtime inspect_runtime(const std::filesystem::path& program);
+struct Limits {
+  int64_t timeout_ms = 1000;  // For one input.
+  uint64_t memory_mb = 0;     // Resident; 0 for no limit.
+  // The default is the most that AFL++ 4.04c can announce. Untouched pages cost nothing.
+  size_t map_size = 8 << 20;
+};
 
+// afl-fuzz lets a huge allocation fail quietly, and libFuzzer reports it.
+enum class HugeAllocation : uint8_t { kReturnsNull, kIsReported };
+
+// Every launch applies AFL_TARGET_ENV, AFL_PRELOAD and the user's sanitizer options, as afl-fuzz
+// does, so that the two agree on what crashes. In each method, `input` is the input's file.
 struct Target {
-  std::filesystem::path program;
-  std::vector<std::string> arguments;  // @@ stands for the input's file
+  // Throws Error if the program cannot be found, or AFL_TARGET_ENV is malformed.
+  Target(Command words, Limits bounds);
+
+  // Whether it gets no file by name, neither through @@ nor through `input_file`.
+  bool reads_standard_input() const;
+
+  // Where a runner must put the input: in `input_file` if there is one, or else in its `own`.
+  std::filesystem::path input_path(const std::filesystem::path& own) const {
+    return std::filesystem::absolute(input_file.empty() ? own : input_file);
+  }
+
+  // A sanitizer's finding ends in a signal, quickly. The descriptors and the shared memory of the
+  // protocol are left to the caller.
+  Launch fork_server(const std::filesystem::path& input) const;
+
+  // Every crash is fatal, and prints a stack without symbols.
+  Launch single_run(const std::filesystem::path& input, HugeAllocation huge) const;
+
+  // A line for a shell that repeats a single run in which `reporter`, such as "AddressSanitizer",
+  // spoke. It needs nothing of AdaRare's.
+  std::string shell_command(const std::filesystem::path& input, HugeAllocation huge,
+                            std::string_view reporter) const;
+
+  Command command;                // As it was typed. @@ stands for the input's file.
+  std::filesystem::path program;  // Where its first word was found.
+  // afl-fuzz's -f: the one file that the program reads, so only one runner can use it at a time.
+  std::filesystem::path input_file;
+  Limits limits;
   Runtime runtime;
-  int64_t timeout_ms = 1000;
-  uint64_t memory_limit_mb = 0;
-
-  bool reads_named_file() const;
-
-  // All but the descriptors, the shared memory, the log and the core.
-  Launch launch(const std::filesystem::path& input_file) const;
+  TargetVariables variables;
 };
 
 }  // namespace adarare::exec

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdlib>
@@ -67,6 +68,15 @@ std::string read_file(const std::filesystem::path& path, size_t size_limit) {
     }
   }
   throw Error("{} is larger than the limit of {} bytes", path.string(), size_limit);
+}
+
+std::string read_tail(const std::filesystem::path& path, size_t size) {
+  const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const size_t end = std::max<off_t>(0, lseek(file.get(), 0, SEEK_END));
+  std::string tail(std::min(size, end), '\0');
+  const auto start = static_cast<off_t>(end - tail.size());
+  tail.resize(std::max<ssize_t>(0, pread(file.get(), tail.data(), tail.size(), start)));
+  return tail;
 }
 
 bool file_contains(const std::filesystem::path& path, std::string_view text) {

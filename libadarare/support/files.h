@@ -42,6 +42,9 @@ bool write_all(const FileDescriptor& file, std::string_view bytes);
 // Refuses a file of more than `size_limit` bytes. Also reads pipes and /proc.
 std::string read_file(const std::filesystem::path& path, size_t size_limit);
 
+// At most the last `size` bytes. Empty if the file cannot be read.
+std::string read_tail(const std::filesystem::path& path, size_t size);
+
 // False too for a path that cannot be examined, such as one that is too long.
 inline bool is_plain_file(const std::filesystem::path& path) {
   std::error_code ignored;

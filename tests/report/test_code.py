@@ -44,11 +44,20 @@ def test_functions_lines_clones_and_blockers(make_gates):
     assert not [blocker for blocker in rest if "vault" in blocker["functions"]]
 
 
-def test_a_replay_does_not_depend_on_what_afl_showmaps_memory_held(make_gates):
+def test_a_replay_gives_the_target_its_variables(make_gates, tmp_path):
     gates = make_gates()
-    dirty_heap = {"MALLOC_PERTURB_": 1}
-    replayed = report_json(gates.out, "--replay", env=dirty_heap)["code"]
-    assert coverage(replayed) == coverage(report_json(gates.out)["code"])
+    witness = tmp_path / "two words"
+    replayed = report_json(gates.out, "--replay", env={"AFL_TARGET_ENV": f"WITNESS='{witness}'"})
+    assert witness.exists() and replayed["code"]["source"] == "replay"
+
+
+def test_a_replay_quotes_a_target_that_does_not_start(make_gates):
+    gates = make_gates()
+    (gates.folder / "empty.c").touch()
+    run("clang", "-shared", "empty.c", "-o", "libgone.so", cwd=gates.folder)
+    gates.compile("-Wl,--no-as-needed", "-L.", "-lgone")
+    result = run(ADARARE, "report", gates.out, "--replay", check=False)
+    assert result.returncode == 1 and "libgone.so: cannot open" in result.stderr
 
 
 def test_a_replay_works_with_temporary_files_in_dev_shm(make_gates):

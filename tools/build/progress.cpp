@@ -5,8 +5,8 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <fstream>
 
+#include "libadarare/support/files.h"
 #include "libadarare/support/process.h"
 #include "libadarare/support/text.h"
 
@@ -48,12 +48,7 @@ void Progress::erase_line() {
 }
 
 std::string log_tail(const std::filesystem::path& log, size_t count) {
-  constexpr std::streamoff kTailBytes = 4096;
-  std::ifstream file(log, std::ios::binary | std::ios::ate);
-  file.seekg(std::max<std::streamoff>(0, file.tellg() - kTailBytes));
-  std::string text(kTailBytes, '\0');
-  text.resize(file.read(text.data(), kTailBytes).gcount());
-
+  const std::string text = read_tail(log, 4096);
   const auto lines = split_lines(trim(text));
   std::string tail;
   for (size_t i = lines.size() - std::min(count, lines.size()); i < lines.size(); ++i) {

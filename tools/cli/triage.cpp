@@ -2,6 +2,8 @@
 
 #include <sched.h>
 
+#include <cmath>
+
 #include "tools/cli/commands.h"
 
 namespace adarare::cli {
@@ -9,15 +11,15 @@ namespace adarare::cli {
 int run_triage(CLI::App& parser, const Words& words) {
   triage::Options options;
   cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) == 0) options.limits.jobs = CPU_COUNT(&cores);
-  double timeout_sec = options.limits.timeout.count();
+  if (sched_getaffinity(0, sizeof cores, &cores) == 0) options.jobs = CPU_COUNT(&cores);
+  double timeout_sec = options.limits.timeout_ms / 1000.0;
 
   parser.add_option("OUT", options.folder, "The output folder of afl-fuzz or of an ensemble")
       ->required();
   parser.add_option("--frames", options.frames, "Frames that tell bugs apart (1)")
       ->check(CLI::Range(1, 256).description(""))
       ->type_name("N");
-  parser.add_option("-j,--jobs", options.limits.jobs, "Replays at a time (one for each core)")
+  parser.add_option("-j,--jobs", options.jobs, "Replays at a time (one for each core)")
       ->check(CLI::Range(1, 512).description(""))
       ->type_name("N");
   parser.add_option("--timeout", timeout_sec, "For one replay (10)")
@@ -34,7 +36,7 @@ int run_triage(CLI::App& parser, const Words& words) {
 
   parse_with_command(parser, words, options.target);
   if (options.target.empty()) throw CLI::RequiredError("-- TARGET");
-  options.limits.timeout = std::chrono::duration<double>(timeout_sec);
+  options.limits.timeout_ms = std::llround(timeout_sec * 1000);
   triage::triage_campaign(options);
   return 0;
 }

@@ -82,10 +82,9 @@ engines::Catalogue engines_for(const Options& options, const engines::Job& job, 
 exec::Target measured_target(const engines::Job& job) {
   const std::filesystem::path plain =
       build::family_binary(job.target, build::family_name(build::Family::kPlain));
-  const std::filesystem::path program =
-      std::filesystem::is_regular_file(plain) ? plain : job.target;
-  return {program, job.arguments, exec::inspect_runtime(program), job.timeout.count(),
-          job.memory_limit_mb};
+  Command command = {std::filesystem::is_regular_file(plain) ? plain : job.target};
+  command.insert(command.end(), job.arguments.begin(), job.arguments.end());
+  return {command, {job.timeout.count(), job.memory_limit_mb}};
 }
 
 dispatch::CoverageTracker ledger_for(const Options& options, const exec::Target& target,

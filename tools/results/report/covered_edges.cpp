@@ -1,12 +1,18 @@
 #include "tools/results/report/covered_edges.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "libadarare/afl/programs/input_file.h"
+#include "libadarare/afl/programs/output_folder.h"
+#include "libadarare/exec/fork_server.h"
 #include "libadarare/support/display.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
+#include "libadarare/support/hash.h"
+#include "libadarare/support/scratch_folder.h"
 #include "tools/ensemble/store/folder.h"
+#include "tools/results/campaign/saved_inputs.h"
 #include "tools/results/campaign/target.h"
 
 namespace adarare::report {
@@ -32,6 +38,49 @@ std::vector<RecordedTarget> recorded_builds(const campaign::Campaign& campaign, 
     for (const auto& instance : campaign.instances) add(campaign::recorded_target(instance));
   }
   return builds;
+}
+
+// Twice the campaign's timeout, because this build may be slower, and a map with room for what
+// shared libraries add.
+exec::Limits replay_limits(const campaign::Campaign& campaign, size_t map_size) {
+  exec::Limits limits;
+  limits.map_size += map_size;
+  for (const campaign::Instance& instance : campaign.instances) {
+    const uint64_t timeout_ms = afl::FuzzerStats(instance.folder).count("exec_timeout").value_or(0);
+    limits.timeout_ms =
+        std::max<int64_t>(limits.timeout_ms, 2 * std::min<uint64_t>(timeout_ms, INT32_MAX));
+  }
+  return limits;
+}
+
+EdgeSet replay_corpus(const campaign::Campaign& campaign, const Command& command, size_t map_size) {
+  const std::vector<campaign::SavedInput> corpus = campaign::saved_corpus(campaign);
+  if (corpus.empty()) throw Error("{} holds no corpus to replay.", campaign.folder.string());
+  fmt::print(stderr, "Replaying {} inputs on {}\n", grouped_digits(corpus.size()),
+             printable(command[0]));
+  const ScratchFolder scratch;
+  exec::ForkServer server({command, replay_limits(campaign, map_size)}, scratch.path(), {});
+  EdgeSet covered(map_size);
+  std::unordered_set<uint64_t> seen;  // Instances hold copies of each other's finds.
+  for (const campaign::SavedInput& saved : corpus) {
+    std::string input;
+    try {
+      input = read_file(saved.path, SIZE_MAX);
+    } catch (const Error&) {
+      continue;  // afl-fuzz is trimming it.
+    }
+    if (!seen.insert(hash_bytes(input)).second) continue;
+    server.run(input);
+    exec::for_each_hit(server.trace(), [&](exec::EdgeId edge, uint8_t) {
+      // Entry 0 is no edge: the runtime sets it to show that it ran.
+      if (edge != 0 && edge < map_size) covered[edge] = true;
+    });
+  }
+  if (std::find(covered.begin(), covered.end(), true) == covered.end()) {
+    throw Error("{} covered no edge on the corpus. Check that it runs by hand.",
+                printable(command[0]));
+  }
+  return covered;
 }
 
 class CoverageSearch {
@@ -61,7 +110,7 @@ class CoverageSearch {
 
     Evidence evidence = gather_evidence(campaign_, status_, program, map->map_size());
     if (options_.replay || (!options_.target.empty() && !evidence.is_complete)) {
-      std::vector<std::string> command = {program};
+      Command command = {program};
       command.insert(command.end(), build.arguments.begin(), build.arguments.end());
       EdgeSet covered = replay_corpus(campaign_, command, map->map_size());
       return CoveredEdges{program, std::move(*map), std::move(covered), "replay"};

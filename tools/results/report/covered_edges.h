@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "libadarare/binary/program_map.h"
 #include "tools/results/report/evidence.h"
@@ -28,9 +27,5 @@ std::optional<CoveredEdges> find_covered_edges(const campaign::Campaign& campaig
 // Likewise for an ensemble's context-sensitive build, from records alone.
 std::optional<CoveredEdges> find_covered_clones(const campaign::Campaign& ensemble,
                                                 const status::Status& status, Json& notices);
-
-// Runs the campaign's corpus through afl-showmap.
-EdgeSet replay_corpus(const campaign::Campaign& campaign, const std::vector<std::string>& command,
-                      size_t map_size);
 
 }  // namespace adarare::report

@@ -26,12 +26,12 @@ std::vector<Frame> innermost(const std::vector<Frame>& stack, size_t count) {
 }
 
 void adopt_reproducer(Bug& bug, const Replayed& replayed, std::vector<Frame> stack,
-                      const Target& target) {
+                      const exec::Target& target) {
   const Outcome& outcome = *replayed.outcome;
   bug.message = printable(outcome.crash->message);
   bug.reproducer = printable(replayed.input.path.string());
   bug.reproducer_size = replayed.input.size;
-  bug.command = target.reproducing_command(replayed.input.path, *outcome.crash, outcome.huge);
+  bug.command = target.shell_command(replayed.input.path, outcome.huge, outcome.crash->reporter);
   bug.stack = std::move(stack);
   for (Frame& frame : bug.stack) {
     frame.function = printable(frame.function);
@@ -42,7 +42,7 @@ void adopt_reproducer(Bug& bug, const Replayed& replayed, std::vector<Frame> sta
 }  // namespace
 
 Findings group_crashes(std::vector<Replayed> crashes, const Symbols& symbols, size_t frames,
-                       const Target& target) {
+                       const exec::Target& target) {
   // Copying a folder can give every file the same date, which leaves the time in its name.
   const auto age = [](const Replayed& crash) {
     return std::pair(crash.input.modified_ms / 1000, crash.input.run_time_ms.value_or(0));

@@ -17,6 +17,6 @@ struct Replayed {
 
 // Two crashes are one bug if their faults agree, and so do their innermost `frames` own frames.
 Findings group_crashes(std::vector<Replayed> crashes, const Symbols& symbols, size_t frames,
-                       const Target& target);
+                       const exec::Target& target);
 
 }  // namespace adarare::triage

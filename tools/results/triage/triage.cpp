@@ -1,7 +1,6 @@
 #include "tools/results/triage/triage.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <unordered_map>
@@ -16,15 +15,6 @@
 namespace adarare::triage {
 namespace {
 
-// One line that rewrites itself on a terminal; elsewhere, a line for each tenth.
-void show_progress(size_t done, size_t total) {
-  if (isatty(STDERR_FILENO) != 0) {
-    fmt::print(stderr, "\rReplayed {} of {}{}", done, total, done == total ? "\n" : "");
-  } else if (done * 10 / total != (done - 1) * 10 / total) {
-    fmt::print(stderr, "Replayed {} of {}\n", done, total);
-  }
-}
-
 // A file that cannot be read equals no other, and its replay says what is wrong with it.
 uint64_t content_key(const std::filesystem::path& file) {
   try {
@@ -35,7 +25,7 @@ uint64_t content_key(const std::filesystem::path& file) {
 }
 
 Findings find_bugs(const campaign::Campaign& campaign, const Options& options) {
-  const Target target(options.target);
+  const exec::Target target(options.target, options.limits);
   const auto symbolizer = find_symbolizer();
   const std::vector<campaign::SavedInput> saved = campaign::saved_crashes(campaign);
   std::vector<std::filesystem::path> distinct;
@@ -47,8 +37,7 @@ Findings find_bugs(const campaign::Campaign& campaign, const Options& options) {
     run_of_input.push_back(run->second);
   }
 
-  const std::vector<Outcome> outcomes = replay(
-      target, distinct, options.limits, [&](size_t done) { show_progress(done, distinct.size()); });
+  const std::vector<Outcome> outcomes = replay(target, distinct, options.jobs);
   const auto failed_to_start = [](const Outcome& outcome) { return outcome.could_not_start; };
   if (!outcomes.empty() && std::all_of(outcomes.begin(), outcomes.end(), failed_to_start)) {
     throw Error("{} does not start here: {}", printable(options.target.front()),

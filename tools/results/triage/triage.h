@@ -3,8 +3,7 @@
 
 #include <filesystem>
 
-#include "libadarare/support/process.h"
-#include "tools/results/triage/replay.h"
+#include "libadarare/exec/target.h"
 
 namespace adarare::triage {
 
@@ -12,7 +11,8 @@ struct Options {
   std::filesystem::path folder;
   Command target;
   size_t frames = 1;
-  Limits limits;
+  size_t jobs = 1;
+  exec::Limits limits{.timeout_ms = 10'000, .memory_mb = 2048};
   bool json = false;
 };
 

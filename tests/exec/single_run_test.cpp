@@ -1,0 +1,43 @@
+#include "libadarare/exec/single_run.h"
+
+#include <thread>
+
+#include "libadarare/support/error.h"
+#include "tests/harness/catch.h"
+#include "tests/harness/scratch_folder.h"
+
+namespace adarare::exec {
+namespace {
+
+std::string output_of(const Target& target, const std::filesystem::path& input) {
+  SingleRun run(target, input, HugeAllocation::kReturnsNull);
+  while (!run.poll()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  return run.status() ? last_words(run.output()) : "timed out";
+}
+
+TEST_CASE("a target gets its input as @@, on standard input, or in its fixed file") {
+  const testing::ScratchFolder folder;
+  const std::filesystem::path input = folder.write("input", "given");
+  const std::filesystem::path fixed = folder.path() / "fixed";
+  const Limits patient{.timeout_ms = 60'000};
+  std::vector<Target> targets = {{{"sh", "-c", "echo; cat @@ -"}, patient},
+                                 {{"sh", "-c", "echo; cat"}, patient},
+                                 {{"sh", "-c", "echo; cat \"$0\" -", fixed}, patient}};
+  targets.back().input_file = fixed;
+  for (const Target& target : targets) {
+    CHECK(output_of(target, input) == ", saying: given");
+    std::filesystem::remove(fixed);
+    const std::string line = target.shell_command(input, HugeAllocation::kReturnsNull, "");
+    CHECK(output_of({{"sh", "-c", line}, patient}, folder.write("empty", "")) == ", saying: given");
+  }
+}
+
+TEST_CASE("a single run ends at its time limit, and a missing program is refused at once") {
+  const testing::ScratchFolder folder;
+  CHECK(output_of({{"sleep", "600"}, {.timeout_ms = 20}}, folder.write("empty", "")) ==
+        "timed out");
+  CHECK_THROWS_AS(Target({"no such program"}, {}), Error);
+}
+
+}  // namespace
+}  // namespace adarare::exec
