@@ -9,12 +9,6 @@
 namespace adarare::binary {
 namespace {
 
-uint64_t take_wide_number(SectionCursor& cursor, size_t width) {
-  uint64_t number = 0;
-  for (size_t i = 0; i < width; ++i) number |= uint64_t{cursor.take_number(1)} << 8 * i;
-  return number;
-}
-
 ComparisonSite take_comparison_site(SectionCursor& cursor) {
   const uint32_t kind = cursor.take_number(1);
   const uint32_t width = cursor.take_number(1);
@@ -31,7 +25,7 @@ ComparisonSite take_comparison_site(SectionCursor& cursor) {
   if (site.kind != ComparisonKind::kSwitch) return site;
 
   for (uint32_t left = cursor.take_number(4); left > 0; --left) {
-    const uint64_t value = take_wide_number(cursor, width);
+    const uint64_t value = cursor.take_number<uint64_t>(width);
     cursor.require(site.cases.empty() || site.cases.back() < value);
     site.cases.push_back(value);
   }
@@ -46,7 +40,7 @@ ComparisonTable parse_comparison_table(std::string_view section,
   cursor.take_header(kComparisonMagic, kComparisonFormat, "the comparisons in {} have");
 
   ComparisonTable table;
-  table.key = take_wide_number(cursor, 8);
+  table.key = cursor.take_number<uint64_t>(8);
   table.segment_size = cursor.take_number(4);
   for (uint32_t left = cursor.take_number(4); left > 0; --left) {
     table.sites.push_back(take_comparison_site(cursor));

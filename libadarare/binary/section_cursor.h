@@ -32,10 +32,11 @@ class SectionCursor {
   }
 
   // Little-endian.
-  uint32_t take_number(size_t width) {
+  template <typename Number = uint32_t>
+  Number take_number(size_t width) {
     const std::string_view digits = take(width);
-    uint32_t number = 0;
-    for (size_t i = 0; i < width; ++i) number |= uint32_t{static_cast<uint8_t>(digits[i])} << 8 * i;
+    Number number = 0;
+    for (size_t i = 0; i < width; ++i) number |= Number{static_cast<uint8_t>(digits[i])} << 8 * i;
     return number;
   }
 

@@ -1,9 +1,10 @@
 #include "libadarare/support/display.h"
-
 #include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
+#include <cerrno>
+#include <cstring>
+#include "libadarare/support/error.h"
 
 namespace adarare {
 namespace {
@@ -37,6 +38,10 @@ std::string grouped_digits(uint64_t count) {
   std::string text = std::to_string(count);
   for (size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");
   return text;
+}
+
+std::string counted(uint64_t count, std::string_view noun, std::string_view plural) {
+  return fmt::format("{} {}{}", grouped_digits(count), noun, count == 1 ? "" : plural);
 }
 
 std::string duration_text(double seconds) {
@@ -75,6 +80,18 @@ std::string shell_word(std::string_view word) {
   }
   if (printable(word) == word) return "'" + with_replaced(word, '\'', R"('\'')") + "'";
   return "$'" + printable(with_replaced(with_replaced(word, '\\', R"(\\)"), '\'', R"(\')")) + "'";
+}
+
+std::string shell_arguments(std::span<const std::string> words) {
+  std::string text;
+  for (const std::string& word : words) text += ' ' + shell_word(word);
+  return text;
+}
+
+void print_now(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw Error("cannot write the output: {}", std::strerror(errno));
+  }
 }
 
 }  // namespace adarare

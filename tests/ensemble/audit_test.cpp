@@ -1,8 +1,8 @@
-#include "tools/results/audit/ensemble.h"
+#include "tools/results/audit/recompute.h"
 
 #include "tests/ensemble/trial.h"
 
-namespace adarare::ensemble_audit {
+namespace adarare::audit_command {
 namespace {
 
 using ensemble_folder::TurnRecord;
@@ -39,10 +39,10 @@ TEST_CASE("every scheduler's decisions can be made again from the log") {
     INFO(scheduler);
     simulation::Trial trial({"a", "frail", "b", "late"}, 3, std::string(scheduler).c_str());
     const size_t turns = eventful_campaign(trial).size();
-    const Result result = audit(trial.plan.out);
+    const Verdict result = recompute_ensemble(trial.plan.out);
     CHECK(result.difference.value_or(Difference()).column.empty());
     CHECK(turns > 12);
-    CHECK(result.turns_checked == turns);
+    CHECK(result.rows == turns);
   }
 }
 
@@ -60,13 +60,13 @@ TEST_CASE("an audit names the turn and the column that were changed") {
     std::vector<TurnRecord> changed = turns;
     change(changed.at(14));
     rewrite_log(trial, changed);
-    const Result result = audit(trial.plan.out);
+    const Verdict result = recompute_ensemble(trial.plan.out);
     REQUIRE(result.difference);
-    CHECK(result.difference->turn == 15);
+    CHECK(result.difference->row == 15);
     CHECK(result.difference->column == column);
-    CHECK(result.turns_checked == 14);
+    CHECK(result.rows == 14);
   }
 }
 
 }  // namespace
-}  // namespace adarare::ensemble_audit
+}  // namespace adarare::audit_command

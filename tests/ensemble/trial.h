@@ -4,6 +4,7 @@
 #include "tests/ensemble/simulation.h"
 #include "tests/harness/catch.h"
 #include "tests/harness/scratch_folder.h"
+#include "tests/harness/store_tables.h"
 
 namespace adarare::simulation {
 

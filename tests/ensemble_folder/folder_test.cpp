@@ -5,8 +5,7 @@
 #include "libadarare/support/text.h"
 #include "tests/harness/catch.h"
 #include "tests/harness/scratch_folder.h"
-#include "tools/ensemble/store/decisions.h"
-#include "tools/ensemble/store/inputs.h"
+#include "tests/harness/store_tables.h"
 
 namespace adarare::ensemble_folder {
 namespace {

@@ -4,7 +4,7 @@
 namespace adarare::cli {
 
 int run_audit(CLI::App& parser, const Words& words) {
-  log_audit::Options options;
+  audit_command::Options options;
   parser.add_option("OUT", options.folder, "The output folder of afl-fuzz or of an ensemble")
       ->required();
   parser.add_option("--explain", options.explain, "Say why that window ended in its choice")
@@ -15,7 +15,7 @@ int run_audit(CLI::App& parser, const Words& words) {
       "The exit status is 1 at the first value that differs.\n\n"
       "Examples:\n  adarare audit out\n  adarare audit out/default --explain 40");
   parse(parser, words);
-  return log_audit::audit_campaign(options) ? 0 : 1;
+  return audit_command::audit_campaign(options) ? 0 : 1;
 }
 
 }  // namespace adarare::cli

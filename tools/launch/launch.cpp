@@ -71,11 +71,9 @@ void warn_of_post_processor(const std::string& afl_fuzz) {
 }
 
 void accept_this_machine(const afl::FuzzArguments& arguments) {
-  const Machine machine{
-      .user_set = [](const std::string& name) { return !get_variable(name).empty(); },
-      .user_chose_core =
-          std::any_of(arguments.values.begin(), arguments.values.end(),
-                      [](const afl::OptionValue& option) { return option.letter == 'b'; })};
+  const Machine machine{.user_chose_core = std::any_of(
+                            arguments.values.begin(), arguments.values.end(),
+                            [](const afl::OptionValue& option) { return option.letter == 'b'; })};
   for (const auto& [name, reason] : assumptions_for(machine)) {
     set_variable(name, "1");
     fmt::print(stderr, "adarare: assuming {}=1: {}\n", name, reason);

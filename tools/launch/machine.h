@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "libadarare/support/process.h"
+
 namespace adarare::launch {
 
 struct Assumption {
@@ -15,9 +17,12 @@ struct Assumption {
 };
 
 struct Machine {
-  std::filesystem::path root = "/";                  // Holds proc/ and sys/.
-  std::function<bool(const std::string&)> user_set;  // Whether the user gave that variable.
-  bool user_chose_core = false;                      // With -b.
+  std::filesystem::path root = "/";  // Holds proc/ and sys/.
+  // Whether the user gave that variable.
+  std::function<bool(const std::string&)> user_set = [](const std::string& name) {
+    return !get_variable(name).empty();
+  };
+  bool user_chose_core = false;  // With -b.
 };
 
 // Leaves out whatever the user has already decided.

@@ -96,13 +96,6 @@ bool DecisionReader::next(TurnRecord& record) {
   return true;
 }
 
-std::vector<TurnRecord> read_turns(const std::filesystem::path& out) {
-  std::vector<TurnRecord> turns;
-  DecisionReader reader(out);
-  for (TurnRecord record; reader.next(record);) turns.push_back(record);
-  return turns;
-}
-
 std::string decisions_header(const std::vector<std::string>& engines) {
   return fmt::format("{}", fmt::join(column_names(engines), ","));
 }

@@ -50,8 +50,6 @@ class DecisionReader {
   std::vector<size_t> cell_of_field_;
 };
 
-std::vector<TurnRecord> read_turns(const std::filesystem::path& out);
-
 std::string decisions_header(const std::vector<std::string>& engines);
 
 // Numbers are written so that they read back exactly.

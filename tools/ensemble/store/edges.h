@@ -11,8 +11,6 @@ namespace adarare::ensemble_folder {
 struct EdgeRecord {
   uint64_t edge = 0;
   uint64_t turn = 0;  // that first covered it; 0 for the seeds
-
-  bool operator==(const EdgeRecord&) const = default;
 };
 
 // Throws Error for a damaged list.

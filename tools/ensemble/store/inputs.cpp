@@ -55,13 +55,6 @@ bool InputReader::next(InputRecord& record) {
   return true;
 }
 
-std::vector<InputRecord> read_inputs(const std::filesystem::path& out) {
-  std::vector<InputRecord> inputs;
-  InputReader reader(out);
-  for (InputRecord record; reader.next(record);) inputs.push_back(record);
-  return inputs;
-}
-
 std::string inputs_row(const InputRecord& record) {
   const Origin& origin = record.origin;
   return fmt::format("{},{},{},{},{},{}", origin.time_ms, origin.engine, origin.instance,

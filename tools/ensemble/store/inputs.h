@@ -52,8 +52,6 @@ class InputReader {
   std::vector<size_t> cells_;
 };
 
-std::vector<InputRecord> read_inputs(const std::filesystem::path& out);
-
 constexpr const char* kInputsHeader = "time_ms,engine,instance,dispatch,folder,name";
 
 std::string inputs_row(const InputRecord& record);

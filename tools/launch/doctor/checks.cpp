@@ -97,9 +97,7 @@ std::string check_settings(Diagnosis& found) {
 }
 
 void note_machine(Diagnosis& found) {
-  const launch::Machine machine = {
-      .user_set = [](const std::string& name) { return !get_variable(name).empty(); }};
-  for (const auto& [variable, reason] : launch::assumptions_for(machine)) {
+  for (const auto& [variable, reason] : launch::assumptions_for({})) {
     found.checks.push_back({"machine", Level::kNote,
                             fmt::format("`adarare fuzz` will set {}=1: {}", variable, reason)});
   }

@@ -7,11 +7,10 @@
 #include "libadarare/support/display.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/json.h"
-#include "tools/results/audit/ensemble.h"
-#include "tools/results/audit/explain.h"
+#include "tools/results/audit/recompute.h"
 #include "tools/results/campaign/campaign.h"
 
-namespace adarare::log_audit {
+namespace adarare::audit_command {
 namespace {
 
 struct AuditedLog {
@@ -19,15 +18,6 @@ struct AuditedLog {
   std::string unit;  // what a row is
   Verdict verdict;
 };
-
-Verdict ensemble_verdict(const std::filesystem::path& folder) {
-  const ensemble_audit::Result result = ensemble_audit::audit(folder);
-  Verdict verdict = {.rows = result.turns_checked};
-  if (const auto& found = result.difference) {
-    verdict.difference = {found->turn, found->column, found->logged, found->recomputed};
-  }
-  return verdict;
-}
 
 std::vector<AuditedLog> audit_logs(const Options& options) {
   const campaign::Campaign campaign = campaign::open_campaign(options.folder);
@@ -39,7 +29,7 @@ std::vector<AuditedLog> audit_logs(const Options& options) {
   }
   std::vector<AuditedLog> logs;
   if (campaign.kind == campaign::Kind::kEnsemble && !options.explain) {
-    logs.push_back({"ensemble", "turn", ensemble_verdict(campaign.folder)});
+    logs.push_back({"ensemble", "turn", recompute_ensemble(campaign.folder)});
   }
   for (const campaign::Instance& instance : logged) {
     if (!logs.empty() && logs.back().verdict.difference) break;
@@ -105,4 +95,4 @@ bool audit_campaign(const Options& options) {
   return ok;
 }
 
-}  // namespace adarare::log_audit
+}  // namespace adarare::audit_command

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <optional>
 
-namespace adarare::log_audit {
+namespace adarare::audit_command {
 
 struct Options {
   std::filesystem::path folder;
@@ -16,4 +16,4 @@ struct Options {
 // Prints the verdicts. Returns whether every decision recomputed.
 bool audit_campaign(const Options& options);
 
-}  // namespace adarare::log_audit
+}  // namespace adarare::audit_command

@@ -1,4 +1,4 @@
-#include "tools/results/audit/ensemble.h"
+#include "tools/results/audit/recompute.h"
 
 #include <fmt/core.h>
 
@@ -9,12 +9,12 @@
 #include "libadarare/support/error.h"
 #include "tools/ensemble/dispatch/decision_rules.h"
 
-namespace adarare::ensemble_audit {
+namespace adarare::audit_command {
 namespace {
 
 using ensemble_folder::TurnRecord;
 
-constexpr double kTolerance = 1e-6;
+constexpr double kTurnTolerance = 1e-6;
 
 class Auditor {
  public:
@@ -30,14 +30,14 @@ class Auditor {
     sound_ = turns_.size();
   }
 
-  Result run() {
+  Verdict run() {
     check_rows();
     std::vector<std::vector<size_t>> rows_of_run(manifest_.runs.size());
     for (size_t row = 0; row < sound_; ++row) rows_of_run[run_of(turns_[row])].push_back(row);
     for (size_t run = 0; run < rows_of_run.size(); ++run) {
       check_run(manifest_.runs[run], rows_of_run[run]);
     }
-    return {sound_, difference_};
+    return {.rows = sound_, .difference = difference_};
   }
 
  private:
@@ -53,7 +53,7 @@ class Auditor {
 
   void compare(size_t row, std::string_view prefix, std::string_view name, double logged,
                double recomputed) {
-    const double allowed = kTolerance * std::max(1.0, std::abs(logged));
+    const double allowed = kTurnTolerance * std::max(1.0, std::abs(logged));
     if (logged == recomputed || std::abs(logged - recomputed) < allowed) return;
     differ(row, std::string(prefix).append(name), logged, recomputed);
   }
@@ -142,6 +142,6 @@ class Auditor {
 
 }  // namespace
 
-Result audit(const std::filesystem::path& out) { return Auditor(out).run(); }
+Verdict recompute_ensemble(const std::filesystem::path& out) { return Auditor(out).run(); }
 
-}  // namespace adarare::ensemble_audit
+}  // namespace adarare::audit_command

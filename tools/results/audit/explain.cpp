@@ -1,4 +1,4 @@
-#include "tools/results/audit/explain.h"
+#include "tools/results/audit/recompute.h"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include "libadarare/control/selection.h"
 #include "libadarare/support/display.h"
 
-namespace adarare::log_audit {
+namespace adarare::audit_command {
 namespace {
 
 using control::arm_name;
@@ -101,4 +101,4 @@ std::string explain(const Moment& moment) {
   return text + score_table(moment);
 }
 
-}  // namespace adarare::log_audit
+}  // namespace adarare::audit_command

@@ -10,7 +10,7 @@
 #include "libadarare/audit/replay.h"
 #include "libadarare/support/text.h"
 
-namespace adarare::log_audit {
+namespace adarare::audit_command {
 namespace {
 
 // Two machines' tanh may differ in the last bit, and a spreadsheet keeps 10 to 15 digits.
@@ -110,4 +110,4 @@ Verdict recompute(const std::filesystem::path& instance, std::optional<uint64_t>
   return verdict;
 }
 
-}  // namespace adarare::log_audit
+}  // namespace adarare::audit_command

@@ -5,12 +5,11 @@
 #include <filesystem>
 #include <optional>
 #include <string>
-
 #include "libadarare/audit/row.h"
 #include "libadarare/control/parameters.h"
 #include "libadarare/control/state.h"
 
-namespace adarare::log_audit {
+namespace adarare::audit_command {
 
 struct Difference {
   uint64_t row = 0;  // the window, or an ensemble's turn
@@ -41,4 +40,13 @@ struct Verdict {
 // Throws Error for a log or snapshot that cannot be read, or has no rows.
 Verdict recompute(const std::filesystem::path& instance, std::optional<uint64_t> until);
 
-}  // namespace adarare::log_audit
+// What the window did, what it earned, and why the next arm was chosen.
+std::string explain(const Moment& moment);
+
+// For an ensemble's log. Checks each turn's number, normalised reward, signals, scores with their
+// draws, and engine. What the evaluator measured is taken as logged. Numbers may differ by what a
+// spreadsheet rounds away. Holds the whole log in memory. Throws Error if the folder cannot be
+// read.
+Verdict recompute_ensemble(const std::filesystem::path& out);
+
+}  // namespace adarare::audit_command

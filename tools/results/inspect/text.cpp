@@ -19,10 +19,6 @@ constexpr size_t kCallersShown = 3;
 
 std::string readable(std::string_view symbol) { return printable(binary::demangle(symbol)); }
 
-std::string counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", grouped_digits(count), noun, count == 1 ? "" : "s");
-}
-
 std::string position(std::string_view file, uint32_t line) {
   return file.empty() ? "" : fmt::format(" at {}:{}", printable(file), line);
 }

@@ -139,9 +139,7 @@ class CoverageSearch {
   }
 
   std::string command_with(const RecordedTarget& build) const {
-    std::string command = report_command() + " -- TARGET";
-    for (const std::string& argument : build.arguments) command += " " + shell_word(argument);
-    return command;
+    return report_command() + " -- TARGET" + shell_arguments(build.arguments);
   }
 
  private:

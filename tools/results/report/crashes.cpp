@@ -33,9 +33,8 @@ std::string triage_command(const campaign::Campaign& campaign) {
   std::error_code absent;
   const bool works_as_typed =
       !target->location || std::filesystem::equivalent(*target->location, target->program, absent);
-  command += " " + shell_word(works_as_typed ? target->program : target->location->native());
-  for (const std::string& argument : target->arguments) command += " " + shell_word(argument);
-  return command;
+  return command + " " + shell_word(works_as_typed ? target->program : target->location->native()) +
+         shell_arguments(target->arguments);
 }
 
 Json bug_json(const triage::Bug& bug) {

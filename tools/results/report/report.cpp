@@ -29,10 +29,8 @@ size_t points_per_series(const campaign::Campaign& campaign) {
 Json target_json(const campaign::Campaign& campaign) {
   const std::optional<campaign::RecordedTarget> target = campaign::recorded_target(campaign);
   if (!target) return nullptr;
-  std::string command = shell_word(target->program);
-  for (const std::string& argument : target->arguments) command += " " + shell_word(argument);
   return {{"name", printable(std::filesystem::path(target->program).filename().native())},
-          {"command", command}};
+          {"command", shell_word(target->program) + shell_arguments(target->arguments)}};
 }
 
 Json gather(const campaign::Campaign& campaign, const Options& options) {

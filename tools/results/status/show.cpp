@@ -2,14 +2,11 @@
 
 #include <unistd.h>
 
-#include <cerrno>
 #include <chrono>
 #include <cstdio>
-#include <cstring>
 #include <thread>
 
 #include "libadarare/support/display.h"
-#include "libadarare/support/error.h"
 #include "tools/results/status/status.h"
 
 namespace adarare::status {
@@ -19,12 +16,6 @@ std::string frame(const Options& options) {
   const Status status = read_status(campaign::open_campaign(options.folder));
   if (!options.json) return as_text(status);
   return as_json(status).dump(options.watch ? -1 : 2) + '\n';
-}
-
-void print_now(const std::string& text) {
-  if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
-    throw Error("cannot write the status: {}", std::strerror(errno));
-  }
 }
 
 }  // namespace

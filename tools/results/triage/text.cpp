@@ -10,10 +10,6 @@
 namespace adarare::triage {
 namespace {
 
-std::string counted(uint64_t count, std::string_view one, std::string_view many) {
-  return fmt::format("{} {}", grouped_digits(count), count == 1 ? one : many);
-}
-
 std::string place_text(const Frame& frame) {
   if (frame.file.empty()) return frame.function;
   if (frame.line == 0) return fmt::format("{} in {}", frame.function, frame.file);
@@ -42,8 +38,7 @@ std::string bug_text(const Bug& bug, size_t number, size_t frames) {
   if (!bug.message.empty()) add("message", bug.message);
   add("count", grouped_digits(bug.inputs.size()));
   add("first seen", first_seen_text(bug));
-  add("smallest",
-      fmt::format("{} ({})", bug.reproducer, counted(bug.reproducer_size, "byte", "bytes")));
+  add("smallest", fmt::format("{} ({})", bug.reproducer, counted(bug.reproducer_size, "byte")));
   add("reproduce", bug.command);
   return text + '\n';
 }
@@ -65,9 +60,8 @@ std::string findings_text(const Findings& findings) {
         "Such a crash may need what earlier inputs left in a persistent process, other arguments, "
         "or a\nbuild with a sanitizer (AFL_USE_ASAN=1).\n\n";
   }
-  return text + fmt::format("{} in {}; {} not reproduced.\n",
-                            counted(findings.bugs.size(), "bug", "bugs"),
-                            counted(findings.crashes, "crash", "crashes"),
+  return text + fmt::format("{} in {}; {} not reproduced.\n", counted(findings.bugs.size(), "bug"),
+                            counted(findings.crashes, "crash", "es"),
                             grouped_digits(findings.not_reproduced.size()));
 }
 
