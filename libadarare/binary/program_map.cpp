@@ -1,8 +1,12 @@
 #include "libadarare/binary/program_map.h"
 
+#include <cxxabi.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstdlib>
+#include <memory>
 
 #include "libadarare/binary/elf_section.h"
 #include "libadarare/binary/map_format.h"
@@ -205,6 +209,15 @@ std::optional<ProgramMap> read_program_map(const std::filesystem::path& program)
   std::optional<std::string> section = read_elf_section(program, kMapSection);
   if (!section) return std::nullopt;
   return ProgramMap(std::move(*section), program);
+}
+
+std::string demangle(std::string_view symbol) {
+  std::string name(symbol);
+  // The demangler also reads bare types, and would turn a C function named f into "float".
+  if (!name.starts_with("_Z")) return name;
+  const std::unique_ptr<char, void (*)(void*)> readable(
+      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
+  return readable ? readable.get() : name;
 }
 
 }  // namespace adarare::binary

@@ -99,4 +99,7 @@ class ProgramMap {
 // and for a damaged or newer map.
 std::optional<ProgramMap> read_program_map(const std::filesystem::path& program);
 
+// A C++ symbol as a programmer would write it. Any other name comes back as it is.
+std::string demangle(std::string_view symbol);
+
 }  // namespace adarare::binary

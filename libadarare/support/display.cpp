@@ -1,9 +1,12 @@
 #include "libadarare/support/display.h"
+
 #include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
+
 #include "libadarare/support/error.h"
 
 namespace adarare {

@@ -2,7 +2,6 @@
 
 #include <llvm/IR/Constants.h>
 
-#include "llvm-passes/cloning/edge_count.h"
 #include "llvm-passes/llvm_compat.h"
 
 namespace adarare::cloning {

@@ -2,6 +2,7 @@
 // instruments, and how many entries of the map each takes. Nothing here changes the module.
 #pragma once
 
+#include <llvm/IR/Function.h>
 #include <llvm/IR/Module.h>
 
 #include <cstdint>
@@ -32,5 +33,8 @@ class AflModel {
   InstrumentList list_;
   std::vector<std::string> constructors_;
 };
+
+// How many ids that version of AFL++ (404 for 4.04c) gives a function that it instruments.
+uint64_t count_edges(llvm::Function& function, int afl_version);
 
 }  // namespace adarare::cloning

@@ -3,9 +3,9 @@
 #include <cerrno>
 #include <cstring>
 
+#include "llvm-passes/cloning/plan.h"
 #include "llvm-passes/cloning/promotion.h"
 #include "llvm-passes/cloning/report.h"
-#include "llvm-passes/cloning/transform.h"
 
 namespace adarare::cloning {
 namespace {

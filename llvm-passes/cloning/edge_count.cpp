@@ -2,13 +2,12 @@
 // follow from that of its neighbours. It then adds two ids for each decision that is made without
 // a branch. The splitting is only imagined here, so that counting leaves the function as it is.
 
-#include "llvm-passes/cloning/edge_count.h"
-
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/Dominators.h>
 
+#include "llvm-passes/cloning/afl_model.h"
 #include "llvm-passes/llvm_compat.h"
 
 namespace adarare::cloning {

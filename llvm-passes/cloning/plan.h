@@ -1,4 +1,4 @@
-// Chooses the clones. This works on the call graph's records alone, and touches no IR.
+// Chooses the clones, and makes them. Choosing works on the call graph's records and touches no IR.
 #pragma once
 
 #include <cstdint>
@@ -33,5 +33,9 @@ struct Plan {
 
 Plan make_plan(const CallGraph& graph, const std::vector<Rank>& ranks, const Options& options,
                uint64_t budget);
+
+// Makes the plan's copies and redirects their sites. Returns the new functions.
+std::vector<llvm::Function*> apply_plan(const CallGraph& graph, const std::vector<Score>& scores,
+                                        const Plan& plan);
 
 }  // namespace adarare::cloning

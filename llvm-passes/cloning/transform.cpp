@@ -1,8 +1,7 @@
-#include "llvm-passes/cloning/transform.h"
-
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "llvm-passes/cloning/origin.h"
+#include "llvm-passes/cloning/plan.h"
 
 namespace adarare::cloning {
 namespace {

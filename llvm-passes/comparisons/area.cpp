@@ -1,11 +1,10 @@
-#include "llvm-passes/comparisons/area.h"
-
 #include <llvm/Support/Format.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 #include <sys/shm.h>
 
 #include "libadarare/binary/comparison_format.h"
 #include "llvm-passes/comparisons/emitter.h"
+#include "llvm-passes/comparisons/recorders.h"
 
 namespace adarare::comparisons {
 namespace {

@@ -4,11 +4,9 @@
 #include <llvm/IR/MDBuilder.h>
 
 #include "llvm-passes/cloning/afl_model.h"
-#include "llvm-passes/comparisons/area.h"
 #include "llvm-passes/comparisons/emitter.h"
 #include "llvm-passes/comparisons/recorders.h"
-#include "llvm-passes/comparisons/selection.h"
-#include "llvm-passes/comparisons/table.h"
+#include "llvm-passes/comparisons/site.h"
 
 namespace adarare::comparisons {
 namespace {

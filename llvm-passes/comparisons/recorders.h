@@ -6,6 +6,10 @@
 
 namespace adarare::comparisons {
 
+// Adds the memory for the log and the sites' bytes, all zero, and a constructor that puts the
+// fuzzer's segment in its place. So a site's byte has an address that is known at the link.
+llvm::GlobalVariable* add_area(llvm::Module& module, size_t site_count, uint64_t key);
+
 // void (i32 site, i64 left, i64 right)
 llvm::Function* add_integer_recorder(llvm::GlobalVariable& area);
 

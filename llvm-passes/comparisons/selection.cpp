@@ -1,11 +1,10 @@
-#include "llvm-passes/comparisons/selection.h"
-
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/KnownBits.h>
 
 #include <bit>
 
+#include "llvm-passes/comparisons/site.h"
 #include "llvm-passes/llvm_compat.h"
 #include "llvm-passes/tokens/tokens.h"
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <llvm/IR/Instruction.h>
+#include <llvm/IR/Module.h>
 
 #include <optional>
 
 #include "libadarare/binary/comparison_format.h"
+#include "llvm-passes/points-to/sanitizers.h"
 
 namespace adarare::comparisons {
 
@@ -29,5 +31,12 @@ struct Site {
 
 // Nothing unless the instruction is a comparison of a kind that can be recorded.
 std::optional<Site> as_site(llvm::Instruction& instruction);
+
+// Every site costs a test in every run. This refuses those that are not the program's own, that
+// cannot depend on its input, or that random changes to the input pass with ease.
+bool is_worth_recording(const Site& site, const points_to::Sanitizers& sanitizers);
+
+// Stores the sites in the section that comparison_format.h names, and returns the table's key.
+uint64_t embed_table(llvm::Module& module, llvm::ArrayRef<Site> sites);
 
 }  // namespace adarare::comparisons

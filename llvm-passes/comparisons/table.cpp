@@ -1,8 +1,7 @@
-#include "llvm-passes/comparisons/table.h"
-
 #include <llvm/IR/Instructions.h>
 #include <llvm/Support/MD5.h>
 
+#include "llvm-passes/comparisons/site.h"
 #include "llvm-passes/embed_section.h"
 
 namespace adarare::comparisons {

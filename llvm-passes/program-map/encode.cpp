@@ -1,5 +1,3 @@
-#include "llvm-passes/program-map/encode.h"
-
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringMap.h>
 
@@ -9,6 +7,7 @@
 #include "llvm-passes/cloning/origin.h"
 #include "llvm-passes/embed_section.h"
 #include "llvm-passes/program-map/calls.h"
+#include "llvm-passes/program-map/flow_graph.h"
 
 namespace adarare::program_map {
 namespace {

@@ -3,11 +3,13 @@
 #pragma once
 
 #include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "llvm-passes/program-map/counters.h"
@@ -38,5 +40,9 @@ std::optional<FlowGraph> trace_flow(const llvm::Module& module, const CounterFin
 // The same relation between ids, with only the junctions where paths meet. The nodes with ids come
 // first, by rising id.
 FlowGraph simplify(FlowGraph graph);
+
+// The section's bytes, as docs/program-map.md lays them out. `graph` comes from simplify().
+std::string encode(const llvm::Module& module, const FlowGraph& graph, uint32_t map_size,
+                   llvm::StringRef policy);
 
 }  // namespace adarare::program_map

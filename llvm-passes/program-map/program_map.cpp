@@ -2,7 +2,7 @@
 
 #include "libadarare/binary/map_format.h"
 #include "llvm-passes/embed_section.h"
-#include "llvm-passes/program-map/encode.h"
+#include "llvm-passes/program-map/flow_graph.h"
 
 namespace adarare::program_map {
 

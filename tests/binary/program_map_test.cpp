@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "libadarare/binary/map_format.h"
-#include "libadarare/binary/symbol_names.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/random.h"
 #include "tests/binary/small_map.h"

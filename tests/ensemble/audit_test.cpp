@@ -1,6 +1,5 @@
-#include "tools/results/audit/recompute.h"
-
 #include "tests/ensemble/trial.h"
+#include "tools/results/audit/recompute.h"
 
 namespace adarare::audit_command {
 namespace {

@@ -1,4 +1,4 @@
-// The subcommands of `adarare`. To add one, give it a file and a row in the table. That file only
+// The subcommands of `adarare`. To add one, give it a function and a row in the table. It only
 // declares options and calls the component that does the work, because CLI11 is slow to compile.
 #pragma once
 

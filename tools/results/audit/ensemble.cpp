@@ -1,5 +1,3 @@
-#include "tools/results/audit/recompute.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 
 #include "libadarare/support/error.h"
 #include "tools/ensemble/dispatch/decision_rules.h"
+#include "tools/results/audit/recompute.h"
 
 namespace adarare::audit_command {
 namespace {

@@ -1,5 +1,3 @@
-#include "tools/results/audit/recompute.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 
 #include "libadarare/control/selection.h"
 #include "libadarare/support/display.h"
+#include "tools/results/audit/recompute.h"
 
 namespace adarare::audit_command {
 namespace {

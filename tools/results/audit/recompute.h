@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+
 #include "libadarare/audit/row.h"
 #include "libadarare/control/parameters.h"
 #include "libadarare/control/state.h"

@@ -34,4 +34,10 @@ Campaign open_campaign(const std::filesystem::path& folder);
 // and a fresh start without the controller.
 bool controller_ran_last(const Instance& instance);
 
+// A folder's entries by name; none if it is absent. Throws Error if it is there but unreadable.
+std::vector<std::filesystem::directory_entry> list_folder(const std::filesystem::path& folder);
+
+// A small text file's contents; empty if it is absent.
+std::string text_or_nothing(const std::filesystem::path& file);
+
 }  // namespace adarare::campaign

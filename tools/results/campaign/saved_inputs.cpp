@@ -8,7 +8,7 @@
 #include "libadarare/support/dates.h"
 #include "libadarare/support/text.h"
 #include "tools/ensemble/store/inputs.h"
-#include "tools/results/campaign/listing.h"
+#include "tools/results/campaign/campaign.h"
 
 namespace adarare::campaign {
 namespace {

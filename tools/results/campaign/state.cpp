@@ -10,7 +10,7 @@
 #include "libadarare/audit/files.h"
 #include "libadarare/support/dates.h"
 #include "libadarare/support/files.h"
-#include "tools/results/campaign/listing.h"
+#include "tools/results/campaign/campaign.h"
 #include "tools/results/campaign/progress.h"
 
 namespace adarare::campaign {

@@ -11,7 +11,7 @@
 #include "libadarare/support/hash.h"
 #include "libadarare/support/text.h"
 #include "tools/ensemble/store/folder.h"
-#include "tools/results/campaign/listing.h"
+#include "tools/results/campaign/campaign.h"
 
 namespace adarare::campaign {
 namespace {

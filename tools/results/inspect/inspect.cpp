@@ -6,7 +6,6 @@
 #include "libadarare/binary/target_tokens.h"
 #include "libadarare/binary/token_format.h"
 #include "libadarare/support/error.h"
-#include "tools/results/inspect/findings.h"
 
 namespace adarare::inspect {
 namespace {

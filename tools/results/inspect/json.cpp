@@ -1,6 +1,7 @@
 #include "libadarare/support/json.h"
-#include "libadarare/binary/symbol_names.h"
-#include "tools/results/inspect/findings.h"
+
+#include "libadarare/binary/program_map.h"
+#include "tools/results/inspect/inspect.h"
 
 namespace adarare::inspect {
 namespace {

@@ -5,9 +5,9 @@
 #include <map>
 
 #include "libadarare/binary/map_format.h"
-#include "libadarare/binary/symbol_names.h"
+#include "libadarare/binary/program_map.h"
 #include "libadarare/support/display.h"
-#include "tools/results/inspect/findings.h"
+#include "tools/results/inspect/inspect.h"
 
 namespace adarare::inspect {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "libadarare/binary/symbol_names.h"
+#include "libadarare/binary/program_map.h"
 #include "libadarare/support/display.h"
 #include "tools/results/campaign/target.h"
 #include "tools/results/report/covered_edges.h"

@@ -1,5 +1,3 @@
-#include "tools/results/report/evidence.h"
-
 #include <algorithm>
 
 #include "libadarare/audit/checkpoint.h"
@@ -13,8 +11,9 @@
 #include "libadarare/support/limits.h"
 #include "tools/ensemble/store/edges.h"
 #include "tools/ensemble/store/folder.h"
-#include "tools/results/campaign/listing.h"
+#include "tools/results/campaign/campaign.h"
 #include "tools/results/campaign/target.h"
+#include "tools/results/report/covered_edges.h"
 
 namespace adarare::report {
 namespace {

@@ -7,7 +7,7 @@
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
 #include "libadarare/support/text.h"
-#include "tools/results/campaign/listing.h"
+#include "tools/results/campaign/campaign.h"
 #include "tools/results/report/parts.h"
 
 namespace adarare::report {

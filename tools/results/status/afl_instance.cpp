@@ -8,9 +8,9 @@
 #include "libadarare/support/dates.h"
 #include "libadarare/support/display.h"
 #include "libadarare/support/text.h"
-#include "tools/results/campaign/listing.h"
+#include "tools/results/campaign/campaign.h"
 #include "tools/results/campaign/progress.h"
-#include "tools/results/status/readers.h"
+#include "tools/results/status/status.h"
 
 namespace adarare::status {
 namespace {

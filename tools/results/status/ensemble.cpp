@@ -5,8 +5,8 @@
 #include "tools/ensemble/store/decisions.h"
 #include "tools/ensemble/store/folder.h"
 #include "tools/ensemble/store/inputs.h"
-#include "tools/results/campaign/listing.h"
-#include "tools/results/status/readers.h"
+#include "tools/results/campaign/campaign.h"
+#include "tools/results/status/status.h"
 
 namespace adarare::status {
 namespace {

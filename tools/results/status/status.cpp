@@ -6,7 +6,6 @@
 #include "libadarare/support/dates.h"
 #include "libadarare/support/display.h"
 #include "tools/results/campaign/saved_inputs.h"
-#include "tools/results/status/readers.h"
 
 namespace adarare::status {
 namespace {

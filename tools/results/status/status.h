@@ -63,4 +63,10 @@ Status read_status(const campaign::Campaign& campaign);
 std::string as_text(const Status& status);
 Json as_json(const Status& status);
 
+// The parts of read_status(). The first two leave out the saved crashes and hangs.
+InstanceStatus read_afl_instance(const campaign::Instance& instance, int64_t now_unix_ms);
+Status read_ensemble(const campaign::Campaign& campaign, int64_t now_unix_ms);
+
+std::vector<Warning> find_warnings(const Status& status);
+
 }  // namespace adarare::status

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "libadarare/support/display.h"
-#include "tools/results/status/readers.h"
+#include "tools/results/status/status.h"
 
 namespace adarare::status {
 namespace {

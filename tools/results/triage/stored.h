@@ -42,6 +42,7 @@ struct Findings {
 };
 
 std::string findings_json(const Findings& findings);
+std::string findings_text(const Findings& findings);
 
 // Runs nothing. Nothing if the folder was never triaged; Error if the file is damaged or newer.
 std::optional<Findings> read_findings(const std::filesystem::path& out);

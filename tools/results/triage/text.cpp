@@ -1,11 +1,10 @@
-#include "tools/results/triage/text.h"
-
 #include <fmt/core.h>
 
 #include <array>
 #include <ctime>
 
 #include "libadarare/support/display.h"
+#include "tools/results/triage/stored.h"
 
 namespace adarare::triage {
 namespace {

@@ -10,7 +10,7 @@
 #include "libadarare/support/files.h"
 #include "libadarare/support/hash.h"
 #include "tools/results/triage/grouping.h"
-#include "tools/results/triage/text.h"
+#include "tools/results/triage/stored.h"
 
 namespace adarare::triage {
 namespace {

@@ -1,0 +1,128 @@
+// The subcommands of tools/results/.
+#include <sched.h>
+
+#include <cmath>
+
+#include "libadarare/support/display.h"
+#include "tools/cli/commands.h"
+#include "tools/results/audit/command.h"
+#include "tools/results/inspect/inspect.h"
+#include "tools/results/report/report.h"
+#include "tools/results/status/show.h"
+#include "tools/results/triage/triage.h"
+
+namespace adarare::cli {
+namespace {
+
+void add_folder(CLI::App& parser, std::filesystem::path& folder) {
+  parser.add_option("OUT", folder, "The output folder of afl-fuzz or of an ensemble")->required();
+}
+
+}  // namespace
+
+int run_status(CLI::App& parser, const Words& words) {
+  status::Options options;
+  add_folder(parser, options.folder);
+  parser.add_flag("--json", options.json, "Print JSON; with --watch, one object a line");
+  CLI::Option* watch = parser.add_flag("--watch", options.watch, "Refresh until Ctrl-C");
+  parser.add_option("--interval", options.interval_sec, "Seconds between refreshes (2)")
+      ->check(CLI::Range(0.1, 86400.0).description(""))
+      ->type_name("SECONDS")
+      ->needs(watch);
+  parser.footer("Example:\n  adarare status --watch out");
+  parse(parser, words);
+  status::show_status(options);
+  return 0;
+}
+
+int run_triage(CLI::App& parser, const Words& words) {
+  triage::Options options;
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof cores, &cores) == 0) options.jobs = CPU_COUNT(&cores);
+  double timeout_sec = options.limits.timeout_ms / 1000.0;
+
+  add_folder(parser, options.folder);
+  parser.add_option("--frames", options.frames, "Frames that tell bugs apart (1)")
+      ->check(CLI::Range(1, 256).description(""))
+      ->type_name("N");
+  parser.add_option("-j,--jobs", options.jobs, "Replays at a time (one for each core)")
+      ->check(CLI::Range(1, 512).description(""))
+      ->type_name("N");
+  parser.add_option("--timeout", timeout_sec, "For one replay (10)")
+      ->check(CLI::Range(0.01, 86400.0).description(""))
+      ->type_name("SECONDS");
+  parser.add_option("--memory", options.limits.memory_mb, "Resident limit; 0 for none (2048)")
+      ->check(CLI::Range(0, 1 << 30).description(""))
+      ->type_name("MB");
+  parser.add_flag("--json", options.json, "Print JSON");
+  parser.footer(
+      "After -- comes the target, with its arguments. @@ stands for the input's file; without it, "
+      "the\ninput is standard input. A build with ASan tells the most.\n\n"
+      "Example:\n  adarare triage out -- ./target @@");
+
+  parse_with_command(parser, words, options.target);
+  if (options.target.empty()) throw CLI::RequiredError("-- TARGET");
+  options.limits.timeout_ms = std::llround(timeout_sec * 1000);
+  triage::triage_campaign(options);
+  return 0;
+}
+
+int run_audit(CLI::App& parser, const Words& words) {
+  audit_command::Options options;
+  add_folder(parser, options.folder);
+  parser.add_option("--explain", options.explain, "Say why that window ended in its choice")
+      ->check(CLI::Range(int64_t{1}, INT64_MAX).description(""))
+      ->type_name("WINDOW");
+  parser.add_flag("--json", options.json, "Print JSON");
+  parser.footer(
+      "The exit status is 1 at the first value that differs.\n\n"
+      "Examples:\n  adarare audit out\n  adarare audit out/default --explain 40");
+  parse(parser, words);
+  return audit_command::audit_campaign(options) ? 0 : 1;
+}
+
+int run_report(CLI::App& parser, const Words& words) {
+  report::Options options;
+  std::optional<std::string> output;
+  Words source_folders;
+  add_folder(parser, options.folder);
+  parser.add_option("-o,--output", output, "Where to write the page (OUT/report.html)")
+      ->type_name("FILE");
+  parser.add_flag("--json", options.json, "Print the report's data instead of writing a page");
+  parser.add_flag("--replay", options.replay,
+                  "Measure coverage by running the corpus on the program that OUT names");
+  parser.add_option("--source", source_folders, "A folder to look for the target's source in")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+  parser.add_flag("!--no-source", options.with_source, "Keep the source code out of the page");
+  parser.footer(
+      "After `--` comes the target and its arguments, if it has moved or was built without a\n"
+      "program map. No program is run unless you name it there, or give --replay.\n\n"
+      "Examples:\n"
+      "  adarare report out\n"
+      "  adarare report out -o report.html -- ./target @@");
+
+  parse_with_command(parser, words, options.target);
+  if (!words.empty() && words.back() == "--" && options.target.empty()) {
+    throw CLI::RequiredError("TARGET after --");
+  }
+  options.output = output;
+  options.source_folders.assign(source_folders.begin(), source_folders.end());
+  report::write_report(options);
+  return 0;
+}
+
+int run_inspect(CLI::App& parser, const Words& words) {
+  inspect::Options options;
+  parser.add_option("BINARY", options.program, "A program or shared library. It is read, not run")
+      ->required();
+  parser.add_flag("--json", options.json, "Print JSON, which lists every clone");
+  parser.add_flag("--all", options.all, "List every clone, not just those that cost the most");
+  parser.add_flag("--edges", options.edges, "Also list every edge, with its source line");
+  parser.footer("Example:\n  adarare inspect ./target");
+  parse(parser, words);
+  print_now(inspect::describe(options));
+  return 0;
+}
+
+}  // namespace adarare::cli
