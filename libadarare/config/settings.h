@@ -1,4 +1,8 @@
 // The checked value of every setting of one scope, and where each came from.
+//
+// table.h lists the settings, each with a rule from rules.h that parses it. Settings::resolve()
+// takes each value from the environment (environment.h), or else from the profile (profile.h), or
+// else from the table's default.
 #pragma once
 
 #include <filesystem>

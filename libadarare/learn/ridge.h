@@ -3,6 +3,10 @@
 // The sums hold only the data. The penalty joins when they are fitted, as A = gram + ridge * I. So
 // forgetting is a plain scaling, A stays positive definite whatever the data, and the penalty can
 // change without losing what was learned.
+//
+// learn/ is the maths that the controller and the ensemble share, with no clock, files or
+// randomness of its own. This is the model of both. fourier.h and projection.h transform its
+// inputs, moments.h, quantile.h and trend.h summarise samples, and sampling.h makes the draws.
 #pragma once
 
 #include <cstddef>

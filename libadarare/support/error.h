@@ -1,3 +1,6 @@
+// support/ is the base of everything else, and knows nothing of fuzzing. Its headers stand alone:
+// files, text and CSV, other processes, hashes and random numbers. They share only the way they
+// fail, which is to throw this Error.
 #pragma once
 
 #include <fmt/core.h>

@@ -1,3 +1,5 @@
+// The plugin that lld loads. entry.cpp registers these two steps around AFL++'s pass, and they call
+// the other folders in turn. handover.h is how the linker shim gives them their settings.
 #pragma once
 
 #include <llvm/IR/Module.h>

@@ -1,5 +1,8 @@
 // Whole-program points-to analysis. docs/points-to.md says what it models and how.
-
+//
+// builder.h turns the module into constraints (program.h), and solver.h solves them on graph.h,
+// which gives Andersen's result. staging.h uses that to put memory in SSA form, and the same solver
+// then runs again, flow-sensitively. A stage that runs out of its budget.h is dropped.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,7 @@
 // Tokens: the constants that a program compares its input with. A fuzzer that writes them into its
 // inputs passes checks that random bytes would not.
+//
+// embed_tokens() shows every instruction to the two collectors, integers.cpp and strings.cpp.
 #pragma once
 
 #include <llvm/IR/Module.h>

@@ -1,4 +1,8 @@
 // `adarare build`: runs one OSS-Fuzz style script for each instrumentation family.
+//
+// For each of families.h it copies the sources (source_tree.h) into a workspace.h, runs the script
+// there with the variables of toolchain.h, and has install.h move the results to where layout.h
+// says. The ensemble finds the builds through layout.h too.
 #pragma once
 
 #include <filesystem>

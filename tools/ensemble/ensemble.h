@@ -1,4 +1,8 @@
 // `adarare ensemble`: turns what the user asked for into a dispatch loop on real engines.
+//
+// run() checks the options, finds the user_files.h, chooses cores.h and takes the folder (claim.h).
+// driver.h then steps dispatch/ in real time, while display.h shows it. The loop asks scheduling/
+// which of engines/ runs next, and keeps its records in the files of store/.
 #pragma once
 
 #include <cstdint>

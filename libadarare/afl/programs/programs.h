@@ -1,4 +1,6 @@
-// Finds the user's AFL++.
+// AFL++ as it is seen from outside, which the tools need as well as the library. This header and
+// compiler.h find the user's programs and ask them what they are. command_line.h and input_file.h
+// read afl-fuzz's arguments, and output_folder.h its files.
 #pragma once
 
 #include <filesystem>

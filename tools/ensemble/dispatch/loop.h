@@ -3,6 +3,9 @@
 //
 // One thread drives every worker. The loop neither waits nor reads a clock, so it runs just the
 // same on simulated engines in simulated time.
+//
+// After intake.h, each turn takes an instance from pools.h and becomes a running_turn.h. Its finds
+// go through evaluator.h into store.h and coverage_tracker.h, and its row into history.h.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,9 @@
 // One fuzzer, as the ensemble's loop sees it. No call waits for the fuzzer, so that one thread can
 // drive hundreds.
+//
+// catalogue.h reads each engine's description.h, and plan.h binds it to the target. An instance of
+// a plan is a process_instance.h: either an afl_instance.h, which our library parks, or a
+// signalled_instance.h. Inputs go in through import_folder.h, and come out through collector.h.
 #pragma once
 
 #include <chrono>

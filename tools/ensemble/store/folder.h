@@ -1,6 +1,9 @@
 // An ensemble's output folder, running or finished. docs/ensemble.md describes the format.
 //
 // Its times are milliseconds of campaign time, which starts at 0 and stands still between runs.
+//
+// This header has the manifest, the lock and the instances' folders. decisions.h, inputs.h and
+// edges.h each read and spell the rows of one table, which the loop writes with table_writer.h.
 #pragma once
 
 #include <sys/types.h>

@@ -1,4 +1,5 @@
-// `adarare doctor`.
+// `adarare doctor`. Checks each thing that AdaRare depends on, by calling the code that uses it,
+// and prints the findings. Only a temporary folder is written to.
 #pragma once
 
 namespace adarare::doctor {

@@ -1,4 +1,4 @@
-// `adarare profiles`.
+// `adarare profiles`. It only prints what libadarare/config/ resolves.
 #pragma once
 
 #include <optional>

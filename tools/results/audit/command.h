@@ -1,4 +1,8 @@
 // `adarare audit`.
+//
+// It finds a campaign's logs, has recompute.h make each decision again, and prints the verdicts.
+// recompute.cpp does that for the controller, ensemble.cpp for the ensemble, and explain.cpp puts
+// one window into words.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,7 @@
 // Works out what an output folder holds. Every command that takes OUT starts here.
+//
+// The other headers each answer one question about a Campaign or an Instance: its state.h, its
+// progress.h, its saved_inputs.h and its target.h. None of them writes or runs anything.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,6 @@
 // `adarare inspect`: what the compiler left in a binary.
+//
+// inspect.cpp gathers the Findings, and text.cpp and json.cpp print them.
 #pragma once
 
 #include <cstddef>

@@ -1,5 +1,9 @@
 // `adarare report`: gathers a campaign's data as JSON, which the scripts in page/ lay out.
 // docs/status-and-report.md describes both.
+//
+// parts.h lists the parts of that data. history.h and schedule.h make the series over time, cut
+// down by slices.h. For the code, covered_edges.h finds what was covered and frontier.h what blocks
+// the rest.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,7 @@
 // How a campaign is doing now. docs/status-and-report.md gives the meaning of every figure.
+//
+// afl_instance.cpp and ensemble.cpp read the two kinds of folder into one Status, warnings.cpp
+// judges it, and show.h prints it. The report starts from the same Status.
 #pragma once
 
 #include <cstdint>
