@@ -1,7 +1,7 @@
 // The first of this program's two roles; main.cpp draws the chain. The wrapper rewords clang's
-// arguments (translation.h) and becomes afl-clang-lto, which in the end runs linker_shim.h. The
-// shim reads the link's inputs (link_inputs.h), takes care of partial_link.h and
-// shared_libraries.h, and loads our plugin.
+// arguments and becomes afl-clang-lto, which in the end runs linker_shim.h. The shim reads the
+// link's inputs (link_inputs.h), takes care of partial_link.h and shared_libraries.h, and loads our
+// plugin.
 #pragma once
 
 #include <string_view>

@@ -8,7 +8,7 @@
 #include "tools/results/audit/command.h"
 #include "tools/results/inspect/inspect.h"
 #include "tools/results/report/report.h"
-#include "tools/results/status/show.h"
+#include "tools/results/status/status.h"
 #include "tools/results/triage/triage.h"
 
 namespace adarare::cli {

@@ -1,4 +1,3 @@
-#include "tools/results/status/show.h"
 
 #include <unistd.h>
 

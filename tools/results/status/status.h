@@ -1,10 +1,11 @@
 // How a campaign is doing now. docs/status-and-report.md gives the meaning of every figure.
 //
 // afl_instance.cpp and ensemble.cpp read the two kinds of folder into one Status, warnings.cpp
-// judges it, and show.h prints it. The report starts from the same Status.
+// judges it, and show.cpp prints it. The report starts from the same Status.
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -71,5 +72,16 @@ InstanceStatus read_afl_instance(const campaign::Instance& instance, int64_t now
 Status read_ensemble(const campaign::Campaign& campaign, int64_t now_unix_ms);
 
 std::vector<Warning> find_warnings(const Status& status);
+
+// Of `adarare status`.
+struct Options {
+  std::filesystem::path folder;
+  bool json = false;
+  bool watch = false;
+  double interval_sec = 2;
+};
+
+// With `watch`, goes on until it is interrupted.
+void show_status(const Options& options);
 
 }  // namespace adarare::status

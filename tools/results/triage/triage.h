@@ -1,8 +1,8 @@
 // `adarare triage`: replays a campaign's crashes, and groups them into bugs.
 //
 // replay.h runs each distinct input, and crash_report.h reads its stack from what a sanitizer or
-// backtrace/ printed. symbols.h names the frames, frames.h picks the target's own, grouping.h makes
-// bugs of them, and stored.h keeps those for the report.
+// backtrace/ printed. symbols.h names the frames, and frames.h picks the target's own. Crashes that
+// agree on those are one bug, and stored.h keeps the bugs for the report.
 #pragma once
 
 #include <filesystem>
