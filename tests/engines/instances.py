@@ -17,6 +17,7 @@ TARGETS = SOURCE / "tests/engines/targets"
 CORES = sorted(os.sched_getaffinity(0))
 SEED = b"an ordinary seed"
 KEY, CRASH, HANG, LEAK = b"key:Pm2! and a tail to trim", b"crash:Zw3%", b"hang:Jk5&", b"leak:Vb9@"
+DOUBLE_FREE, SLOW = b"free:Ty6^", b"slow:Hd4$"
 FAMILIES = {"adarare": ["context"], "cmplog": ["plain", "cmplog"], "laf": ["laf"],
             "libfuzzer": ["libfuzzer"], "honggfuzz": ["honggfuzz"]}
 

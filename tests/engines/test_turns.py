@@ -6,7 +6,7 @@ import time
 import pytest
 
 from engines.instances import (
-    CORES, CRASH, HANG, LEAK, SEED, Driver, contents_of, instance, mark, wait_for)
+    CORES, CRASH, DOUBLE_FREE, HANG, LEAK, SEED, Driver, contents_of, instance, mark, wait_for)
 from harness.leftovers import segments_made_by, stat_fields
 
 ENGINES = ["adarare", "aflpp", "cmplog", "darwin", "honggfuzz", "laf", "libfuzzer", "mopt",
@@ -120,9 +120,8 @@ def test_sigkill_leaves_nothing_behind_and_loses_nothing(tmp_path, engine):
 
 def test_libfuzzer_goes_on_after_each_crash(tmp_path):
     with instance(tmp_path, "libfuzzer", {"WITNESS_CRASH_ON_HIGH_BYTE": 1}) as fuzzer:
-        fuzzer.start(SEED, CRASH)
+        fuzzer.start(SEED, CRASH, DOUBLE_FREE)
         fuzzer.until(lambda _: len(list(fuzzer.folder.glob("crash-*"))) > 5)
         fuzzer.park()
         crashes = fuzzer.collect()["crashes"]
-        assert CRASH in crashes
-        assert all(crash == CRASH or crash[0] > 0xc0 for crash in crashes)
+        assert {crash for crash in crashes if crash[0] <= 0xc0} == {CRASH, DOUBLE_FREE}

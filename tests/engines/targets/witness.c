@@ -26,6 +26,13 @@ int witness(const uint8_t* data, size_t size) {
     close(journal);
   }
   if (starts_with(data, size, "crash:Zw3%")) abort();
+  if (starts_with(data, size, "free:Ty6^")) {
+    /* So large that glibc aborts while it holds its lock. */
+    void* volatile blocks[] = {malloc(5000), malloc(5000)};
+    free(blocks[0]);
+    free(blocks[0]); /* NOLINT(clang-analyzer-unix.Malloc) */
+  }
+  if (starts_with(data, size, "slow:Hd4$")) return usleep(200000) == 0;
   while (starts_with(data, size, "hang:Jk5&")) usleep(1000);
   for (int i = 0; i < 500 && starts_with(data, size, "leak:Vb9@"); ++i) {
     leak(1 << 20);

@@ -4,5 +4,5 @@
 #include <stdint.h>
 
 /* Built without instrumentation, so that no fuzzer can find the inputs that it knows.
- * Returns whether the input starts with the key. */
+ * Returns whether the input starts with the key, or is the slow one. */
 int witness(const uint8_t* data, size_t size);
