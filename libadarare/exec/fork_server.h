@@ -28,6 +28,9 @@ class ForkServer : public Replayer {
   std::optional<Verdict> poll(int64_t now_ms) override;
   Wake wake() const override;
   Trace trace() const override { return map_.bytes().first(greeting_.map_size); }
+  int64_t run_ms() const override {
+    return polled_ms_ - (deadline_ms_ - target_.limits.timeout_ms);
+  }
 
   // Starts the input and waits for its verdict, for a caller with nothing else to do.
   Verdict run(std::string_view input);

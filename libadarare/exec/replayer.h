@@ -32,6 +32,9 @@ class Replayer {
 
   // The raw counts of the last input, as far as it got.
   virtual Trace trace() const = 0;
+
+  // How long that input ran, without the start of the target.
+  virtual int64_t run_ms() const { return 0; }
 };
 
 // For a target that AFL++ did not instrument: passes every input, and sees no coverage.

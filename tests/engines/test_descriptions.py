@@ -4,7 +4,7 @@ import codecs
 import os
 import shutil
 
-from engines.instances import SEED, TARGETS, Driver, build
+from engines.instances import SEED, TARGETS, Driver, build, wait_for
 from harness.leftovers import stat_fields
 from harness.programs import BUILD, afl_tool, run
 
@@ -69,6 +69,16 @@ def test_a_users_engine_that_ends_or_sleeps_is_reported(tmp_path):
             status = fuzzer.until_failure()
             assert status["state"] == state and words in status["problem"]
             assert fuzzer.processes() == []
+
+
+def test_an_engine_that_crashes_as_soon_as_it_is_ready_has_run(tmp_path):
+    # Only its first run gets ready, and that is over before the first look.
+    script = '#!/bin/sh\n[ -e "$1/crash" ] && exec sleep 600\necho ready\necho > "$1/crash"\n'
+    text = toy_description(tmp_path, "CRASHES=crash", script=script)
+    with Driver(tmp_path).create("/bin/true", write(tmp_path / "toy.env", text)) as fuzzer:
+        fuzzer.start(SEED)
+        wait_for(lambda: (fuzzer.folder / "crash").exists() and len(fuzzer.processes()) <= 1)
+        fuzzer.until_state("running")
 
 
 def test_a_bad_description_names_its_line_and_the_cure(tmp_path):

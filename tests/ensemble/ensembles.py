@@ -59,7 +59,7 @@ class Ensemble:
     def post(self, contents):
         draft = self.folder / "draft"
         draft.write_bytes(contents)
-        draft.rename(self.mailbox / contents.hex())
+        draft.rename(self.mailbox / contents[:100].hex())
 
     def command(self, *options):
         workers = [] if "-j" in options else ["-j", 1]

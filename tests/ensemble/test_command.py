@@ -1,12 +1,16 @@
 """Starting, stopping, and what the user is told."""
 
 import codecs
+import json
 import os
 import pty
 import re
 import select
+import shutil
 import signal
 import subprocess
+
+import pytest
 
 from engines.instances import CORES, HANG, KEY, SEED, build, wait_for
 from ensemble.ensembles import Ensemble
@@ -118,6 +122,61 @@ def test_each_way_of_stopping_keeps_the_last_finds(tmp_path):
     assert "stopped: coverage has stalled" in result.stdout and "\x1b" not in result.stdout
     assert b"a later seed" in ensemble.stored("corpus")
     assert "stopped: the time is up" in ensemble.run(*options, "-V", 0.3).stdout
+
+
+def test_the_clock_never_goes_back(tmp_path):
+    ensemble = Ensemble(tmp_path, "/bin/cat")
+    options = ("--engines", ensemble.scripted("late", "#!/bin/sh\nexec sleep 600\n"))
+    with open(options[1], "a") as description:
+        description.write("READY=never\n")  # So no turn is logged, however the run ends.
+    shown = [0]
+
+    def look():
+        status = run(ADARARE, "status", "--json", ensemble.out, check=False).stdout
+        shown.append(json.loads(status)["total"]["run_time_sec"] if status else 0)
+        return shown[-1]
+
+    for stop in (signal.SIGKILL, signal.SIGINT, signal.SIGINT):
+        start = look()
+        with ensemble.running(*options, stop=stop):
+            ensemble.until(lambda: look() >= start + 1)
+        assert ensemble.manifest()["runs"][-1]["start_ms"] == round(start * 1000)
+    assert shown == sorted(shown) and not ensemble.turns()
+
+
+@pytest.mark.skipif(not shutil.which("strace"), reason="strace is not installed")
+def test_inputs_reach_the_disk_before_their_table_and_a_failure_is_reported(tmp_path):
+    ensemble, options = idle_ensemble(tmp_path)
+    command = ensemble.command(*options, "--stop-after-idle", 0.1)
+    calls = run("strace", "-y", "-e", "trace=fsync", *command).stderr
+    synced = re.findall(r"fsync\(\d+<.*/(.*)>", calls)
+    order = [".carol_inputs.csv.new", ensemble.inputs("corpus")[0]["name"], "corpus",
+             ".carol_inputs.csv", ".carol_decisions.csv"]
+    assert [name for name in synced if name in order] == order
+    for call, file in [("fsync", "corpus"), ("close", ".carol_draft")]:
+        (ensemble.seeds / call).write_text(call)
+        result = run("strace", "-o", "/dev/null", "-P", ensemble.out / file,
+                     "-e", f"inject={call}:error=EIO", *command, check=False)
+        assert result.returncode == 1 and f"cannot write {ensemble.out}/corpus" in result.stderr
+
+
+def test_a_resume_copes_with_what_a_power_cut_leaves(tmp_path):
+    ensemble, options = idle_ensemble(tmp_path)
+    with ensemble.running(*options, stop=signal.SIGKILL):
+        ensemble.post(b"lost")
+        ensemble.until(lambda: any(turn["finds"] for turn in ensemble.turns()))
+    turns = ensemble.turns()
+    for pattern in ("corpus/*", "instances/*/places.json", ".carol_clock"):
+        for file in ensemble.out.glob(pattern):
+            file.write_bytes(b"")
+    (ensemble.out / "crashes/0123456789abcdef").touch()
+    for file in ensemble.out.glob(".carol_*.csv"):
+        file.write_bytes(file.read_bytes() + bytes(100))
+    with ensemble.running(*options):
+        ensemble.until_turns(len(turns) + 1)
+    assert ensemble.turns()[:len(turns)] == turns
+    assert ensemble.stored("corpus") == {SEED} and len(ensemble.inputs("corpus")) == 1
+    assert not ensemble.stored("crashes") and not ensemble.inputs("crashes")
 
 
 def test_a_second_signal_ends_a_slow_stop_and_the_next_run_finishes_it(tmp_path):

@@ -1,12 +1,17 @@
 """Real fuzzers, side by side."""
 
+import re
 import shutil
 import signal
 from pathlib import Path
 
-from engines.instances import FAMILIES, KEY, SEED, build, mark, wait_for
+import pytest
+
+from engines.instances import (
+    FAMILIES, HANG, KEY, SEED, SLOW, TARGETS as WITNESS, build, mark, wait_for)
 from ensemble.ensembles import Ensemble
 from harness.leftovers import descendants, segments_made_by, stat_fields
+from harness.programs import afl_tool, run
 
 
 def test_a_find_reaches_every_other_instance_once_earns_once_and_no_pause_is_a_hang(tmp_path):
@@ -22,7 +27,7 @@ def test_a_find_reaches_every_other_instance_once_earns_once_and_no_pause_is_a_h
         return [file.read_bytes() for file in ensemble.out.glob("instances/my_*/journal")]
 
     # Each instance is parked for 1.5 s at a time, and an execution may take 1 s.
-    with ensemble.running("--engines", engines, "--scheduler", "equal", "--turn", 0.5):
+    with ensemble.running("--engines", engines, "--scheduler", "equal", "--turn", 0.5, "-t", 1000):
         ensemble.until_turns(3)
         ensemble.post(mark(1))
         ensemble.post(KEY)
@@ -41,6 +46,64 @@ def test_a_find_reaches_every_other_instance_once_earns_once_and_no_pause_is_a_h
     assert [turn["engine"] for turn in turns if turn["raw_reward"] > 0] == ["courier"]
     assert not ensemble.stored("hangs") and not ensemble.stored("crashes")
     assert len(list(ensemble.out.glob("instances/*"))) == 4, ensemble.output()
+
+
+def afl_timeouts(ensemble):
+    return [int(re.search(r"exec_timeout *: (\d+)", stats.read_text())[1])
+            for stats in sorted(ensemble.out.glob("instances/*/afl/default/fuzzer_stats"))]
+
+
+def test_afl_fuzz_chooses_a_timeout_that_suits_every_seed_unless_given_one(tmp_path):
+    seeds = [b"%d" % number for number in range(30)]
+    ensemble = Ensemble(tmp_path, build(tmp_path, ["plain"]), seeds=seeds)
+    (ensemble.seeds / "the last").write_bytes(SLOW)
+    for options in ([], [], ["-t", 777]):
+        with ensemble.running("--engines", "aflpp", "--turn", 0.1, *options):
+            ensemble.until_turns(len(ensemble.turns()) + 1)
+    first, resumed, given = afl_timeouts(ensemble)
+    assert 200 < first < 1000 and 200 < resumed < 1000 and given == 777
+
+
+def test_an_input_over_that_timeout_is_no_hang(tmp_path):
+    ensemble = Ensemble(tmp_path, build(tmp_path, ["plain"]))
+    with ensemble.running("--engines", f"aflpp,{ensemble.courier()}", "--turn", 0.3,
+                          "--scheduler", "equal"):
+        ensemble.until_turns(1)
+        ensemble.post(SLOW)
+        ensemble.until(lambda: SLOW in ensemble.stored("corpus"))
+        ensemble.post(mark(1))
+        ensemble.until((tmp_path / "journal").exists)
+        ensemble.until_turns(len(ensemble.turns()) + 4)
+    assert afl_timeouts(ensemble)[0] < 1000 and not ensemble.stored("hangs")
+
+
+def test_a_seed_that_hangs_only_on_an_engines_own_build_is_skipped(tmp_path):
+    target = build(tmp_path, ["laf"])
+    target.unlink()
+    run(afl_tool("afl-clang-lto"), WITNESS / "file_reader.c", "-o", target)
+    ensemble = Ensemble(tmp_path, target, seeds=[SEED, HANG])
+    with ensemble.running("--engines", "laf", "--turn", 0.1):
+        ensemble.until_turns(1)
+    assert afl_timeouts(ensemble) == [1000] and "failed" not in ensemble.output()
+
+
+@pytest.mark.parametrize("engine,lines", [
+    ("honggfuzz", []), ("libfuzzer", ["OPTIONS=-max_len={max_size}"])])
+def test_an_engine_with_a_largest_size_runs_larger_imports(tmp_path, engine, lines):
+    ensemble = Ensemble(tmp_path, build(tmp_path, [engine]))
+    fuzzer = ensemble.describe("sized", f"BASED_ON={engine}", *lines)
+    journal = tmp_path / "journal"
+    journal.touch()
+    with ensemble.running("--engines", f"{fuzzer},{ensemble.courier()}", "--turn", 0.3,
+                          "--scheduler", "equal"):
+        ensemble.until_turns(1)
+        # The first two each need a new instance. The last is cut for the one that is there.
+        for number, size in enumerate([20_000, 1 << 20, 2 << 20]):
+            large = mark(number).ljust(size, b".")
+            ensemble.post(large)
+            ensemble.until(lambda: large[:1 << 20] in journal.read_bytes())
+    assert "failed" not in ensemble.output()
+    assert len(list(ensemble.out.glob("instances/sized-*"))) == 3
 
 
 def test_a_crash_from_any_engine_is_stored(tmp_path):

@@ -26,7 +26,9 @@ void add_campaign_options(CLI::App& parser, ensemble::Options& options) {
                   "A dictionary; may be repeated (default: TARGET.dict)")
       ->type_name("FILE")
       ->allow_extra_args(false);
-  parser.add_option("-t", options.timeout_ms, "The time limit of one execution (default: 1000)")
+  parser
+      .add_option("-t", options.timeout_ms,
+                  "The time limit of one execution (default: from the seeds, up to 1000)")
       ->type_name("MS");
   parser
       .add_option("-m", options.memory_limit_mb,

@@ -7,7 +7,7 @@
 namespace adarare::ensemble {
 
 // The first SIGINT, SIGTERM or SIGHUP stops the loop, which then evaluates what is left. A second
-// returns at once, and leaves that to the next run.
+// leaves that to the next run. Either way, what is stored is on the disk when this returns.
 void drive(dispatch::Loop& loop, Display& display);
 
 }  // namespace adarare::ensemble

@@ -183,8 +183,9 @@ void run(const Options& options) {
   const Say say = [&](const std::string& message) { display.say(message); };
   engines::Job job{.target = find_target(options.target.front()),
                    .arguments = {options.target.begin() + 1, options.target.end()},
-                   .timeout = std::chrono::milliseconds(options.timeout_ms),
                    .memory_limit_mb = static_cast<uint64_t>(options.memory_limit_mb)};
+  if (options.timeout_ms) job.timeout = std::chrono::milliseconds(*options.timeout_ms);
+  job.may_tighten_timeout = !options.timeout_ms;
   dispatch::Plan plan{.out = std::filesystem::absolute(options.out), .seeds = seeds_for(options)};
 
   job.dictionaries = dictionaries_for(options, job.target, say);

@@ -32,7 +32,7 @@ struct Options {
   std::optional<uint64_t> seed;
 
   std::vector<std::string> dictionaries;
-  int64_t timeout_ms = 1000;
+  std::optional<int64_t> timeout_ms;
   int64_t memory_limit_mb = 2048;  // 0 for none
 };
 

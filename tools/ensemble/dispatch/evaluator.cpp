@@ -78,6 +78,7 @@ void Evaluator::conclude(exec::Verdict verdict, Batch& batch) {
   if (!candidate.is_stored) batch.finds += store_.add(Kind::kCorpus, contents_, candidate.origin);
   if (candidate.round) {
     ledger_.add_known(replayer_->trace(), *candidate.round);
+    store_.note_run_time(hash_bytes(contents_), replayer_->run_ms());
   } else {
     ledger_.add(replayer_->trace(), batch.gain);
     batch.positions.push_back(store_.corpus().size() - 1);

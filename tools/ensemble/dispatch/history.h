@@ -38,6 +38,8 @@ class History {
   // then.
   uint64_t round_of(uint64_t dispatch, int64_t time_ms) const;
 
+  void close() { log_.close(); }
+
   uint64_t turns() const { return ends_ms_.size(); }
   int64_t last_time_ms() const { return ends_ms_.empty() ? 0 : ends_ms_.back(); }
   uint64_t last_dispatch() const { return last_dispatch_; }

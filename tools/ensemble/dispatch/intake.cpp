@@ -18,7 +18,8 @@ Intake::Intake(const std::filesystem::path& out, const std::vector<std::filesyst
     : store_(store),
       history_(history),
       stored_(store.corpus().size()),
-      resume_ms_(std::max({last_run.start_ms, store.last_time_ms(), history.last_time_ms()})) {
+      resume_ms_(std::max({last_run.start_ms, ensemble_folder::read_clock(out),
+                           store.last_time_ms(), history.last_time_ms()})) {
   salvage(out, last_run);
   const Origin nobody{.time_ms = resume_ms_};
   for (const std::filesystem::path& seed : seeds) add(seed, Kind::kCorpus, nobody);
@@ -46,6 +47,8 @@ void Intake::salvage(const std::filesystem::path& out, const Calendar& last_run)
     if (is_collected(instance.path)) continue;
     const auto add_all = [&](const std::vector<std::filesystem::path>& files, Kind kind) {
       for (const std::filesystem::path& file : files) {
+        std::error_code unknown;
+        if (file_size(file, unknown) == 0) continue;  // Its contents never reached the disk.
         const int64_t time_ms = std::min(last_run.time_of(file), known_ms + kLongestUnloggedMs);
         resume_ms_ = std::max(resume_ms_, time_ms);
         add(file, kind, {instance.engine, instance.path.filename(), 0, time_ms});

@@ -74,6 +74,24 @@ void Loop::stop(Ending why) {
   }
 }
 
+std::vector<std::filesystem::path> Loop::take_unsynced() {
+  namespace folder = ensemble_folder;
+  std::vector<std::filesystem::path> paths = store_.take_unsynced();
+  for (const std::string_view name : folder::kKindFolders) paths.push_back(plan_.out / name);
+  for (const char* name :
+       {folder::kInputsFile, folder::kDecisionsFile, folder::kEdgesFile, folder::kClockFile}) {
+    paths.push_back(plan_.out / name);
+  }
+  paths.push_back(plan_.out);
+  return paths;
+}
+
+void Loop::close() {
+  store_.close();
+  history_.close();
+  if (edge_list_) edge_list_->close();
+}
+
 void Loop::take_in(Pause& pause) {
   bool is_done = true;
   for (Worker& worker : workers_) {
@@ -124,7 +142,11 @@ void Loop::start_turn(size_t index) {
   std::vector<int64_t> running = running_counts(pools_.states());
   scheduling::Decision decision = scheduler_.choose(request_for(now_ms_, running), random);
   Member member = pools_.take(decision.engine);
-  const std::vector<std::filesystem::path> imports = member.take_imports(store_);
+  std::vector<std::filesystem::path> imports = member.take_imports(store_);
+  while (!member.instance->can_take(imports)) {
+    pools_.replace(member);
+    imports = member.take_imports(store_);
+  }
   TurnRecord record{.worker = index,
                     .engine = plan_.engine_names[decision.engine],
                     .start_ms = now_ms_,

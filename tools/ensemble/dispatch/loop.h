@@ -19,6 +19,7 @@
 #include "tools/ensemble/dispatch/intake.h"
 #include "tools/ensemble/dispatch/running_turn.h"
 #include "tools/ensemble/dispatch/status.h"
+#include "tools/ensemble/store/folder.h"
 #include "tools/ensemble/store/table_writer.h"
 
 namespace adarare::dispatch {
@@ -68,6 +69,13 @@ class Loop {
   // Cuts the running turns short. Go on stepping, so that their finds are evaluated.
   void stop(Ending why);
 
+  // What must be synced, in this order, for all that is stored so far to outlive a power cut.
+  std::vector<std::filesystem::path> take_unsynced();
+  // After the last step. Throws Error for a write that failed late.
+  void close();
+
+  void save_clock() const { ensemble_folder::write_clock(plan_.out, now_ms_); }
+  int64_t now_ms() const { return now_ms_; }
   std::optional<Ending> ending() const { return ending_; }
   Status status() const;
 

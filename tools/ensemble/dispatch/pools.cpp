@@ -17,6 +17,11 @@ constexpr const char* kCollectedMark = ".carol_collected";
 
 std::vector<std::filesystem::path> Member::take_imports(const Store& store) {
   std::vector<std::filesystem::path> imports;
+  // afl-fuzz chooses its time limit from its first few inputs, and that must suit every seed.
+  for (const auto& [run_ms, position] : store.slowest_seeds()) {
+    if (next_import == 0 && found.insert(position).second)
+      imports.push_back(store.path_at(position));
+  }
   for (; next_import < store.corpus().size(); ++next_import) {
     if (!found.contains(next_import)) imports.push_back(store.path_at(next_import));
   }
@@ -59,6 +64,12 @@ Member Pools::take(size_t engine) {
   }
   ++states_[engine].running;
   return member;
+}
+
+void Pools::replace(Member& member) {
+  --states_[member.engine].running;
+  dismiss(member);
+  member = take(member.engine);
 }
 
 void Pools::give_back(Member member, bool has_failed) {

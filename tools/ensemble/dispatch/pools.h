@@ -55,6 +55,9 @@ class Pools {
   // The engine's most recently used instance, which has the least to import, or else a new one.
   Member take(size_t engine);
 
+  // Ends an instance that was just taken, and takes another of its engine.
+  void replace(Member& member);
+
   // After a turn, once its inputs are in the store.
   void give_back(Member member, bool has_failed);
 

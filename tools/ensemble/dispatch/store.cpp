@@ -14,6 +14,16 @@ namespace {
 // Outside the folders of inputs, so that whoever lists those sees only whole files.
 constexpr const char* kDraftFile = ".carol_draft";
 
+// A power cut can keep a file's name and its row, and lose its contents. A file that cannot be read
+// is reported by whoever needs it.
+bool is_damaged(const std::filesystem::path& file, uint64_t hash) {
+  try {
+    return is_plain_file(file) && hash_file(file) != hash;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 Store::Store(const std::filesystem::path& out)
@@ -37,10 +47,13 @@ bool Store::add(Kind kind, std::string_view contents, const Origin& origin) {
   if (shelf(kind).positions.contains(hash)) return false;
   const std::filesystem::path draft = out_ / kDraftFile;
   const std::filesystem::path file = ensemble_folder::input_path(out_, kind, hash);
-  if (!write_all(create_file(draft), contents) || rename(draft.c_str(), file.c_str()) != 0) {
+  FileDescriptor written = create_file(draft);
+  if (!write_all(written, contents) || !written.close() ||
+      rename(draft.c_str(), file.c_str()) != 0) {
     throw Error("cannot write {}: {}. Mend that and run the command again; no input is lost.",
                 file.string(), std::strerror(errno));
   }
+  unsynced_.push_back(file);
   enter({kind, hash, origin});
   return true;
 }
@@ -55,6 +68,14 @@ std::filesystem::path Store::path_at(size_t position) const {
   return ensemble_folder::input_path(out_, Kind::kCorpus, corpus_[position].hash);
 }
 
+void Store::note_run_time(uint64_t hash, int64_t run_ms) {
+  constexpr size_t kMostKept = 4;  // Each is timed once, so a busy moment can make one look slow.
+  const std::optional<size_t> position = position_of(hash);
+  if (!position || !corpus_[*position].is_seed) return;
+  slowest_seeds_.emplace(run_ms, *position);
+  if (slowest_seeds_.size() > kMostKept) slowest_seeds_.erase(slowest_seeds_.begin());
+}
+
 uint64_t Store::count(Kind kind, const std::string& engine) const {
   const auto found = shelf(kind).counts.find(engine);
   return found == shelf(kind).counts.end() ? 0 : found->second;
@@ -65,10 +86,13 @@ std::unordered_set<uint64_t> Store::scan_folder(Kind kind) {
   std::filesystem::create_directories(folder);
   std::unordered_set<uint64_t> hashes;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    if (const auto hash = ensemble_folder::hash_in_name(entry.path().filename().native())) {
+    const auto hash = ensemble_folder::hash_in_name(entry.path().filename().native());
+    if (hash && !is_damaged(entry, *hash)) {
       hashes.insert(*hash);
-    } else if (kind == Kind::kCorpus && entry.is_regular_file()) {
-      strays_.push_back({kind, entry.path()});
+    } else if (hash && entry.file_size() == 0) {
+      std::filesystem::remove(entry);
+    } else if (hash || (kind == Kind::kCorpus && entry.is_regular_file())) {
+      strays_.push_back({Kind::kCorpus, entry.path()});  // Only a replay can tell what it is.
     }
   }
   return hashes;
@@ -81,7 +105,7 @@ void Store::enter(const ensemble_folder::InputRecord& record) {
   own.positions.emplace(record.hash, own.positions.size());
   ++own.counts[origin.engine];
   if (record.kind == Kind::kCorpus) {
-    corpus_.push_back({record.hash, origin.dispatch, origin.time_ms});
+    corpus_.push_back({record.hash, origin.dispatch, origin.time_ms, origin.engine.empty()});
   }
   last_dispatch_ = std::max(last_dispatch_, origin.dispatch);
   last_time_ms_ = std::max(last_time_ms_, origin.time_ms);

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "tools/ensemble/store/inputs.h"
@@ -27,6 +28,7 @@ class Store {
     uint64_t hash = 0;
     uint64_t dispatch = 0;
     int64_t time_ms = 0;
+    bool is_seed = false;
   };
 
   struct Stray {
@@ -34,20 +36,29 @@ class Store {
     std::filesystem::path file;
   };
 
-  // Takes up what `out` already holds, and forgets inputs whose files were deleted.
+  // Takes up what `out` already holds, and forgets inputs whose files were deleted or damaged.
   explicit Store(const std::filesystem::path& out);
 
   // False if that kind already holds the input. A kill never leaves a partial file.
   bool add(Kind kind, std::string_view contents, const Origin& origin);
 
+  // The files that add() has written since the last call.
+  std::vector<std::filesystem::path> take_unsynced() { return std::exchange(unsynced_, {}); }
+  void close() { list_.close(); }
+
   std::optional<size_t> position_of(uint64_t hash) const;
   const std::vector<Entry>& corpus() const { return corpus_; }
   std::filesystem::path path_at(size_t position) const;
 
+  // The positions of the few seeds that ran longest, by their milliseconds.
+  const std::multimap<int64_t, size_t>& slowest_seeds() const { return slowest_seeds_; }
+  void note_run_time(uint64_t hash, int64_t run_ms);
+
   uint64_t count(Kind kind) const { return shelf(kind).positions.size(); }
   uint64_t count(Kind kind, const std::string& engine) const;
 
-  // Files that were in the folders but not in the list: a kill came between, or a user added them.
+  // Files that were in the folders but not in the list, because a kill came between or a user added
+  // them, and files that do not hold what their names say.
   const std::vector<Stray>& strays() const { return strays_; }
 
   uint64_t last_dispatch() const { return last_dispatch_; }
@@ -67,7 +78,9 @@ class Store {
   ensemble_folder::TableWriter list_;
   std::array<Shelf, ensemble_folder::kKindFolders.size()> shelves_;
   std::vector<Entry> corpus_;
+  std::multimap<int64_t, size_t> slowest_seeds_;
   std::vector<Stray> strays_;
+  std::vector<std::filesystem::path> unsynced_;
   uint64_t last_dispatch_ = 0;
   int64_t last_time_ms_ = 0;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include "libadarare/mutate/mutant.h"
 
@@ -31,13 +32,20 @@ void AflInstance::prepare_first_turn(Files seeds) {
 
 void AflInstance::resume(Files imports) {
   std::string paths;
-  for (const std::filesystem::path& file : imports) paths.append(absolute(file)).push_back('\0');
+  for (const std::filesystem::path& input : imports) paths.append(absolute(input)).push_back('\0');
   const std::filesystem::path list = folder() / afl::kImportList;
-  if (!write_all(open_file(list, O_WRONLY | O_CREAT | O_APPEND), paths)) {
+  FileDescriptor file = open_file(list, O_WRONLY | O_CREAT | O_APPEND);
+  if (!write_all(file, paths) || !file.close()) {
     throw Error("cannot write {}: {}", list.string(), std::strerror(errno));
   }
   (*board_)->imports += imports.size();
   (*board_)->give_next_order();
+}
+
+// Without -t, afl-fuzz gives up over a seed that times out on its build. With -t it skips the seed.
+bool AflInstance::carries_on() {
+  return log().last_words().ends_with("results in a timeout") &&
+         !std::exchange(limits().keeps_timeout, true);
 }
 
 State AflInstance::observe() {

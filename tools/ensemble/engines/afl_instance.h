@@ -19,6 +19,7 @@ class AflInstance final : public ProcessInstance {
   void resume(Files imports) override;
   void ask_to_park() override { (*board_)->give_next_order(); }
   State observe() override;
+  bool carries_on() override;
   uint64_t progress() override { return usage_.executions; }
 
   std::optional<afl::MappedBoard> board_;

@@ -18,6 +18,7 @@ struct Job {
   std::vector<std::string> arguments;       // @@ stands for the input's file
   std::vector<std::string> dictionaries;    // each as afl-fuzz takes it after -x
   std::chrono::milliseconds timeout{1000};  // for one execution
+  bool may_tighten_timeout = false;         // afl-fuzz then chooses a limit from its seeds' times.
   uint64_t memory_limit_mb = 2048;          // resident, for each process of the target; 0 for none
   // An instance is wedged after this long, plus a few timeouts, without an execution.
   std::chrono::milliseconds patience{60'000};

@@ -43,9 +43,10 @@ void save_places(const fs::path& folder, const Places& places) {
 }
 
 Harvest salvage(const fs::path& folder) {
-  // The file is written before the fuzzer starts, so without it there is nothing to find.
+  // The file is written before the fuzzer starts, so without it there is nothing to find. A power
+  // cut can leave it empty or zeroed.
   std::ifstream file(folder / kPlacesFile);
-  if (!file) return {};
+  if (file.peek() <= 0) return {};
   try {
     const nlohmann::json record = nlohmann::json::parse(file);
     const auto list = [&](const char* key) { return record.at(key).get<Words>(); };

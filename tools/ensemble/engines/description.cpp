@@ -26,8 +26,8 @@ const Words kKeys = {"FORMAT",        "BASED_ON", "BUILD",      "LONE_BINARY_HOL
                      "NO_INPUT_FILE", "ENV_name", "SUSPEND",    "STEERING",
                      "MUTATOR",       "READY",    "EXECUTIONS", "FINDS",
                      "CRASHES",       "HANGS",    "IGNORE"};
-const Words kPlainValues = {"target",     "folder",    "seeds",     "imports",
-                            "timeout_ms", "timeout_s", "memory_mb", "build:FAMILY"};
+const Words kPlainValues = {"target",    "folder",    "seeds",    "imports",     "timeout_ms",
+                            "timeout_s", "memory_mb", "max_size", "build:FAMILY"};
 
 Words plain_values_and(const Words& more) {
   Words all = kPlainValues;
@@ -113,7 +113,8 @@ void apply(const Line& line, Description& engine) {
   if (key == "BUILD") engine.build = family_of(line);
   if (key == "LONE_BINARY_HOLDS") engine.lone_binary_holds = line.value;
   if (key == "COMMAND") {
-    engine.command = template_of(line, {"arguments", "options", "dictionary", "no_input_file"});
+    engine.command =
+        template_of(line, {"arguments", "options", "dictionary", "no_input_file", "afl_timeout"});
   }
   if (key == "OPTIONS") engine.options = template_of(line);
   if (key == "DICTIONARY") engine.dictionary = template_of(line, {"file"});

@@ -26,7 +26,7 @@ void ImportFolders::add_seeds(std::span<const fs::path> files) {
   restamp();
 }
 
-void ImportFolders::add_imports(std::span<const fs::path> files) {
+void ImportFolders::add_imports(std::span<const fs::path> files, uintmax_t cut_at) {
   if (files.empty()) return;
   for (const fs::path& file : files) {
     std::error_code absent;
@@ -34,6 +34,7 @@ void ImportFolders::add_imports(std::span<const fs::path> files) {
     const fs::path copy = imports_ / next_name();
     fs::copy_file(file, copy);
     fs::permissions(copy, fs::perms::owner_write, fs::perm_options::add);  // for honggfuzz
+    if (fs::file_size(copy) > cut_at) fs::resize_file(copy, cut_at);
     fs::last_write_time(copy, stamp_);
   }
   stamp_ += std::chrono::seconds(1);

@@ -15,7 +15,7 @@ class ImportFolders {
 
   // Only while the fuzzer is not running.
   void add_seeds(std::span<const std::filesystem::path> files);
-  void add_imports(std::span<const std::filesystem::path> files);
+  void add_imports(std::span<const std::filesystem::path> files, uintmax_t cut_at);
 
   // Call often: each file that the fuzzer writes among the imports hides the last batch from it.
   void restamp() const;

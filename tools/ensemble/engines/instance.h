@@ -51,6 +51,9 @@ class Instance {
   // are its seeds, so there must be some. The files must stay in place. A failure shows in poll().
   virtual void start_turn(int core, const std::vector<std::filesystem::path>& imports) = 0;
 
+  // False if an import is larger than this instance can ever run. A new instance takes any.
+  virtual bool can_take(const std::vector<std::filesystem::path>&) const { return true; }
+
   // Asks a starting or running instance to park. Its core is free once poll() says that it has.
   virtual void stop() = 0;
 

@@ -36,11 +36,16 @@ Plan::Plan(Description description, Job job, std::string_view dictionary)
   if (description_.suspension == Suspension::kAlarm) prepare_alarm();
 }
 
-exec::Launch Plan::launch(const fs::path& folder, int core) const {
+exec::Launch Plan::launch(const fs::path& folder, int core, const Limits& limits) const {
   Values values = values_;
   values["folder"] = {folder};
   values["seeds"] = {folder / "seeds"};
   values["imports"] = {folder / "imports"};
+  values["max_size"] = {std::to_string(limits.max_size)};
+  // Without a dry run, afl-fuzz has no times to choose from.
+  const bool afl_chooses = job_.may_tighten_timeout && !limits.keeps_timeout &&
+                           get_variable("AFL_NO_STARTUP_CALIBRATION").empty();
+  values["afl_timeout"] = afl_chooses ? Words() : Words{"-t", values["timeout_ms"].front()};
   values["options"] = fill_in(description_.options, values);
   values["dictionary"] = fill_in(description_.dictionary, values);
   values["no_input_file"] = fill_in(description_.no_input_file, values);
@@ -77,6 +82,7 @@ void Plan::find_builds() {
   for (const auto& [name, value] : description_.environment) words.push_back(value);
   for (const std::string& word : words) {
     for (const std::string& name : placeholders_in(word)) {
+      fixes_size_ = fixes_size_ || name == "max_size";
       if (name.starts_with("build:")) values_[name] = {require_build(job_.target, name.substr(6))};
     }
   }

@@ -8,12 +8,19 @@
 
 #include "libadarare/exec/process_tree.h"
 #include "libadarare/exec/target_variables.h"
+#include "libadarare/mutate/mutant.h"
 #include "libadarare/support/files.h"
 #include "tools/ensemble/engines/catalogue.h"
 #include "tools/ensemble/engines/description.h"
 #include "tools/ensemble/engines/plain_path.h"
 
 namespace adarare::engines {
+
+// What differs between the instances of an engine.
+struct Limits {
+  bool keeps_timeout = false;  // afl-fuzz gets the job's, even if the job lets it choose its own.
+  uintmax_t max_size = mutate::kMaxInputSize;
+};
 
 class Plan {
  public:
@@ -26,7 +33,10 @@ class Plan {
   // What must be assumed of this machine for the engine to start, as lines for the user.
   const std::vector<std::string>& notes() const { return notes_; }
 
-  exec::Launch launch(const std::filesystem::path& folder, int core) const;
+  // Whether the fuzzer is told the size of its largest input, and so can take none larger.
+  bool fixes_size() const { return fixes_size_; }
+
+  exec::Launch launch(const std::filesystem::path& folder, int core, const Limits& limits) const;
 
  private:
   void find_builds();
@@ -43,6 +53,7 @@ class Plan {
   FileDescriptor dictionary_;
   std::vector<PlainPath> held_folders_;
   std::vector<std::string> notes_;
+  bool fixes_size_ = false;
 };
 
 }  // namespace adarare::engines

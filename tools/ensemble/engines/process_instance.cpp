@@ -3,10 +3,25 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <exception>
 #include <utility>
 
 namespace adarare::engines {
+namespace {
+
+// A power of two, so that a growing corpus outgrows few instances.
+uintmax_t size_to_hold(Files inputs) {
+  uintmax_t largest = 8 << 10;
+  for (const std::filesystem::path& input : inputs) {
+    std::error_code deleted;
+    const uintmax_t size = file_size(input, deleted);
+    if (!deleted) largest = std::max(largest, size);
+  }
+  return std::min<uintmax_t>(std::bit_ceil(largest), mutate::kMaxInputSize);
+}
+
+}  // namespace
 
 ProcessInstance::ProcessInstance(std::shared_ptr<const Plan> plan,
                                  const std::filesystem::path& folder)
@@ -40,9 +55,14 @@ void ProcessInstance::start_turn(int core, const std::vector<std::filesystem::pa
     }
     std::filesystem::create_directories(folder_ / "seeds");
     save_places(folder_, plan_->description().places);
+    if (plan_->fixes_size()) limits_.max_size = size_to_hold(imports);
     prepare_first_turn(imports);
     launch();
   });
+}
+
+bool ProcessInstance::can_take(const std::vector<std::filesystem::path>& imports) const {
+  return !plan_->fixes_size() || size_to_hold(imports) <= limits_.max_size;
 }
 
 void ProcessInstance::stop() {
@@ -91,7 +111,7 @@ void ProcessInstance::launch() {
   if (plan_->description().suspension != Suspension::kLibrary && !plain_folder_) {
     plain_folder_.emplace(folder_);
   }
-  tree_.emplace(plan_->launch(plain_folder_ ? plain_folder_->path() : folder_, core_));
+  tree_.emplace(plan_->launch(plain_folder_ ? plain_folder_->path() : folder_, core_, limits_));
 }
 
 void ProcessInstance::fail(State state, std::string_view what) {

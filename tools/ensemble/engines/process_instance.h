@@ -20,6 +20,7 @@ class ProcessInstance : public Instance {
   ProcessInstance(std::shared_ptr<const Plan> plan, const std::filesystem::path& folder);
 
   void start_turn(int core, const std::vector<std::filesystem::path>& imports) final;
+  bool can_take(const std::vector<std::filesystem::path>& imports) const final;
   void stop() final;
   State poll() final;
   std::string problem() const final { return problem_; }
@@ -40,6 +41,7 @@ class ProcessInstance : public Instance {
   const Plan& plan() const { return *plan_; }
   const std::filesystem::path& folder() const { return folder_; }
   const Collector& collector() const { return collector_; }
+  Limits& limits() { return limits_; }  // for the next start of the program
   FuzzerLog& log() { return log_; }
   exec::ProcessTree& tree() { return *tree_; }
   bool is_stopping() const { return is_stopping_; }
@@ -57,6 +59,7 @@ class ProcessInstance : public Instance {
   std::shared_ptr<const Plan> plan_;
   std::filesystem::path folder_;
   std::optional<PlainPath> plain_folder_;
+  Limits limits_;
   Collector collector_;
   FuzzerLog log_;
   std::optional<exec::ProcessTree> tree_;

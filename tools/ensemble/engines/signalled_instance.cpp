@@ -33,7 +33,7 @@ void SignalledInstance::prepare_first_turn(Files seeds) {
 }
 
 void SignalledInstance::resume(Files imports) {
-  imports_.add_imports(imports);
+  imports_.add_imports(imports, plan().fixes_size() ? limits().max_size : UINTMAX_MAX);
   prune_failures();
   const std::vector<pid_t> alive = tree().processes();
   for (; !held_.empty(); held_.pop_back()) {
@@ -57,8 +57,10 @@ State SignalledInstance::observe() {
   count_time();
   is_counting_ = is_ready_ && !is_stopping();
   imports_.restamp();
+  // A fuzzer that crashes as soon as it is ready may never be caught running, yet uses up its turn.
+  const bool has_run = std::exchange(ended_ready_, false) || is_ready_;
   if (has_parked) return State::kParked;
-  return is_ready_ ? State::kRunning : State::kStarting;
+  return has_run ? State::kRunning : State::kStarting;
 }
 
 // An exit is ordinary if it left a crash or a hang, perhaps under a name that was already there.
@@ -67,7 +69,7 @@ bool SignalledInstance::carries_on() {
   read_log();
   earlier_executions_ += std::exchange(executions_, 0);
   is_counting_ = false;
-  const bool was_ready = std::exchange(is_ready_, plan().description().ready.empty());
+  ended_ready_ = std::exchange(is_ready_, plan().description().ready.empty());
 
   bool explained = false;
   bool withdrew = false;
@@ -78,7 +80,7 @@ bool SignalledInstance::carries_on() {
     withdrew |= imports_.withdraw(file);  // It would end every later run as well.
   }
   imports_.restamp();
-  false_starts_ = was_ready || withdrew ? 0 : false_starts_ + 1;
+  false_starts_ = ended_ready_ || withdrew ? 0 : false_starts_ + 1;
   return explained && false_starts_ < kMostFalseStarts;
 }
 

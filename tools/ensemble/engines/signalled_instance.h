@@ -30,7 +30,8 @@ class SignalledInstance final : public ProcessInstance {
   void count_time();
 
   ImportFolders imports_;
-  bool is_ready_;  // This run of the program has loaded its seeds.
+  bool is_ready_;             // This run of the program has loaded its seeds.
+  bool ended_ready_ = false;  // So had one that ended since the last look.
   bool is_counting_ = false;
   Clock::time_point counted_until_;
   Clock::time_point asked_to_park_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "libadarare/support/error.h"
@@ -53,7 +54,17 @@ Manifest read_manifest(const std::filesystem::path& out) {
 }
 
 void write_manifest(const std::filesystem::path& out, const Manifest& manifest) {
-  replace_file(out / kManifestFile, json_text(nlohmann::json(manifest)));
+  replace_file(out / kManifestFile, json_text(nlohmann::json(manifest)), Survives::kPowerCut);
+}
+
+int64_t read_clock(const std::filesystem::path& out) {
+  std::string line;
+  std::getline(std::ifstream(out / kClockFile), line);
+  return parse_number<int64_t>(trim(line)).value_or(0);
+}
+
+void write_clock(const std::filesystem::path& out, int64_t time_ms) {
+  replace_file(out / kClockFile, fmt::format("{}\n", time_ms));
 }
 
 std::optional<pid_t> running_process(const std::filesystem::path& out) {

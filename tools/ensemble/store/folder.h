@@ -24,6 +24,7 @@ constexpr const char* kManifestFile = ".carol_config.json";
 constexpr const char* kDecisionsFile = ".carol_decisions.csv";
 constexpr const char* kInputsFile = ".carol_inputs.csv";
 constexpr const char* kEdgesFile = ".carol_edges.csv";
+constexpr const char* kClockFile = ".carol_clock";
 constexpr const char* kLockFile = ".carol_lock";
 constexpr const char* kInstancesFolder = "instances";
 
@@ -71,8 +72,13 @@ bool is_ensemble(const std::filesystem::path& out);
 // Throws Error if the manifest is absent, damaged or of a later format.
 Manifest read_manifest(const std::filesystem::path& out);
 
-// Bytes that are not UTF-8 are stored as U+FFFD.
+// Waits for the disk. Bytes that are not UTF-8 are stored as U+FFFD.
 void write_manifest(const std::filesystem::path& out, const Manifest& manifest);
+
+// The latest campaign time that anyone was shown. It is 0 if the file is absent or damaged, and the
+// tables may hold a later time.
+int64_t read_clock(const std::filesystem::path& out);
+void write_clock(const std::filesystem::path& out, int64_t time_ms);
 
 // The ensemble that is running in the folder; 0 if it is in another PID namespace. That ensemble
 // must not call this itself, because closing the file would drop its lock.

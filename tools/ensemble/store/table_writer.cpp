@@ -14,11 +14,18 @@ TableWriter::TableWriter(const std::filesystem::path& path, std::string header)
 
 void TableWriter::append(std::string row) {
   row += '\n';
-  if (!write_all(file_, row)) {
-    throw Error("cannot write {}: {}", path_.string(), std::strerror(errno));
-  }
+  check(write_all(file_, row));
 }
 
-void TableWriter::publish() { std::filesystem::rename(draft_, path_); }
+void TableWriter::publish() {
+  sync_to_disk(draft_);
+  check(rename(draft_.c_str(), path_.c_str()) == 0);
+}
+
+void TableWriter::close() { check(file_.close()); }
+
+void TableWriter::check(bool succeeded) const {
+  if (!succeeded) throw Error("cannot write {}: {}", path_.string(), std::strerror(errno));
+}
 
 }  // namespace adarare::ensemble_folder

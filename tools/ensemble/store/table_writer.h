@@ -14,9 +14,13 @@ class TableWriter {
 
   // After publish(), the row is in the file when this returns.
   void append(std::string row);
+  // Waits for the disk, so that a power cut leaves the old table or the whole copy.
   void publish();
+  void close();
 
  private:
+  void check(bool succeeded) const;
+
   std::filesystem::path path_;
   std::filesystem::path draft_;
   FileDescriptor file_;

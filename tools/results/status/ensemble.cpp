@@ -71,15 +71,11 @@ Status read_ensemble(const campaign::Campaign& campaign, int64_t now_unix_ms) {
   }
   if (total.execs && total.run_time_sec > 0)
     total.execs_per_sec = *total.execs / total.run_time_sec;
+  total.run_time_sec = std::max(total.run_time_sec, folder::read_clock(out) / 1000.0);
   total.corpus = campaign::list_folder(out / "corpus").size();
 
   if (folder::running_process(out)) {
     status.state = total.edges ? campaign::State::kRunning : campaign::State::kStarting;
-    if (!manifest.runs.empty()) {
-      const folder::Run& run = manifest.runs.back();
-      const int64_t now_ms = run.start_ms + now_unix_ms - run.start_unix_ms;
-      total.run_time_sec = std::max(total.run_time_sec, now_ms / 1000.0);
-    }
   } else {
     const bool failed = manifest.ending.empty() || manifest.ending == "no_engines";
     status.state = failed ? campaign::State::kDead : campaign::State::kFinished;

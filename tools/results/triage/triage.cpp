@@ -140,7 +140,7 @@ void triage_campaign(const Options& options) {
   const std::string json = findings_json(findings);
   fmt::print("{}", options.json ? json : findings_text(findings));
   try {
-    replace_file(campaign.folder / kBugsFile, json);
+    replace_file(campaign.folder / kBugsFile, json, Survives::kPowerCut);
   } catch (const Error& problem) {
     fmt::print(stderr, "adarare: {}, so `adarare report` will not show these bugs.\n",
                problem.what());
