@@ -60,7 +60,7 @@ void ForkServer::start(std::string_view input, int64_t now_ms) {
 std::optional<Verdict> ForkServer::poll(int64_t now_ms) {
   polled_ms_ = now_ms;
   receive();
-  if (!server_ || !greeting_.is_complete) {
+  if (!server_ || !handshake_.is_complete) {
     advance_start(now_ms);
     return std::nullopt;
   }
@@ -101,7 +101,7 @@ void ForkServer::attempt(int64_t now_ms) {
 void ForkServer::advance_start(int64_t now_ms) {
   try {
     if (server_) {
-      greet(now_ms);
+      shake_hands(now_ms);
     } else if (now_ms >= deadline_ms_) {
       launch(now_ms);
     }
@@ -132,23 +132,23 @@ void ForkServer::launch(int64_t now_ms) {
   launch.core = core_;
 
   received_.clear();
-  greeting_ = {};
+  handshake_ = {};
   killed_child_ = false;
   deliver_input();  // Some programs check their file before they start to fork.
   server_.emplace(launch);
   deadline_ms_ = now_ms + kServerPatienceMs + target_.limits.timeout_ms;
 }
 
-void ForkServer::greet(int64_t now_ms) {
-  const size_t replied = greeting_.reply.size();
+void ForkServer::shake_hands(int64_t now_ms) {
+  const size_t replied = handshake_.reply.size();
   try {
-    greeting_ = read_greeting(received_);
+    handshake_ = read_handshake(received_);
   } catch (const Error& failure) {
     give_up(failure.what());
   }
-  send(std::string_view(greeting_.reply).substr(replied));
-  if (greeting_.is_complete) {
-    if (greeting_.map_size > target_.limits.map_size) {
+  send(std::string_view(handshake_.reply).substr(replied));
+  if (handshake_.is_complete) {
+    if (handshake_.map_size > target_.limits.map_size) {
       give_up(fmt::format("its map is over the limit of {} entries", target_.limits.map_size));
     }
     request_run(now_ms);
@@ -161,7 +161,7 @@ void ForkServer::greet(int64_t now_ms) {
 }
 
 void ForkServer::deliver_input() {
-  if (greeting_.wants_shared_input) {
+  if (handshake_.wants_shared_input) {
     const auto size = static_cast<uint32_t>(input_.size());
     std::memcpy(shared_input_.bytes().data(), &size, sizeof size);
     std::copy(input_.begin(), input_.end(), shared_input_.bytes().begin() + sizeof size);
@@ -181,7 +181,7 @@ void ForkServer::deliver_input() {
 
 void ForkServer::request_run(int64_t now_ms) {
   deliver_input();
-  std::memset(map_.bytes().data(), 0, greeting_.map_size);
+  std::memset(map_.bytes().data(), 0, handshake_.map_size);
   std::ignore = ftruncate(log_.get(), 0);
   received_.clear();
   const uint32_t request = std::exchange(killed_child_, false) ? 1 : 0;

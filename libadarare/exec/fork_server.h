@@ -27,7 +27,7 @@ class ForkServer : public Replayer {
   void start(std::string_view input, int64_t now_ms) override;
   std::optional<Verdict> poll(int64_t now_ms) override;
   Wake wake() const override;
-  Trace trace() const override { return map_.bytes().first(greeting_.map_size); }
+  Trace trace() const override { return map_.bytes().first(handshake_.map_size); }
   int64_t run_ms() const override {
     return polled_ms_ - (deadline_ms_ - target_.limits.timeout_ms);
   }
@@ -39,7 +39,7 @@ class ForkServer : public Replayer {
   void attempt(int64_t now_ms);
   void advance_start(int64_t now_ms);
   void launch(int64_t now_ms);
-  void greet(int64_t now_ms);
+  void shake_hands(int64_t now_ms);
   void deliver_input();
   void request_run(int64_t now_ms);
   std::optional<Verdict> watch_run(int64_t now_ms);
@@ -59,8 +59,8 @@ class ForkServer : public Replayer {
   std::optional<ProcessTree> server_;
   FileDescriptor channel_;  // Closed once the server has gone.
   std::string received_;
-  Handshake greeting_;
-  int restarts_left_ = 0;  // None until a server has greeted.
+  Handshake handshake_;
+  int restarts_left_ = 0;  // None until a server has shaken hands.
 
   std::string_view input_;
   bool has_failed_once_ = false;

@@ -38,42 +38,42 @@ std::string word_bytes(uint32_t word) {
 }
 
 // A server that offers tokens waits for an answer, but takes the first request to run as a refusal.
-Handshake read_old_greeting(uint32_t word) {
-  Handshake greeting{.is_complete = true};
-  if (!has_bits(word, kOldHasOptions)) return greeting;
-  if (has_bits(word, kOldMapSize)) greeting.map_size = ((word & kOldMapSizeBits) >> 1) + 1;
-  greeting.wants_shared_input = has_bits(word, kOldSharedInput);
-  if (greeting.wants_shared_input) greeting.reply = word_bytes(kOldHasOptions | kOldSharedInput);
-  return greeting;
+Handshake read_old_handshake(uint32_t word) {
+  Handshake handshake{.is_complete = true};
+  if (!has_bits(word, kOldHasOptions)) return handshake;
+  if (has_bits(word, kOldMapSize)) handshake.map_size = ((word & kOldMapSizeBits) >> 1) + 1;
+  handshake.wants_shared_input = has_bits(word, kOldSharedInput);
+  if (handshake.wants_shared_input) handshake.reply = word_bytes(kOldHasOptions | kOldSharedInput);
+  return handshake;
 }
 
-Handshake read_new_greeting(uint32_t version, std::string_view rest) {
-  Handshake greeting{.reply = word_bytes(~version)};
+Handshake read_new_handshake(uint32_t version, std::string_view rest) {
+  Handshake handshake{.reply = word_bytes(~version)};
   const uint32_t options = take_word(rest).value_or(0);
-  greeting.wants_shared_input = has_bits(options, kNewSharedInput);
-  if (has_bits(options, kNewMapSize)) greeting.map_size = take_word(rest).value_or(0);
+  handshake.wants_shared_input = has_bits(options, kNewSharedInput);
+  if (has_bits(options, kNewMapSize)) handshake.map_size = take_word(rest).value_or(0);
   if (has_bits(options, kNewTokens)) {
     const std::optional<uint32_t> size = take_word(rest);
-    if (!size || *size > rest.size()) return greeting;
+    if (!size || *size > rest.size()) return handshake;
     rest.remove_prefix(*size);
   }
   // This also passes over the values of options that later releases add.
   while (const std::optional<uint32_t> word = take_word(rest)) {
-    greeting.is_complete = *word == version;
+    handshake.is_complete = *word == version;
   }
-  return greeting;
+  return handshake;
 }
 
 }  // namespace
 
-Handshake read_greeting(std::string_view received) {
+Handshake read_handshake(std::string_view received) {
   const std::optional<uint32_t> word = take_word(received);
   if (!word) return {};
-  if (*word >> 8 == kNewMagic) return read_new_greeting(*word, received);
+  if (*word >> 8 == kNewMagic) return read_new_handshake(*word, received);
   if (*word >> 16 == kNewFailure || has_bits(*word, kOldFailure)) {
     throw Error("it could not attach its coverage map (AFL++ error word {:#x})", *word);
   }
-  return read_old_greeting(*word);
+  return read_old_handshake(*word);
 }
 
 }  // namespace adarare::exec

@@ -15,6 +15,6 @@ struct Handshake {
 };
 
 // `received` is all that the server has sent. Throws Error if it reports a failure.
-Handshake read_greeting(std::string_view received);
+Handshake read_handshake(std::string_view received);
 
 }  // namespace adarare::exec

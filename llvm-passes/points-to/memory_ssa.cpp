@@ -42,8 +42,8 @@ void MemorySsa::build() {
   }
 }
 
-MemorySsa::History& MemorySsa::open(ProcedureId procedure) {
-  History& history = histories_[procedure];
+MemorySsa::CellHistory& MemorySsa::open(ProcedureId procedure) {
+  CellHistory& history = histories_[procedure];
   if (history.procedure != kNone) return history;
   history.procedure = procedure;
   context_.budget.spend(8);
@@ -66,7 +66,7 @@ MemorySsa::History& MemorySsa::open(ProcedureId procedure) {
   return history;
 }
 
-void MemorySsa::add_calls(History& history) {
+void MemorySsa::add_calls(CellHistory& history) {
   const size_t stores = history.definitions.size();
   for (const uint32_t call : context_.call_graph.calls_in(history.procedure)) {
     if (llvm::any_of(context_.call_graph.callees(call),
@@ -104,7 +104,7 @@ bool MemorySsa::may_store(ProcedureId procedure) {
 }
 
 // The nearest definition that dominates the position.
-uint32_t MemorySsa::version_before(History& history, Position position) {
+uint32_t MemorySsa::version_before(CellHistory& history, Position position) {
   auto& definitions = history.definitions;
   const auto last_before = [&](const Position& bound) -> Definition* {
     context_.budget.spend(2);
@@ -127,7 +127,7 @@ uint32_t MemorySsa::version_before(History& history, Position position) {
   return version_of(history, *found);
 }
 
-uint32_t MemorySsa::version_of(History& history, Definition& definition) {
+uint32_t MemorySsa::version_of(CellHistory& history, Definition& definition) {
   if (definition.version != kNone) return definition.version;
   if (definition.position.kind == kReentry) return unknown_version();
   unresolved_.emplace_back(&history, &definition);
@@ -149,7 +149,7 @@ void MemorySsa::include(uint32_t from, uint32_t to) {
   edges.emplace_back(from, to);
 }
 
-void MemorySsa::resolve(History& history, const Definition& definition) {
+void MemorySsa::resolve(CellHistory& history, const Definition& definition) {
   const Kind kind = definition.position.kind;
   if (kind == kStore) return resolve_store(history, definition);
   if (kind == kCall) return resolve_call(history, definition);
@@ -162,7 +162,7 @@ void MemorySsa::resolve(History& history, const Definition& definition) {
   }
 }
 
-void MemorySsa::resolve_store(History& history, const Definition& definition) {
+void MemorySsa::resolve_store(CellHistory& history, const Definition& definition) {
   const Access& store = program_.accesses[definition.position.index];
   Versions::Link& link = context_.versions.links[definition.position.index].back();
   link.version = definition.version;
@@ -173,7 +173,7 @@ void MemorySsa::resolve_store(History& history, const Definition& definition) {
   }
 }
 
-void MemorySsa::resolve_call(History& history, const Definition& definition) {
+void MemorySsa::resolve_call(CellHistory& history, const Definition& definition) {
   const llvm::ArrayRef<ProcedureId> callees =
       context_.call_graph.callees(definition.position.index);
   if (!afford(callees.size()) || llvm::is_contained(callees, kOutsideCode)) {
@@ -184,7 +184,7 @@ void MemorySsa::resolve_call(History& history, const Definition& definition) {
     if (!may_store(callee)) {
       may_keep = true;
     } else if (afford_to_open(callee)) {
-      History& inner = open(callee);
+      CellHistory& inner = open(callee);
       include(version_of(inner, inner.exit), definition.version);
     } else {
       return include(unknown_version(), definition.version);

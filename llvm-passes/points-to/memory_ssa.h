@@ -62,7 +62,7 @@ class MemorySsa {
   };
 
   // The cell's history in one procedure.
-  struct History {
+  struct CellHistory {
     ProcedureId procedure = kNone;  // Until it is opened.
     std::vector<Definition> definitions;
     Definition entry{{0, 0, kEntry}};
@@ -74,19 +74,19 @@ class MemorySsa {
     return {point.block, point.order, kind, index};
   }
 
-  History& open(ProcedureId procedure);
-  void add_calls(History& history);
+  CellHistory& open(ProcedureId procedure);
+  void add_calls(CellHistory& history);
   const ControlFlow& control_flow(ProcedureId procedure);
   bool may_store(ProcedureId procedure);
 
-  uint32_t version_before(History& history, Position position);
-  uint32_t version_of(History& history, Definition& definition);
+  uint32_t version_before(CellHistory& history, Position position);
+  uint32_t version_of(CellHistory& history, Definition& definition);
   uint32_t unknown_version();
   void include(uint32_t from, uint32_t to);
 
-  void resolve(History& history, const Definition& definition);
-  void resolve_store(History& history, const Definition& definition);
-  void resolve_call(History& history, const Definition& definition);
+  void resolve(CellHistory& history, const Definition& definition);
+  void resolve_store(CellHistory& history, const Definition& definition);
+  void resolve_call(CellHistory& history, const Definition& definition);
   void resolve_entry(ProcedureId procedure, uint32_t version);
   bool afford_to_open(ProcedureId procedure);
   bool afford(size_t calls);
@@ -98,10 +98,10 @@ class MemorySsa {
   size_t allowance_;
   uint32_t initial_ = kNone;
   uint32_t unknown_ = kNone;
-  std::map<ProcedureId, History> histories_;
+  std::map<ProcedureId, CellHistory> histories_;
   std::vector<ProcedureId> storers_;
   llvm::DenseMap<ProcedureId, bool> may_store_;
-  std::deque<std::pair<History*, const Definition*>> unresolved_;
+  std::deque<std::pair<CellHistory*, const Definition*>> unresolved_;
 };
 
 }  // namespace adarare::points_to

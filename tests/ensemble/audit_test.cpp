@@ -4,8 +4,8 @@
 namespace adarare::audit_command {
 namespace {
 
-using ensemble_folder::TurnRecord;
 using simulation::kTurnMs;
+using store::TurnRecord;
 
 // Overlapping turns of unequal length, an engine that is retired, and a resume with one more
 // engine.
@@ -28,9 +28,9 @@ std::vector<TurnRecord> eventful_campaign(simulation::Trial& trial) {
 }
 
 void rewrite_log(const simulation::Trial& trial, const std::vector<TurnRecord>& turns) {
-  std::string log = ensemble_folder::decisions_header(trial.plan.engine_names) + '\n';
-  for (const TurnRecord& turn : turns) log += ensemble_folder::decisions_row(turn) + '\n';
-  replace_file(trial.plan.out / ensemble_folder::kDecisionsFile, log);
+  std::string log = store::decisions_header(trial.plan.engine_names) + '\n';
+  for (const TurnRecord& turn : turns) log += store::decisions_row(turn) + '\n';
+  replace_file(trial.plan.out / store::kDecisionsFile, log);
 }
 
 TEST_CASE("every scheduler's decisions can be made again from the log") {

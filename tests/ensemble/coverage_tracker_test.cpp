@@ -52,72 +52,72 @@ std::vector<uint8_t> covering(std::initializer_list<int> edges) {
   return trace;
 }
 
-Earnings play(CoverageTracker& ledger, uint64_t round, std::initializer_list<int> edges) {
+Earnings play(CoverageTracker& tracker, uint64_t round, std::initializer_list<int> edges) {
   Gain gain;
-  ledger.add(covering(edges), gain);
-  return ledger.settle(gain, round);
+  tracker.add(covering(edges), gain);
+  return tracker.settle(gain, round);
 }
 
 TEST_CASE("a new edge earns the rounds since its earliest predecessor was covered") {
-  CoverageTracker ledger(diamond(), RewardRule::kCoverageInterval);
-  ledger.add_known(covering({1}), 0);
-  CHECK(play(ledger, 3, {1, 2}).raw_reward == 3);
-  CHECK(play(ledger, 7, {1, 3}).raw_reward == 7);
-  CHECK(play(ledger, 8, {1, 3}).raw_reward == 0);
+  CoverageTracker tracker(diamond(), RewardRule::kCoverageInterval);
+  tracker.add_known(covering({1}), 0);
+  CHECK(play(tracker, 3, {1, 2}).raw_reward == 3);
+  CHECK(play(tracker, 7, {1, 3}).raw_reward == 7);
+  CHECK(play(tracker, 8, {1, 3}).raw_reward == 0);
   // 4 has waited since round 3, and 5 follows an edge of the same turn.
-  CHECK(play(ledger, 10, {1, 3, 4, 5}).raw_reward == 7 + 1);
+  CHECK(play(tracker, 10, {1, 3, 4, 5}).raw_reward == 7 + 1);
   // 7 has no predecessor, and the map does not know 12.
-  CHECK(play(ledger, 20, {7, 12}).raw_reward == 1 + 1);
-  CHECK(ledger.edges() == 7);
+  CHECK(play(tracker, 20, {7, 12}).raw_reward == 1 + 1);
+  CHECK(tracker.edges() == 7);
 }
 
 TEST_CASE("known inputs date an edge by its earliest round, in any order") {
-  CoverageTracker ledger(diamond(), RewardRule::kCoverageInterval);
-  for (const uint64_t round : {5, 2, 9}) ledger.add_known(covering({4}), round);
-  CHECK(play(ledger, 10, {4, 6}).raw_reward == 8);
+  CoverageTracker tracker(diamond(), RewardRule::kCoverageInterval);
+  for (const uint64_t round : {5, 2, 9}) tracker.add_known(covering({4}), round);
+  CHECK(play(tracker, 10, {4, 6}).raw_reward == 8);
 }
 
 TEST_CASE("of two turns evaluated side by side, only the first to show an edge earns it") {
-  CoverageTracker ledger(diamond(), RewardRule::kCoverageInterval);
-  ledger.add_known(covering({1}), 0);
+  CoverageTracker tracker(diamond(), RewardRule::kCoverageInterval);
+  tracker.add_known(covering({1}), 0);
   Gain slow;
-  ledger.add(covering({1, 2}), slow);
-  CHECK(play(ledger, 4, {1, 2, 4}).raw_reward == 1);
-  CHECK(ledger.settled_edges() == 2);
-  CHECK(ledger.settle(slow, 5).raw_reward == 5);
-  CHECK(ledger.settled_edges() == 3);
+  tracker.add(covering({1, 2}), slow);
+  CHECK(play(tracker, 4, {1, 2, 4}).raw_reward == 1);
+  CHECK(tracker.settled_edges() == 2);
+  CHECK(tracker.settle(slow, 5).raw_reward == 5);
+  CHECK(tracker.settled_edges() == 3);
 }
 
 TEST_CASE("without a map each new edge earns 1") {
   for (const RewardRule rule : {RewardRule::kCoverageInterval, RewardRule::kFrontierBranch}) {
-    CoverageTracker ledger(std::nullopt, rule);
-    CHECK(play(ledger, 9, {1, 2, 3}).raw_reward == 3);
+    CoverageTracker tracker(std::nullopt, rule);
+    CHECK(play(tracker, 9, {1, 2, 3}).raw_reward == 3);
   }
 }
 
 TEST_CASE("frontier_branch counts the branches taken off the frontier and put on it") {
-  CoverageTracker ledger(diamond(), RewardRule::kFrontierBranch);
-  ledger.add_known(covering({1}), 0);
-  CHECK(play(ledger, 50, {1, 2, 4}).raw_reward == 1 + 2);
-  CHECK(play(ledger, 51, {1, 3, 4}).raw_reward == 1);
-  CHECK(play(ledger, 52, {1, 3, 4}).raw_reward == 0);
+  CoverageTracker tracker(diamond(), RewardRule::kFrontierBranch);
+  tracker.add_known(covering({1}), 0);
+  CHECK(play(tracker, 50, {1, 2, 4}).raw_reward == 1 + 2);
+  CHECK(play(tracker, 51, {1, 3, 4}).raw_reward == 1);
+  CHECK(play(tracker, 52, {1, 3, 4}).raw_reward == 0);
 }
 
 TEST_CASE("rarity_density pays the mean rarity of each input that shows something new") {
-  CoverageTracker ledger(diamond(), RewardRule::kRarityDensity);
-  ledger.add_known(covering({1}), 0);
-  CHECK(play(ledger, 1, {1, 2}).raw_reward == Approx((1 / std::log(4) + 1 / std::log(3)) / 2));
-  CHECK(play(ledger, 2, {1, 2}).raw_reward == 0);
-  CHECK(play(ledger, 3, {2, 2}).raw_reward == Approx(1 / std::log(5)));
+  CoverageTracker tracker(diamond(), RewardRule::kRarityDensity);
+  tracker.add_known(covering({1}), 0);
+  CHECK(play(tracker, 1, {1, 2}).raw_reward == Approx((1 / std::log(4) + 1 / std::log(3)) / 2));
+  CHECK(play(tracker, 2, {1, 2}).raw_reward == 0);
+  CHECK(play(tracker, 3, {2, 2}).raw_reward == Approx(1 / std::log(5)));
 }
 
 TEST_CASE("an outcome describes the code that was reached") {
-  CoverageTracker ledger(diamond(), RewardRule::kCoverageInterval);
-  for (int seed = 0; seed < 5; ++seed) ledger.add_known(covering({1, 2}), 0);
+  CoverageTracker tracker(diamond(), RewardRule::kCoverageInterval);
+  for (int seed = 0; seed < 5; ++seed) tracker.add_known(covering({1, 2}), 0);
   Gain gain;
-  ledger.add(covering({1, 2, 4}), gain);
-  ledger.add(covering({1, 2, 4, 5}), gain);
-  const scheduling::Outcome outcome = ledger.settle(gain, 1).outcome;
+  tracker.add(covering({1, 2, 4}), gain);
+  tracker.add(covering({1, 2, 4, 5}), gain);
+  const scheduling::Outcome outcome = tracker.settle(gain, 1).outcome;
   CHECK(outcome.new_edges == 2);
   CHECK(outcome.memory_calls == 2.5);
   CHECK(outcome.rarity == Approx((1 / std::log(4) + 1 / std::log(3)) / 2));

@@ -81,8 +81,7 @@ TEST_CASE("rewards are normalised by the running bounds, across a resume") {
   CHECK(turns[4].edges == 11);
   CHECK(turns[4].context.signals[scheduling::kCtxUnc] == Approx(1 / std::sqrt(5)));
 
-  const std::vector<ensemble_folder::EdgeRecord> edges =
-      ensemble_folder::read_edges(trial.plan.out);
+  const std::vector<store::EdgeRecord> edges = store::read_edges(trial.plan.out);
   const std::vector<uint64_t> first_turns = {0, 1, 1, 2, 2, 2, 2, 3, 3, 3, 5};
   REQUIRE(edges.size() == first_turns.size());
   for (const auto& [edge, turn] : edges) CHECK(turn == first_turns.at(edge - 1));
@@ -223,7 +222,7 @@ TEST_CASE("the store takes up strays, and forgets deleted files") {
   trial.world.script = in_order({{{"2", "3"}}});
   trial.run(kTurnMs);
   const auto path_of = [&](Kind kind, const char* contents) {
-    return ensemble_folder::input_path(trial.plan.out, kind, hash_bytes(contents));
+    return store::input_path(trial.plan.out, kind, hash_bytes(contents));
   };
   std::filesystem::remove(path_of(Kind::kCorpus, "2"));
   replace_file(path_of(Kind::kCorpus, "4"), "4");
@@ -235,7 +234,7 @@ TEST_CASE("the store takes up strays, and forgets deleted files") {
   CHECK(trial.status.edges == 4);
   CHECK(trial.status.crashes == 1);
   CHECK(trial.status.engines[0].finds == 1);
-  CHECK(ensemble_folder::read_inputs(trial.plan.out).size() == 5);
+  CHECK(store::read_inputs(trial.plan.out).size() == 5);
 }
 
 TEST_CASE("seeds that all fail are refused with the cure") {

@@ -47,14 +47,14 @@ struct World {
   void vacate(int core) { --users_of_core[core]; }
 };
 
-class Instance : public engines::Instance {
+class SimulatedInstance : public engines::EngineInstance {
  public:
-  Instance(World& world, std::string engine, std::filesystem::path folder)
+  SimulatedInstance(World& world, std::string engine, std::filesystem::path folder)
       : world_(world), engine_(std::move(engine)), folder_(std::move(folder)) {
     std::filesystem::create_directories(folder_);
     world_.most_living = std::max(world_.most_living, ++world_.living);
   }
-  ~Instance() override { --world_.living; }
+  ~SimulatedInstance() override { --world_.living; }
 
   void start_turn(int core, const std::vector<std::filesystem::path>& imports) override {
     world_.occupy(core_ = core);
@@ -120,8 +120,9 @@ class Engine : public engines::Engine {
   Engine(World& world, std::string name) : world_(world), name_(std::move(name)) {}
 
   const std::string& name() const override { return name_; }
-  std::unique_ptr<engines::Instance> create(const std::filesystem::path& folder) const override {
-    return std::make_unique<Instance>(world_, name_, folder);
+  std::unique_ptr<engines::EngineInstance> create(
+      const std::filesystem::path& folder) const override {
+    return std::make_unique<SimulatedInstance>(world_, name_, folder);
   }
 
  private:

@@ -25,21 +25,21 @@ class Trial : private testing::ScratchFolder, public Campaign {
     manifest.engines = plan.engine_names;
     manifest.seed = plan.scheduler.seed;
     manifest.runs.push_back(loop.begin(0));
-    ensemble_folder::write_manifest(plan.out, manifest);
+    store::write_manifest(plan.out, manifest);
     world.now_ms = 0;
     while (const std::optional<dispatch::Pause> pause = loop.step(world.now_ms))
       world.now_ms = pause->run_ms;
     ending = loop.ending();
     status = loop.status();
     CHECK(world.living == 0);
-    return ensemble_folder::read_turns(plan.out);
+    return store::read_turns(plan.out);
   }
 
   bool holds(dispatch::Kind kind, std::string_view contents) const {
-    return exists(ensemble_folder::input_path(plan.out, kind, hash_bytes(contents)));
+    return exists(store::input_path(plan.out, kind, hash_bytes(contents)));
   }
 
-  ensemble_folder::Manifest manifest;
+  store::Manifest manifest;
   std::string said;
   std::optional<dispatch::Ending> ending;
   dispatch::Status status;

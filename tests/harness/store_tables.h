@@ -4,7 +4,7 @@
 #include "tools/ensemble/store/decisions.h"
 #include "tools/ensemble/store/inputs.h"
 
-namespace adarare::ensemble_folder {
+namespace adarare::store {
 
 template <typename Reader, typename Record>
 std::vector<Record> read_all(const std::filesystem::path& out) {
@@ -17,4 +17,4 @@ std::vector<Record> read_all(const std::filesystem::path& out) {
 inline constexpr auto read_turns = read_all<DecisionReader, TurnRecord>;
 inline constexpr auto read_inputs = read_all<InputReader, InputRecord>;
 
-}  // namespace adarare::ensemble_folder
+}  // namespace adarare::store

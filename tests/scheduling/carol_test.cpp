@@ -13,7 +13,7 @@ namespace {
 double proposition_reward(const std::unique_ptr<Rule>& rule) {
   constexpr size_t kTurns = 6000;
   Random random(1);
-  std::vector histories(2, History(kTurn, kTurn));
+  std::vector histories(2, TrackRecord(kTurn, kTurn));
   double total = 0;
   for (size_t number = 1; number <= kTurns; ++number) {
     Turn best;
@@ -108,7 +108,7 @@ TEST_CASE("a shared model learns for every engine from one engine's turn") {
 
 TEST_CASE("rank3 keeps the three signals that matter most, and loses the fourth") {
   const auto rule = make_carol({.engines = 4, .ablation = "rank3"});
-  const History history(kTurn, kTurn);
+  const TrackRecord history(kTurn, kTurn);
   const auto context_for = [](size_t engine, double value) {
     Context context;
     context.standardised[10 + engine] = value;

@@ -9,7 +9,7 @@
 namespace adarare::ensemble {
 namespace {
 
-using ensemble_folder::Manifest;
+using store::Manifest;
 
 void refuse_foreign_folder(const std::filesystem::path& out) {
   for (const auto& entry : std::filesystem::directory_iterator(out)) {
@@ -23,9 +23,8 @@ void refuse_foreign_folder(const std::filesystem::path& out) {
 
 // A campaign that was killed in its first turn has logged none, but its instances hold finds.
 bool has_fuzzed(const std::filesystem::path& out) {
-  ensemble_folder::TurnRecord first;
-  return ensemble_folder::DecisionReader(out).next(first) ||
-         !ensemble_folder::list_instances(out).empty();
+  store::TurnRecord first;
+  return store::DecisionReader(out).next(first) || !store::list_instances(out).empty();
 }
 
 // The target may have been rebuilt or moved, so only its name is compared.
@@ -63,14 +62,14 @@ Claim claim_folder(const std::filesystem::path& out, Manifest wanted) {
     throw Error("cannot create the folder {}: {}. Give -o another.", out.string(),
                 failure.message());
   }
-  if (!ensemble_folder::is_ensemble(out)) refuse_foreign_folder(out);
-  Claim claim{.lock = ensemble_folder::lock(out), .is_resume = ensemble_folder::is_ensemble(out)};
+  if (!store::is_ensemble(out)) refuse_foreign_folder(out);
+  Claim claim{.lock = store::lock(out), .is_resume = store::is_ensemble(out)};
   if (claim.is_resume) {
-    const Manifest earlier = ensemble_folder::read_manifest(out);
+    const Manifest earlier = store::read_manifest(out);
     if (has_fuzzed(out)) refuse_other_campaign(out, earlier, wanted);
     inherit(earlier, wanted);
   }
-  ensemble_folder::write_manifest(out, wanted);
+  store::write_manifest(out, wanted);
   claim.manifest = std::move(wanted);
   return claim;
 }

@@ -10,12 +10,12 @@ namespace adarare::ensemble {
 
 struct Claim {
   FileDescriptor lock;
-  ensemble_folder::Manifest manifest;
+  store::Manifest manifest;
   bool is_resume = false;
 };
 
 // Stores `wanted`, merged with what a resume inherits: the earlier engines, the seed and the dates.
 // Throws Error, and changes nothing, if the folder is busy, foreign or of another campaign.
-Claim claim_folder(const std::filesystem::path& out, ensemble_folder::Manifest wanted);
+Claim claim_folder(const std::filesystem::path& out, store::Manifest wanted);
 
 }  // namespace adarare::ensemble

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "tools/ensemble/dispatch/history.h"
 #include "tools/ensemble/dispatch/status.h"
+#include "tools/ensemble/dispatch/turn_log.h"
 
 namespace adarare::ensemble {
 

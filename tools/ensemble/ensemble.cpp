@@ -49,7 +49,7 @@ std::vector<std::filesystem::path> seeds_for(const Options& options) {
   std::vector<std::filesystem::path> seeds;
   const bool is_given = !options.seeds.empty() && options.seeds != "-";
   if (is_given) seeds = list_seeds(options.seeds, options.out);
-  if (!seeds.empty() || ensemble_folder::is_ensemble(options.out)) return seeds;
+  if (!seeds.empty() || store::is_ensemble(options.out)) return seeds;
   if (is_given) throw Error("{} holds no seeds. Put a sample input there.", options.seeds);
   throw Error("{} holds no campaign to resume. Give -i a folder of sample inputs.", options.out);
 }
@@ -87,8 +87,8 @@ exec::Target measured_target(const engines::Job& job) {
   return {command, {job.timeout.count(), job.memory_limit_mb}};
 }
 
-dispatch::CoverageTracker ledger_for(const Options& options, const exec::Target& target,
-                                     const Say& say) {
+dispatch::CoverageTracker tracker_for(const Options& options, const exec::Target& target,
+                                      const Say& say) {
   std::optional<binary::ProgramMap> map = binary::read_program_map(target.program);
   if (!target.runtime.is_present) {
     say(fmt::format("{} was not built for AFL++, so no edges are counted and no turn is rewarded",
@@ -100,21 +100,21 @@ dispatch::CoverageTracker ledger_for(const Options& options, const exec::Target&
   return {std::move(map), reward_rule(options)};
 }
 
-ensemble_folder::Manifest describe(const Options& options, const engines::Job& job,
-                                   const engines::Catalogue& catalogue,
-                                   const exec::Target& measured, size_t workers) {
-  ensemble_folder::Manifest manifest{.version = std::string(product_version()),
-                                     .command = options.command_line,
-                                     .directory = std::filesystem::current_path(),
-                                     .target = job.target,
-                                     .arguments = job.arguments,
-                                     .measured_target = measured.program,
-                                     .scheduler = options.scheduler,
-                                     .reward = options.reward,
-                                     .workers = workers,
-                                     .turn_ms = milliseconds_in(options.turn_seconds),
-                                     .seed = options.seed.value_or(std::random_device()()),
-                                     .created_unix_ms = unix_ms_now()};
+store::Manifest describe(const Options& options, const engines::Job& job,
+                         const engines::Catalogue& catalogue, const exec::Target& measured,
+                         size_t workers) {
+  store::Manifest manifest{.version = std::string(product_version()),
+                           .command = options.command_line,
+                           .directory = std::filesystem::current_path(),
+                           .target = job.target,
+                           .arguments = job.arguments,
+                           .measured_target = measured.program,
+                           .scheduler = options.scheduler,
+                           .reward = options.reward,
+                           .workers = workers,
+                           .turn_ms = milliseconds_in(options.turn_seconds),
+                           .seed = options.seed.value_or(std::random_device()()),
+                           .created_unix_ms = unix_ms_now()};
   for (const auto& engine : catalogue.engines) manifest.engines.push_back(engine->name());
   return manifest;
 }
@@ -126,7 +126,7 @@ size_t instance_limit(const Options& options, size_t workers, size_t engines) {
   throw Error("--max-instances is {}, but each of the {} workers needs one", limit, workers);
 }
 
-void plan_engines(const engines::Catalogue& catalogue, const ensemble_folder::Manifest& manifest,
+void plan_engines(const engines::Catalogue& catalogue, const store::Manifest& manifest,
                   dispatch::Plan& plan) {
   plan.engine_names = manifest.engines;
   for (const std::string& name : manifest.engines) {
@@ -146,8 +146,7 @@ void plan_evaluation(const exec::Target& target, dispatch::Plan& plan) {
   };
 }
 
-void plan_time(const Options& options, const ensemble_folder::Manifest& manifest,
-               dispatch::Plan& plan) {
+void plan_time(const Options& options, const store::Manifest& manifest, dispatch::Plan& plan) {
   if (options.duration_seconds) plan.duration_ms = milliseconds_in(*options.duration_seconds);
   if (options.idle_seconds) plan.idle_ms = milliseconds_in(*options.idle_seconds);
   if (!manifest.runs.empty()) {
@@ -155,23 +154,23 @@ void plan_time(const Options& options, const ensemble_folder::Manifest& manifest
   }
 }
 
-void conduct(dispatch::Loop& loop, const std::filesystem::path& out,
-             ensemble_folder::Manifest manifest, Display& display) {
+void conduct(dispatch::Loop& loop, const std::filesystem::path& out, store::Manifest manifest,
+             Display& display) {
   manifest.runs.push_back(loop.begin(unix_ms_now()));
-  ensemble_folder::write_manifest(out, manifest);
+  store::write_manifest(out, manifest);
 
   drive(loop, display);
 
   const dispatch::Ending ending = loop.ending().value();
   manifest.ending = kEndingNames[static_cast<size_t>(ending)];
-  ensemble_folder::write_manifest(out, manifest);
+  store::write_manifest(out, manifest);
   display.say(fmt::format("stopped: {}", kEndingReasons[static_cast<size_t>(ending)]));
   dispatch::Status last = loop.status();
   last.is_stopping = false;
   display.show_table(last);
   if (ending == dispatch::Ending::kNoEngines) {
     throw Error("no engine is left. Their logs are under {}.",
-                (out / ensemble_folder::kInstancesFolder).string());
+                (out / store::kInstancesFolder).string());
   }
 }
 
@@ -191,12 +190,11 @@ void run(const Options& options) {
   job.dictionaries = dictionaries_for(options, job.target, say);
   const engines::Catalogue catalogue = engines_for(options, job, say);
   const exec::Target measured = measured_target(job);
-  dispatch::CoverageTracker ledger = ledger_for(options, measured, say);
+  dispatch::CoverageTracker tracker = tracker_for(options, measured, say);
   plan.cores = choose_cores(options.workers, say);
   plan.instance_limit = instance_limit(options, plan.cores.size(), catalogue.engines.size());
 
-  const ensemble_folder::Manifest wanted =
-      describe(options, job, catalogue, measured, plan.cores.size());
+  const store::Manifest wanted = describe(options, job, catalogue, measured, plan.cores.size());
   const Claim claim = claim_folder(options.out, wanted);
   say(fmt::format("{} {}: workers {}, turn {} s, scheduler {}, engines {}",
                   claim.is_resume ? "resuming" : "starting", options.out, plan.cores.size(),
@@ -211,7 +209,7 @@ void run(const Options& options) {
   plan.scheduler.seed = claim.manifest.seed;
   plan.say = say;
   plan.on_turn = [&](const dispatch::TurnRecord& turn) { display.show_turn(turn); };
-  dispatch::Loop loop(std::move(plan), std::move(ledger));
+  dispatch::Loop loop(std::move(plan), std::move(tracker));
   conduct(loop, options.out, claim.manifest, display);
 }
 

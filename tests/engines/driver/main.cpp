@@ -51,7 +51,7 @@ class Driver {
   }
 
   Catalogue catalogue_;
-  std::unique_ptr<Instance> instance_;
+  std::unique_ptr<EngineInstance> instance_;
 };
 
 }  // namespace

@@ -26,7 +26,7 @@ void CoverageTracker::count_hits(exec::Trace trace, Visit visit) {
   if (records_.size() < trace.size()) records_.resize(trace.size());
   exec::for_each_hit(trace, [&](EdgeId edge, uint8_t count) {
     if (edge == 0) return;  // AFL++'s runtime sets it as a sign of life.
-    EdgeRecord& record = records_[edge];
+    TrackedEdge& record = records_[edge];
     ++total_hits_;
     if (++record.hits == 1) {
       ++edges_;
@@ -39,7 +39,7 @@ void CoverageTracker::count_hits(exec::Trace trace, Visit visit) {
 }
 
 void CoverageTracker::add_known(exec::Trace trace, uint64_t round) {
-  count_hits(trace, [&](EdgeId, EdgeRecord& record, bool) {
+  count_hits(trace, [&](EdgeId, TrackedEdge& record, bool) {
     record.round = std::min(record.round, round);
   });
 }
@@ -49,7 +49,7 @@ void CoverageTracker::add(exec::Trace trace, Gain& gain) {
   bool is_novel = false;
   double rarity = 0;
   double edges = 0;
-  count_hits(trace, [&](EdgeId edge, const EdgeRecord& record, bool is_new_count) {
+  count_hits(trace, [&](EdgeId edge, const TrackedEdge& record, bool is_new_count) {
     if (record.hits == 1) {
       gain.new_edges.push_back(edge);
       ++unsettled_edges_;
@@ -83,8 +83,8 @@ const binary::Edge* CoverageTracker::describe(EdgeId edge) const {
   return map_ ? map_->find(edge) : nullptr;
 }
 
-CoverageTracker::EdgeRecord CoverageTracker::record_of(EdgeId edge) const {
-  return edge < records_.size() ? records_[edge] : EdgeRecord{};
+CoverageTracker::TrackedEdge CoverageTracker::record_of(EdgeId edge) const {
+  return edge < records_.size() ? records_[edge] : TrackedEdge{};
 }
 
 std::optional<uint64_t> CoverageTracker::earliest_predecessor(EdgeId edge) const {

@@ -57,7 +57,7 @@ class CoverageTracker {
  private:
   static constexpr uint64_t kUnsettled = UINT64_MAX;
 
-  struct EdgeRecord {
+  struct TrackedEdge {
     uint64_t round = kUnsettled;  // of its first coverage
     uint64_t hits = 0;            // inputs that cover it
     uint8_t buckets = 0;          // the classes of counts that it has shown
@@ -66,14 +66,14 @@ class CoverageTracker {
   template <typename Visit>
   void count_hits(exec::Trace trace, Visit visit);
   const binary::Edge* describe(exec::EdgeId edge) const;
-  EdgeRecord record_of(exec::EdgeId edge) const;
+  TrackedEdge record_of(exec::EdgeId edge) const;
   std::optional<uint64_t> earliest_predecessor(exec::EdgeId edge) const;
   double reward_for(exec::EdgeId edge, uint64_t round) const;
   scheduling::Outcome measure(const Gain& gain) const;
 
   std::optional<binary::ProgramMap> map_;
   RewardRule rule_;
-  std::vector<EdgeRecord> records_;
+  std::vector<TrackedEdge> records_;
   uint64_t edges_ = 0;
   uint64_t unsettled_edges_ = 0;
   uint64_t total_hits_ = 0;

@@ -28,7 +28,7 @@ class RewardScale {
   double highest_ = 0;
 };
 
-inline scheduling::Options options_of(const ensemble_folder::Run& run, uint64_t seed) {
+inline scheduling::Options options_of(const store::Run& run, uint64_t seed) {
   return {.name = run.scheduler,
           .engines = run.engines,
           .workers = run.workers,
@@ -48,7 +48,7 @@ inline std::vector<int64_t> running_counts(const std::vector<scheduling::EngineS
   std::vector<int64_t> counts;
   counts.reserve(states.size());
   for (const auto& [available, running] : states) {
-    counts.push_back(available ? static_cast<int64_t>(running) : ensemble_folder::kUnavailable);
+    counts.push_back(available ? static_cast<int64_t>(running) : store::kUnavailable);
   }
   return counts;
 }

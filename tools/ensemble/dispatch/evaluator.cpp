@@ -14,9 +14,9 @@ constexpr int kFilesAtOnce = 64;
 
 }  // namespace
 
-Evaluator::Evaluator(Store& store, CoverageTracker& ledger, MakeReplayer make_replayer, Say say)
+Evaluator::Evaluator(Store& store, CoverageTracker& tracker, MakeReplayer make_replayer, Say say)
     : store_(store),
-      ledger_(ledger),
+      tracker_(tracker),
       make_replayer_(std::move(make_replayer)),
       say_(std::move(say)) {}
 
@@ -77,10 +77,10 @@ void Evaluator::conclude(exec::Verdict verdict, Batch& batch) {
   if (is_duplicate(candidate, batch)) return;
   if (!candidate.is_stored) batch.finds += store_.add(Kind::kCorpus, contents_, candidate.origin);
   if (candidate.round) {
-    ledger_.add_known(replayer_->trace(), *candidate.round);
+    tracker_.add_known(replayer_->trace(), *candidate.round);
     store_.note_run_time(hash_bytes(contents_), replayer_->run_ms());
   } else {
-    ledger_.add(replayer_->trace(), batch.gain);
+    tracker_.add(replayer_->trace(), batch.gain);
     batch.positions.push_back(store_.corpus().size() - 1);
   }
 }

@@ -1,4 +1,4 @@
-// Takes the files that engines wrote into the store, and their coverage into the ledger.
+// Takes the files that engines wrote into the store, and their coverage into the tracker.
 #pragma once
 
 #include <cstdint>
@@ -40,7 +40,7 @@ class Evaluator {
 
   using MakeReplayer = std::function<std::unique_ptr<exec::Replayer>()>;
 
-  Evaluator(Store& store, CoverageTracker& ledger, MakeReplayer make_replayer, Say say);
+  Evaluator(Store& store, CoverageTracker& tracker, MakeReplayer make_replayer, Say say);
 
   // Does a little work and never waits. True once it has nothing in hand and nothing is waiting.
   bool advance(Batch& batch, int64_t now_ms);
@@ -58,7 +58,7 @@ class Evaluator {
   bool is_duplicate(const Candidate& candidate, Batch& batch) const;
 
   Store& store_;
-  CoverageTracker& ledger_;
+  CoverageTracker& tracker_;
   MakeReplayer make_replayer_;
   Say say_;
   std::unique_ptr<exec::Replayer> replayer_;

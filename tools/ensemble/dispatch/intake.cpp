@@ -14,12 +14,12 @@ constexpr int64_t kLongestUnloggedMs = 600'000;
 }  // namespace
 
 Intake::Intake(const std::filesystem::path& out, const std::vector<std::filesystem::path>& seeds,
-               const Calendar& last_run, const Store& store, const History& history)
+               const Calendar& last_run, const Store& store, const TurnLog& turn_log)
     : store_(store),
-      history_(history),
+      turn_log_(turn_log),
       stored_(store.corpus().size()),
-      resume_ms_(std::max({last_run.start_ms, ensemble_folder::read_clock(out),
-                           store.last_time_ms(), history.last_time_ms()})) {
+      resume_ms_(std::max({last_run.start_ms, store::read_clock(out), store.last_time_ms(),
+                           turn_log.last_time_ms()})) {
   salvage(out, last_run);
   const Origin nobody{.time_ms = resume_ms_};
   for (const std::filesystem::path& seed : seeds) add(seed, Kind::kCorpus, nobody);
@@ -31,7 +31,7 @@ Batch& Intake::batch() {
     const Store::Entry& entry = store_.corpus()[next_stored_];
     batch_.waiting.push_back({.file = store_.path_at(next_stored_),
                               .origin = {.time_ms = resume_ms_},
-                              .round = history_.round_of(entry.dispatch, entry.time_ms),
+                              .round = turn_log_.round_of(entry.dispatch, entry.time_ms),
                               .is_stored = true});
   }
   return batch_;
@@ -43,7 +43,7 @@ void Intake::finish() const {
 
 void Intake::salvage(const std::filesystem::path& out, const Calendar& last_run) {
   const int64_t known_ms = resume_ms_;
-  for (const ensemble_folder::InstanceFolder& instance : ensemble_folder::list_instances(out)) {
+  for (const store::InstanceFolder& instance : store::list_instances(out)) {
     if (is_collected(instance.path)) continue;
     const auto add_all = [&](const std::vector<std::filesystem::path>& files, Kind kind) {
       for (const std::filesystem::path& file : files) {
@@ -63,7 +63,7 @@ void Intake::salvage(const std::filesystem::path& out, const Calendar& last_run)
 }
 
 void Intake::add(const std::filesystem::path& file, Kind kind, const Origin& origin) {
-  batch_.waiting.push_back({file, kind, origin, history_.round_of(0, origin.time_ms)});
+  batch_.waiting.push_back({file, kind, origin, turn_log_.round_of(0, origin.time_ms)});
 }
 
 }  // namespace adarare::dispatch

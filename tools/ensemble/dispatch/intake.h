@@ -7,8 +7,8 @@
 
 #include "tools/ensemble/dispatch/calendar.h"
 #include "tools/ensemble/dispatch/evaluator.h"
-#include "tools/ensemble/dispatch/history.h"
 #include "tools/ensemble/dispatch/store.h"
+#include "tools/ensemble/dispatch/turn_log.h"
 
 namespace adarare::dispatch {
 
@@ -17,7 +17,7 @@ namespace adarare::dispatch {
 class Intake {
  public:
   Intake(const std::filesystem::path& out, const std::vector<std::filesystem::path>& seeds,
-         const Calendar& last_run, const Store& store, const History& history);
+         const Calendar& last_run, const Store& store, const TurnLog& turn_log);
 
   // The latest campaign time that any earlier run is known to have reached.
   int64_t resume_ms() const { return resume_ms_; }
@@ -35,7 +35,7 @@ class Intake {
   void add(const std::filesystem::path& file, Kind kind, const Origin& origin);
 
   const Store& store_;
-  const History& history_;
+  const TurnLog& turn_log_;
   Batch batch_;
   std::vector<std::filesystem::path> salvaged_;
   size_t stored_;

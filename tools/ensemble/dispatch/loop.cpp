@@ -12,7 +12,7 @@ namespace {
 
 constexpr int64_t kLongestPauseMs = 1000;
 
-ensemble_folder::Run describe_run(const Plan& plan, int64_t start_ms, uint64_t last_dispatch) {
+store::Run describe_run(const Plan& plan, int64_t start_ms, uint64_t last_dispatch) {
   return {.start_ms = start_ms,
           .first_dispatch = last_dispatch + 1,
           .scheduler = plan.scheduler.name,
@@ -26,26 +26,26 @@ ensemble_folder::Run describe_run(const Plan& plan, int64_t start_ms, uint64_t l
 
 }  // namespace
 
-Loop::Loop(Plan plan, CoverageTracker ledger)
+Loop::Loop(Plan plan, CoverageTracker tracker)
     : plan_(std::move(plan)),
-      ledger_(std::move(ledger)),
+      tracker_(std::move(tracker)),
       store_(plan_.out),
-      history_(plan_.out, plan_.engine_names),
-      intake_(std::in_place, plan_.out, plan_.seeds, plan_.last_run, store_, history_),
+      turn_log_(plan_.out, plan_.engine_names),
+      intake_(std::in_place, plan_.out, plan_.seeds, plan_.last_run, store_, turn_log_),
       run_(describe_run(plan_, intake_->resume_ms(),
-                        std::max(store_.last_dispatch(), history_.last_dispatch()))),
-      scheduler_(history_.restore(options_of(run_, plan_.scheduler.seed))),
+                        std::max(store_.last_dispatch(), turn_log_.last_dispatch()))),
+      scheduler_(turn_log_.restore(options_of(run_, plan_.scheduler.seed))),
       pools_(plan_.out, plan_.engines, plan_.instance_limit, plan_.say),
       last_dispatch_(run_.first_dispatch - 1),
       now_ms_(run_.start_ms),
       last_gain_ms_(run_.start_ms) {
   for (size_t index = 0; index < plan_.cores.size(); ++index) {
     const auto make_replayer = [this, index] { return plan_.make_replayer(index); };
-    workers_.push_back({Evaluator(store_, ledger_, make_replayer, plan_.say)});
+    workers_.push_back({Evaluator(store_, tracker_, make_replayer, plan_.say)});
   }
 }
 
-const ensemble_folder::Run& Loop::begin(int64_t unix_ms) {
+const store::Run& Loop::begin(int64_t unix_ms) {
   run_.start_unix_ms = unix_ms;
   return run_;
 }
@@ -75,11 +75,10 @@ void Loop::stop(Ending why) {
 }
 
 std::vector<std::filesystem::path> Loop::take_unsynced() {
-  namespace folder = ensemble_folder;
   std::vector<std::filesystem::path> paths = store_.take_unsynced();
-  for (const std::string_view name : folder::kKindFolders) paths.push_back(plan_.out / name);
+  for (const std::string_view name : store::kKindFolders) paths.push_back(plan_.out / name);
   for (const char* name :
-       {folder::kInputsFile, folder::kDecisionsFile, folder::kEdgesFile, folder::kClockFile}) {
+       {store::kInputsFile, store::kDecisionsFile, store::kEdgesFile, store::kClockFile}) {
     paths.push_back(plan_.out / name);
   }
   paths.push_back(plan_.out);
@@ -88,7 +87,7 @@ std::vector<std::filesystem::path> Loop::take_unsynced() {
 
 void Loop::close() {
   store_.close();
-  history_.close();
+  turn_log_.close();
   if (edge_list_) edge_list_->close();
 }
 
@@ -110,7 +109,7 @@ void Loop::take_in(Pause& pause) {
         "Give -i an input that the target runs to the end, or raise -t or -m.",
         store_.count(Kind::kCrash), store_.count(Kind::kHang));
   }
-  plan_.say(fmt::format("loaded: edges {}, corpus {}, crashes {}, hangs {}", ledger_.edges(),
+  plan_.say(fmt::format("loaded: edges {}, corpus {}, crashes {}, hangs {}", tracker_.edges(),
                         store_.count(Kind::kCorpus), store_.count(Kind::kCrash),
                         store_.count(Kind::kHang)));
   last_gain_ms_ = now_ms_;
@@ -118,9 +117,9 @@ void Loop::take_in(Pause& pause) {
 }
 
 void Loop::list_known_edges() {
-  edge_list_.emplace(plan_.out / ensemble_folder::kEdgesFile, ensemble_folder::kEdgesHeader);
-  for (const auto& [edge, round] : ledger_.first_rounds()) {
-    edge_list_->append(ensemble_folder::edges_row({edge, round}));
+  edge_list_.emplace(plan_.out / store::kEdgesFile, store::kEdgesHeader);
+  for (const auto& [edge, round] : tracker_.first_rounds()) {
+    edge_list_->append(store::edges_row({edge, round}));
   }
   edge_list_->publish();
 }
@@ -153,7 +152,7 @@ void Loop::start_turn(size_t index) {
                     .context = decision.context,
                     .scores = std::move(decision.scores),
                     .running = std::move(running),
-                    .finished = history_.turns(),
+                    .finished = turn_log_.turns(),
                     .dispatch = last_dispatch_,
                     .imports = imports.size(),
                     .instance = member.folder.filename()};
@@ -168,25 +167,25 @@ void Loop::finish_turn(RunningTurn& turn) {
 
   // Where no edge can be seen, a find is the only sign of progress.
   const Batch& batch = turn.batch();
-  const bool gained = ledger_.edges() > 0 ? !batch.gain.new_edges.empty() : batch.finds > 0;
+  const bool gained = tracker_.edges() > 0 ? !batch.gain.new_edges.empty() : batch.finds > 0;
   if (gained) last_gain_ms_ = now_ms_;
   // Judged only here, because edges come to light at the end of a turn.
   if (plan_.idle_ms && now_ms_ - last_gain_ms_ >= *plan_.idle_ms) stop(Ending::kIdle);
 }
 
 void Loop::log_turn(const RunningTurn& turn) {
-  const Earnings earnings = ledger_.settle(turn.batch().gain, history_.turns() + 1);
+  const Earnings earnings = tracker_.settle(turn.batch().gain, turn_log_.turns() + 1);
   TurnRecord record = turn.record();
   record.end_ms = now_ms_;
   record.unix_ms = calendar().date_of(now_ms_);
-  record.edges = ledger_.settled_edges();
+  record.edges = tracker_.settled_edges();
   record.raw_reward = earnings.raw_reward;
   record.outcome = earnings.outcome;
   record.outcome.new_paths = turn.batch().finds;
   record.outcome.crashes = turn.batch().crashes;
-  scheduler_.report(history_.append(record));
+  scheduler_.report(turn_log_.append(record));
   for (const exec::EdgeId edge : turn.batch().gain.new_edges) {
-    edge_list_->append(ensemble_folder::edges_row({edge, record.turn}));
+    edge_list_->append(store::edges_row({edge, record.turn}));
   }
   plan_.on_turn(record);
 }
@@ -200,14 +199,14 @@ Status Loop::status() const {
   Status status{.time_ms = now_ms_,
                 .inputs_to_load = intake_ ? std::optional(intake_->remaining()) : std::nullopt,
                 .is_stopping = ending_.has_value(),
-                .turns = history_.turns(),
-                .edges = ledger_.edges(),
+                .turns = turn_log_.turns(),
+                .edges = tracker_.edges(),
                 .corpus = store_.count(Kind::kCorpus),
                 .crashes = store_.count(Kind::kCrash),
                 .hangs = store_.count(Kind::kHang)};
   for (size_t engine = 0; engine < plan_.engines.size(); ++engine) {
     const std::string& name = plan_.engine_names[engine];
-    const EngineTotals& totals = history_.totals(engine);
+    const EngineTotals& totals = turn_log_.totals(engine);
     status.engines.push_back({.name = name,
                               .busy_ms = totals.busy_ms,
                               .turns = totals.turns,

@@ -5,7 +5,7 @@
 // same on simulated engines in simulated time.
 //
 // After intake.h, each turn takes an instance from pools.h and becomes a running_turn.h. Its finds
-// go through evaluator.h into store.h and coverage_tracker.h, and its row into history.h.
+// go through evaluator.h into store.h and coverage_tracker.h, and its row into turn_log.h.
 #pragma once
 
 #include <cstdint>
@@ -55,12 +55,12 @@ enum class Ending : uint8_t { kTimeUp, kIdle, kInterrupted, kNoEngines };
 class Loop {
  public:
   // Resumes from whatever `plan.out` holds.
-  Loop(Plan plan, CoverageTracker ledger);
+  Loop(Plan plan, CoverageTracker tracker);
   Loop(const Loop&) = delete;
   Loop& operator=(const Loop&) = delete;
 
   // Fixes the date of the first step. Returns what a later run and an audit must know of this one.
-  const ensemble_folder::Run& begin(int64_t unix_ms);
+  const store::Run& begin(int64_t unix_ms);
 
   // `run_ms` counts from the start of this run, and never goes back. Returns nothing once the run
   // is over. Throws Error if no seed is of use, or if the target or the folder fails.
@@ -74,7 +74,7 @@ class Loop {
   // After the last step. Throws Error for a write that failed late.
   void close();
 
-  void save_clock() const { ensemble_folder::write_clock(plan_.out, now_ms_); }
+  void save_clock() const { store::write_clock(plan_.out, now_ms_); }
   int64_t now_ms() const { return now_ms_; }
   std::optional<Ending> ending() const { return ending_; }
   Status status() const;
@@ -95,12 +95,12 @@ class Loop {
   void wait_for(const exec::Wake& wake, Pause& pause) const;
 
   Plan plan_;
-  CoverageTracker ledger_;
+  CoverageTracker tracker_;
   Store store_;
-  History history_;
+  TurnLog turn_log_;
   std::optional<Intake> intake_;
-  std::optional<ensemble_folder::TableWriter> edge_list_;  // Once the intake is over.
-  ensemble_folder::Run run_;
+  std::optional<store::TableWriter> edge_list_;  // Once the intake is over.
+  store::Run run_;
   scheduling::Scheduler scheduler_;
   Pools pools_;
   std::vector<Worker> workers_;

@@ -41,9 +41,9 @@ bool is_collected(const std::filesystem::path& folder) {
 
 Pools::Pools(const std::filesystem::path& out, const std::vector<const engines::Engine*>& engines,
              size_t limit, Say say)
-    : folder_(out / ensemble_folder::kInstancesFolder), limit_(limit), say_(std::move(say)) {
+    : folder_(out / store::kInstancesFolder), limit_(limit), say_(std::move(say)) {
   std::filesystem::create_directories(folder_);
-  for (const auto& earlier : ensemble_folder::list_instances(out)) last_number_ = earlier.number;
+  for (const auto& earlier : store::list_instances(out)) last_number_ = earlier.number;
   for (const engines::Engine* engine : engines) {
     pools_.push_back({.engine = engine});
     states_.push_back({.available = engine != nullptr});
@@ -55,7 +55,7 @@ Member Pools::take(size_t engine) {
   Member member{.engine = engine, .failures_when_sound = pool.failures};
   if (pool.parked.empty()) {
     if (living_ >= limit_) make_room();
-    member.folder = folder_ / ensemble_folder::instance_name(pool.engine->name(), ++last_number_);
+    member.folder = folder_ / store::instance_name(pool.engine->name(), ++last_number_);
     member.instance = pool.engine->create(member.folder);
     ++living_;
   } else {

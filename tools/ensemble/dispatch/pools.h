@@ -22,7 +22,7 @@ using Say = std::function<void(const std::string&)>;
 struct Member {
   size_t engine = 0;
   std::filesystem::path folder;
-  std::unique_ptr<engines::Instance> instance;
+  std::unique_ptr<engines::EngineInstance> instance;
   size_t next_import = 0;
   std::unordered_set<size_t> found;  // Positions that it must not be handed, having found them.
   size_t failures_when_sound = 0;    // Its engine's, when it was made or last parked.

@@ -5,8 +5,8 @@
 
 #include "tools/ensemble/dispatch/calendar.h"
 #include "tools/ensemble/dispatch/evaluator.h"
-#include "tools/ensemble/dispatch/history.h"
 #include "tools/ensemble/dispatch/pools.h"
+#include "tools/ensemble/dispatch/turn_log.h"
 
 namespace adarare::dispatch {
 

@@ -27,17 +27,17 @@ bool is_damaged(const std::filesystem::path& file, uint64_t hash) {
 }  // namespace
 
 Store::Store(const std::filesystem::path& out)
-    : out_(out), list_(out / ensemble_folder::kInputsFile, ensemble_folder::kInputsHeader) {
+    : out_(out), list_(out / store::kInputsFile, store::kInputsHeader) {
   std::array unlisted = {scan_folder(Kind::kCorpus), scan_folder(Kind::kCrash),
                          scan_folder(Kind::kHang)};
-  ensemble_folder::InputReader reader(out);
-  for (ensemble_folder::InputRecord record; reader.next(record);) {
+  store::InputReader reader(out);
+  for (store::InputRecord record; reader.next(record);) {
     if (unlisted[static_cast<size_t>(record.kind)].erase(record.hash) > 0) enter(record);
   }
   list_.publish();
   for (const Kind kind : {Kind::kCorpus, Kind::kCrash, Kind::kHang}) {
     for (const uint64_t hash : unlisted[static_cast<size_t>(kind)]) {
-      strays_.push_back({kind, ensemble_folder::input_path(out, kind, hash)});
+      strays_.push_back({kind, store::input_path(out, kind, hash)});
     }
   }
 }
@@ -46,7 +46,7 @@ bool Store::add(Kind kind, std::string_view contents, const Origin& origin) {
   const uint64_t hash = hash_bytes(contents);
   if (shelf(kind).positions.contains(hash)) return false;
   const std::filesystem::path draft = out_ / kDraftFile;
-  const std::filesystem::path file = ensemble_folder::input_path(out_, kind, hash);
+  const std::filesystem::path file = store::input_path(out_, kind, hash);
   FileDescriptor written = create_file(draft);
   if (!write_all(written, contents) || !written.close() ||
       rename(draft.c_str(), file.c_str()) != 0) {
@@ -65,7 +65,7 @@ std::optional<size_t> Store::position_of(uint64_t hash) const {
 }
 
 std::filesystem::path Store::path_at(size_t position) const {
-  return ensemble_folder::input_path(out_, Kind::kCorpus, corpus_[position].hash);
+  return store::input_path(out_, Kind::kCorpus, corpus_[position].hash);
 }
 
 void Store::note_run_time(uint64_t hash, int64_t run_ms) {
@@ -82,11 +82,11 @@ uint64_t Store::count(Kind kind, const std::string& engine) const {
 }
 
 std::unordered_set<uint64_t> Store::scan_folder(Kind kind) {
-  const auto folder = out_ / ensemble_folder::kKindFolders[static_cast<size_t>(kind)];
+  const auto folder = out_ / store::kKindFolders[static_cast<size_t>(kind)];
   std::filesystem::create_directories(folder);
   std::unordered_set<uint64_t> hashes;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    const auto hash = ensemble_folder::hash_in_name(entry.path().filename().native());
+    const auto hash = store::hash_in_name(entry.path().filename().native());
     if (hash && !is_damaged(entry, *hash)) {
       hashes.insert(*hash);
     } else if (hash && entry.file_size() == 0) {
@@ -98,8 +98,8 @@ std::unordered_set<uint64_t> Store::scan_folder(Kind kind) {
   return hashes;
 }
 
-void Store::enter(const ensemble_folder::InputRecord& record) {
-  list_.append(ensemble_folder::inputs_row(record));
+void Store::enter(const store::InputRecord& record) {
+  list_.append(store::inputs_row(record));
   const Origin& origin = record.origin;
   Shelf& own = shelves_[static_cast<size_t>(record.kind)];
   own.positions.emplace(record.hash, own.positions.size());

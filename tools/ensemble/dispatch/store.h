@@ -18,8 +18,8 @@
 
 namespace adarare::dispatch {
 
-using ensemble_folder::Kind;
-using ensemble_folder::Origin;
+using store::Kind;
+using store::Origin;
 
 // The corpus only grows, so a position in it marks all that came before. Contents stay on disk.
 class Store {
@@ -72,11 +72,11 @@ class Store {
 
   const Shelf& shelf(Kind kind) const { return shelves_[static_cast<size_t>(kind)]; }
   std::unordered_set<uint64_t> scan_folder(Kind kind);
-  void enter(const ensemble_folder::InputRecord& record);
+  void enter(const store::InputRecord& record);
 
   std::filesystem::path out_;
-  ensemble_folder::TableWriter list_;
-  std::array<Shelf, ensemble_folder::kKindFolders.size()> shelves_;
+  store::TableWriter list_;
+  std::array<Shelf, store::kKindFolders.size()> shelves_;
   std::vector<Entry> corpus_;
   std::multimap<int64_t, size_t> slowest_seeds_;
   std::vector<Stray> strays_;

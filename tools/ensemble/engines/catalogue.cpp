@@ -20,7 +20,7 @@ class DescribedEngine final : public Engine {
 
   const std::string& name() const override { return plan_->description().name; }
 
-  std::unique_ptr<Instance> create(const std::filesystem::path& folder) const override {
+  std::unique_ptr<EngineInstance> create(const std::filesystem::path& folder) const override {
     if (plan_->description().suspension == Suspension::kLibrary) {
       return std::make_unique<AflInstance>(plan_, folder);
     }

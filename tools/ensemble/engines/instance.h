@@ -42,9 +42,9 @@ struct Usage {
 };
 
 // Destroying an instance ends its processes, frees their shared memory and keeps its folder.
-class Instance {
+class EngineInstance {
  public:
-  virtual ~Instance() = default;
+  virtual ~EngineInstance() = default;
 
   // Only when parked. The instance keeps to `core`, and runs each of `imports` once before it
   // mutates again; what a short turn leaves over comes first in the next. The first turn's imports
@@ -79,7 +79,7 @@ class Engine {
 
   // `folder` becomes the instance's own, and must be absent or empty. To restart an instance,
   // collect from it, destroy it, and create another.
-  virtual std::unique_ptr<Instance> create(const std::filesystem::path& folder) const = 0;
+  virtual std::unique_ptr<EngineInstance> create(const std::filesystem::path& folder) const = 0;
 };
 
 // All that an instance left in its folder, however it ended. Needs no engine: the folder says where

@@ -15,7 +15,7 @@ namespace adarare::engines {
 
 using Files = std::span<const std::filesystem::path>;
 
-class ProcessInstance : public Instance {
+class ProcessInstance : public EngineInstance {
  public:
   ProcessInstance(std::shared_ptr<const Plan> plan, const std::filesystem::path& folder);
 

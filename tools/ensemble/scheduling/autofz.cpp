@@ -36,7 +36,7 @@ class AutofzRule : public Rule {
     return std::clamp(focus_end_ms_ - now_ms, slice_ms_, turn_ms_);
   }
 
-  void learn(const Turn& turn, const History&) override {
+  void learn(const Turn& turn, const TrackRecord&) override {
     if (turn.start_ms < focus_end_ms_) {
       grants_[turn.engine].turns += static_cast<double>(turn.end_ms - turn.start_ms) / turn_ms_;
       return;

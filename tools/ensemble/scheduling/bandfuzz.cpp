@@ -25,7 +25,7 @@ class BandFuzzRule : public Rule {
             learn::draw_beta(random, alpha, beta)};
   }
 
-  void learn(const Turn& turn, const History&) override {
+  void learn(const Turn& turn, const TrackRecord&) override {
     if (const int64_t interval = turn.end_ms / interval_ms_; interval > interval_) {
       interval_ = interval;
       std::fill(posteriors_.begin(), posteriors_.end(), Posterior());

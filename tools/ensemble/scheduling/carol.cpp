@@ -62,7 +62,7 @@ class CarolRule : public Rule {
     return perturb(estimate, random);
   }
 
-  void learn(const Turn& turn, const History&) override {
+  void learn(const Turn& turn, const TrackRecord&) override {
     const size_t model = model_of(turn.engine);
     sums_[model].add(represent(turn.context.standardised).all(), turn.outcome.reward);
     fits_[model] = learn::RidgeFit(sums_[model], ridge_);
@@ -107,7 +107,7 @@ class ReducedRankRule : public Rule {
     return perturb(fits_[candidate.engine].predict(reduced), random);
   }
 
-  void learn(const Turn& turn, const History&) override {
+  void learn(const Turn& turn, const TrackRecord&) override {
     learn::RidgeSums& sums = sums_[turn.engine];
     sums.add(linear_features(turn.context.standardised).all(), turn.outcome.reward);
     const learn::RidgeFit full(sums, ridge_);

@@ -43,7 +43,7 @@ class LegionRule : public Rule {
     return left_ms < turn_ms_ ? left_ms + round_ms_ : left_ms;
   }
 
-  void learn(const Turn& turn, const History&) override {
+  void learn(const Turn& turn, const TrackRecord&) override {
     const int64_t round = std::midpoint(turn.start_ms, turn.end_ms) / round_ms_;
     if (round > round_) {
       for (Account& account : accounts_) account = {.settled = total_reward(account)};

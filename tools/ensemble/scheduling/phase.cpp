@@ -30,7 +30,7 @@ class PhaseRule : public Rule {
     return {index, outlook.width, index + learn::draw_normal(random) * outlook.width};
   }
 
-  void learn(const Turn& turn, const History& history) override {
+  void learn(const Turn& turn, const TrackRecord& history) override {
     const auto rewards = history.rewards();
     const learn::Moments window(rewards);
     Outlook& outlook = outlooks_[turn.engine];

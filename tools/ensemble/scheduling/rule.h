@@ -4,15 +4,15 @@
 
 #include <memory>
 
-#include "tools/ensemble/scheduling/history.h"
 #include "tools/ensemble/scheduling/scheduler.h"
+#include "tools/ensemble/scheduling/track_record.h"
 
 namespace adarare::scheduling {
 
 // An available engine, at the moment of a request.
 struct Candidate {
   size_t engine;
-  const History& history;
+  const TrackRecord& history;
   const Context& context;
   size_t running;
   int64_t now_ms;
@@ -25,7 +25,7 @@ class Rule {
 
   virtual Score rate(const Candidate& candidate, Random& random) const = 0;
   // `history` is that of the turn's engine, and already includes the turn.
-  virtual void learn(const Turn& turn, const History& history) = 0;
+  virtual void learn(const Turn& turn, const TrackRecord& history) = 0;
   // For rules with periods of their own: the length of a turn that starts now.
   virtual std::optional<int64_t> turn_length(int64_t /*now_ms*/) const { return std::nullopt; }
 };

@@ -20,7 +20,7 @@ constexpr double kLeastRidge = 1e-3;
 class EqualRule : public Rule {
  public:
   Score rate(const Candidate&, Random&) const override { return {}; }
-  void learn(const Turn&, const History&) override {}
+  void learn(const Turn&, const TrackRecord&) override {}
 };
 
 void check_options(const Options& options) {
@@ -69,14 +69,14 @@ bool has_impossible_number(const Turn& turn) {
 
 struct Scheduler::State {
   std::unique_ptr<Rule> rule;
-  std::vector<History> histories;
+  std::vector<TrackRecord> histories;
   int64_t turn_ms = 0;
   size_t finished = 0;
 };
 
 Scheduler::Scheduler(const Options& options) : state_(std::make_unique<State>()) {
   state_->rule = make_rule(options);
-  state_->histories.assign(options.engines, History(options.turn_ms, options.budget_ms));
+  state_->histories.assign(options.engines, TrackRecord(options.turn_ms, options.budget_ms));
   state_->turn_ms = options.turn_ms;
 }
 
@@ -100,7 +100,7 @@ Decision Scheduler::choose(const Request& request, Random& random) const {
   for (size_t engine = 0; engine < histories.size(); ++engine) {
     const auto [available, running] = request.engines[engine];
     if (!available) continue;
-    const History& history = histories[engine];
+    const TrackRecord& history = histories[engine];
     const Context context = history.context(request.now_ms, running > 0);
     const Score score =
         rule->rate({engine, history, context, running, request.now_ms, number}, random);
@@ -121,7 +121,7 @@ void Scheduler::report(const Turn& turn) {
   if (turn.engine >= state_->histories.size() || has_impossible_number(turn)) {
     throw Error("the turn that ended at {} ms holds a number that is out of range", turn.end_ms);
   }
-  History& history = state_->histories[turn.engine];
+  TrackRecord& history = state_->histories[turn.engine];
   history.add(turn);
   state_->rule->learn(turn, history);
   ++state_->finished;

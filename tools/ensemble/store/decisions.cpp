@@ -8,7 +8,7 @@
 
 #include "tools/ensemble/store/folder.h"
 
-namespace adarare::ensemble_folder {
+namespace adarare::store {
 namespace {
 
 constexpr std::string_view kMeanPrefix = "mean_";
@@ -108,4 +108,4 @@ std::string decisions_row(const TurnRecord& record) {
   return row;
 }
 
-}  // namespace adarare::ensemble_folder
+}  // namespace adarare::store

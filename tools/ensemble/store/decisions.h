@@ -9,7 +9,7 @@
 #include "libadarare/support/csv.h"
 #include "tools/ensemble/scheduling/turn.h"
 
-namespace adarare::ensemble_folder {
+namespace adarare::store {
 
 constexpr int64_t kUnavailable = -1;
 
@@ -55,4 +55,4 @@ std::string decisions_header(const std::vector<std::string>& engines);
 // Numbers are written so that they read back exactly.
 std::string decisions_row(const TurnRecord& record);
 
-}  // namespace adarare::ensemble_folder
+}  // namespace adarare::store

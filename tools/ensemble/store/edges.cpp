@@ -5,7 +5,7 @@
 #include "libadarare/support/csv.h"
 #include "tools/ensemble/store/folder.h"
 
-namespace adarare::ensemble_folder {
+namespace adarare::store {
 
 std::vector<EdgeRecord> read_edges(const std::filesystem::path& out) {
   CsvReader table(out / kEdgesFile);
@@ -25,4 +25,4 @@ std::string edges_row(const EdgeRecord& record) {
   return fmt::format("{},{}", record.edge, record.turn);
 }
 
-}  // namespace adarare::ensemble_folder
+}  // namespace adarare::store

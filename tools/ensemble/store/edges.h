@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace adarare::ensemble_folder {
+namespace adarare::store {
 
 struct EdgeRecord {
   uint64_t edge = 0;
@@ -20,4 +20,4 @@ constexpr const char* kEdgesHeader = "edge,turn";
 
 std::string edges_row(const EdgeRecord& record);
 
-}  // namespace adarare::ensemble_folder
+}  // namespace adarare::store

@@ -12,7 +12,7 @@
 #include "libadarare/support/json.h"
 #include "libadarare/support/text.h"
 
-namespace adarare::ensemble_folder {
+namespace adarare::store {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Run, start_ms, start_unix_ms, first_dispatch,
                                                 scheduler, ablation, ridge, engines, workers,
@@ -108,4 +108,4 @@ std::vector<InstanceFolder> list_instances(const std::filesystem::path& out) {
   return instances;
 }
 
-}  // namespace adarare::ensemble_folder
+}  // namespace adarare::store

@@ -16,7 +16,7 @@
 
 #include "libadarare/support/files.h"
 
-namespace adarare::ensemble_folder {
+namespace adarare::store {
 
 constexpr int kFormat = 1;
 
@@ -99,4 +99,4 @@ std::string instance_name(const std::string& engine, uint64_t number);
 // The oldest first.
 std::vector<InstanceFolder> list_instances(const std::filesystem::path& out);
 
-}  // namespace adarare::ensemble_folder
+}  // namespace adarare::store

@@ -8,7 +8,7 @@
 #include "libadarare/support/text.h"
 #include "tools/ensemble/store/folder.h"
 
-namespace adarare::ensemble_folder {
+namespace adarare::store {
 namespace {
 
 enum InputColumn : uint8_t { kTime, kEngine, kInstance, kDispatch, kFolder, kName };
@@ -62,4 +62,4 @@ std::string inputs_row(const InputRecord& record) {
                      name_of_hash(record.hash));
 }
 
-}  // namespace adarare::ensemble_folder
+}  // namespace adarare::store

@@ -11,7 +11,7 @@
 
 #include "libadarare/support/csv.h"
 
-namespace adarare::ensemble_folder {
+namespace adarare::store {
 
 enum class Kind : uint8_t { kCorpus, kCrash, kHang };
 
@@ -56,4 +56,4 @@ constexpr const char* kInputsHeader = "time_ms,engine,instance,dispatch,folder,n
 
 std::string inputs_row(const InputRecord& record);
 
-}  // namespace adarare::ensemble_folder
+}  // namespace adarare::store

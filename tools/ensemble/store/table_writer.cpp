@@ -5,7 +5,7 @@
 
 #include "libadarare/support/error.h"
 
-namespace adarare::ensemble_folder {
+namespace adarare::store {
 
 TableWriter::TableWriter(const std::filesystem::path& path, std::string header)
     : path_(path), draft_(path.string() + ".new"), file_(create_file(draft_)) {
@@ -28,4 +28,4 @@ void TableWriter::check(bool succeeded) const {
   if (!succeeded) throw Error("cannot write {}: {}", path_.string(), std::strerror(errno));
 }
 
-}  // namespace adarare::ensemble_folder
+}  // namespace adarare::store

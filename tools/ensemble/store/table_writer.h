@@ -5,7 +5,7 @@
 
 #include "libadarare/support/files.h"
 
-namespace adarare::ensemble_folder {
+namespace adarare::store {
 
 // Writes a table anew. The old file stays in place until publish(), so it can be copied row by row.
 class TableWriter {
@@ -26,4 +26,4 @@ class TableWriter {
   FileDescriptor file_;
 };
 
-}  // namespace adarare::ensemble_folder
+}  // namespace adarare::store

@@ -11,15 +11,14 @@
 namespace adarare::audit_command {
 namespace {
 
-using ensemble_folder::TurnRecord;
+using store::TurnRecord;
 
 constexpr double kTurnTolerance = 1e-6;
 
 class Auditor {
  public:
-  explicit Auditor(const std::filesystem::path& out)
-      : manifest_(ensemble_folder::read_manifest(out)) {
-    ensemble_folder::DecisionReader reader(out);
+  explicit Auditor(const std::filesystem::path& out) : manifest_(store::read_manifest(out)) {
+    store::DecisionReader reader(out);
     for (TurnRecord record; reader.next(record);) turns_.push_back(record);
     // A spreadsheet may have reordered the columns.
     const std::vector<std::string>& logged = reader.engines();
@@ -67,7 +66,7 @@ class Auditor {
       if (manifest_.runs[run].first_dispatch <= turn.dispatch) return run;
     }
     throw Error("{} has no run for turn {}, so it does not belong with this log",
-                ensemble_folder::kManifestFile, turn.turn);
+                store::kManifestFile, turn.turn);
   }
 
   void check_rows() {
@@ -84,7 +83,7 @@ class Auditor {
   }
 
   // The log is in the order of finishing, and this goes by the order of deciding.
-  void check_run(const ensemble_folder::Run& run, std::vector<size_t>& rows) {
+  void check_run(const store::Run& run, std::vector<size_t>& rows) {
     if (rows.empty()) return;
     std::stable_sort(rows.begin(), rows.end(), [&](size_t left, size_t right) {
       return turns_[left].finished < turns_[right].finished;
@@ -106,7 +105,7 @@ class Auditor {
     std::vector<int64_t> running(engines);
     for (size_t engine = 0; engine < engines; ++engine) {
       if (engine >= columns_.size() || columns_[engine] >= turn.running.size()) {
-        throw Error("{} lacks the columns of an engine", ensemble_folder::kDecisionsFile);
+        throw Error("{} lacks the columns of an engine", store::kDecisionsFile);
       }
       running[engine] = turn.running[columns_[engine]];
     }
@@ -132,7 +131,7 @@ class Auditor {
     }
   }
 
-  ensemble_folder::Manifest manifest_;
+  store::Manifest manifest_;
   std::vector<TurnRecord> turns_;
   std::vector<size_t> columns_;  // of each of the manifest's engines, among the log's
   size_t sound_ = 0;             // the rows before the first difference

@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-using ensemble_folder::is_ensemble;
+using store::is_ensemble;
 
 bool holds(const fs::path& folder, const char* name) {
   std::error_code unreadable;
@@ -67,7 +67,7 @@ std::optional<fs::path> afl_folder_within(const fs::path& folder, int levels) {
 
 std::vector<Instance> ensemble_instances(const fs::path& out) {
   std::vector<Instance> instances;
-  for (const ensemble_folder::InstanceFolder& engine : ensemble_folder::list_instances(out)) {
+  for (const store::InstanceFolder& engine : store::list_instances(out)) {
     if (const auto folder = afl_folder_within(engine.path, 2)) {
       instances.push_back(instance_at(*folder, engine.path.filename()));
     }

@@ -73,15 +73,15 @@ std::vector<SavedInput> inputs_in(const std::vector<InputFolder>& folders) {
 }
 
 // An ensemble names its files by their contents, and lists where each came from.
-void add_origins(const std::filesystem::path& out, ensemble_folder::Kind kind,
+void add_origins(const std::filesystem::path& out, store::Kind kind,
                  std::vector<SavedInput>& inputs) {
   std::unordered_map<uint64_t, SavedInput*> by_hash;
   for (SavedInput& input : inputs) {
-    const auto hash = ensemble_folder::hash_in_name(input.path.filename().native());
+    const auto hash = store::hash_in_name(input.path.filename().native());
     if (hash) by_hash[*hash] = &input;
   }
-  ensemble_folder::InputReader reader(out);
-  for (ensemble_folder::InputRecord record; !by_hash.empty() && reader.next(record);) {
+  store::InputReader reader(out);
+  for (store::InputRecord record; !by_hash.empty() && reader.next(record);) {
     const auto found = by_hash.find(record.hash);
     if (record.kind != kind || found == by_hash.end()) continue;
     found->second->instance = record.origin.instance;
@@ -90,11 +90,11 @@ void add_origins(const std::filesystem::path& out, ensemble_folder::Kind kind,
   }
 }
 
-std::vector<SavedInput> saved_inputs(const Campaign& campaign, ensemble_folder::Kind kind) {
+std::vector<SavedInput> saved_inputs(const Campaign& campaign, store::Kind kind) {
   const bool is_ensemble = campaign.kind == Kind::kEnsemble;
-  const std::string_view stem = kind == ensemble_folder::Kind::kCorpus && !is_ensemble
+  const std::string_view stem = kind == store::Kind::kCorpus && !is_ensemble
                                     ? "queue"
-                                    : ensemble_folder::kKindFolders[static_cast<size_t>(kind)];
+                                    : store::kKindFolders[static_cast<size_t>(kind)];
   std::vector<SavedInput> inputs = inputs_in(input_folders(campaign, stem));
   if (is_ensemble) add_origins(campaign.folder, kind, inputs);
   return inputs;
@@ -103,15 +103,15 @@ std::vector<SavedInput> saved_inputs(const Campaign& campaign, ensemble_folder::
 }  // namespace
 
 std::vector<SavedInput> saved_crashes(const Campaign& campaign) {
-  return saved_inputs(campaign, ensemble_folder::Kind::kCrash);
+  return saved_inputs(campaign, store::Kind::kCrash);
 }
 
 std::vector<SavedInput> saved_hangs(const Campaign& campaign) {
-  return saved_inputs(campaign, ensemble_folder::Kind::kHang);
+  return saved_inputs(campaign, store::Kind::kHang);
 }
 
 std::vector<SavedInput> saved_corpus(const Campaign& campaign) {
-  return saved_inputs(campaign, ensemble_folder::Kind::kCorpus);
+  return saved_inputs(campaign, store::Kind::kCorpus);
 }
 
 }  // namespace adarare::campaign

@@ -99,7 +99,7 @@ std::optional<RecordedTarget> recorded_target(const Instance& instance) {
 
 std::optional<RecordedTarget> recorded_target(const Campaign& campaign) {
   if (campaign.kind == Kind::kEnsemble) {
-    const ensemble_folder::Manifest manifest = ensemble_folder::read_manifest(campaign.folder);
+    const store::Manifest manifest = store::read_manifest(campaign.folder);
     return RecordedTarget{manifest.target, manifest.arguments, find_program(manifest.target)};
   }
   for (const Instance& instance : campaign.instances) {

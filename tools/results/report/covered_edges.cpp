@@ -30,7 +30,7 @@ std::vector<RecordedTarget> recorded_builds(const campaign::Campaign& campaign, 
   };
   add(campaign::recorded_target(campaign));
   if (campaign.kind == campaign::Kind::kEnsemble) {
-    const auto manifest = ensemble_folder::read_manifest(campaign.folder);
+    const auto manifest = store::read_manifest(campaign.folder);
     const std::string& plain = manifest.measured_target;
     add(RecordedTarget{plain, manifest.arguments, find_program(plain)});
     if (!for_replay) std::reverse(builds.begin(), builds.end());

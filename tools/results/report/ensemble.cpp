@@ -13,7 +13,7 @@
 namespace adarare::report {
 namespace {
 
-using ensemble_folder::TurnRecord;
+using store::TurnRecord;
 
 // Pearson's coefficient, by Welford's updates.
 class Correlation {
@@ -107,9 +107,9 @@ class EnsembleHistory {
 
 uint64_t count_seeds(const std::filesystem::path& out) {
   uint64_t seeds = 0;
-  ensemble_folder::InputReader reader(out);
-  for (ensemble_folder::InputRecord input; reader.next(input);) {
-    seeds += input.kind == ensemble_folder::Kind::kCorpus && input.origin.dispatch == 0 ? 1 : 0;
+  store::InputReader reader(out);
+  for (store::InputRecord input; reader.next(input);) {
+    seeds += input.kind == store::Kind::kCorpus && input.origin.dispatch == 0 ? 1 : 0;
   }
   return seeds;
 }
@@ -127,7 +127,7 @@ void add_engine_details(const EngineDigest& digest, const scheduling::Score& sco
 }  // namespace
 
 void add_ensemble(const campaign::Campaign& campaign, size_t points, Json& report) {
-  ensemble_folder::DecisionReader reader(campaign.folder);
+  store::DecisionReader reader(campaign.folder);
   const std::vector<std::string>& engines = reader.engines();
   std::vector<std::string> names(engines.size());
   std::transform(engines.begin(), engines.end(), names.begin(), printable);
@@ -142,8 +142,7 @@ void add_ensemble(const campaign::Campaign& campaign, size_t points, Json& repor
     if (engine == engines.size()) {
       throw Error(
           "turn {} in {} is of the engine {}, which has no columns. Mend or delete that line.",
-          turn.turn, (campaign.folder / ensemble_folder::kDecisionsFile).string(),
-          printable(turn.engine));
+          turn.turn, (campaign.folder / store::kDecisionsFile).string(), printable(turn.engine));
     }
     for (size_t i = 0; i < expected.size(); ++i) expected[i] = turn.scores[i].mean;
     schedule.add({engine, turn.start_ms / 1e3, turn.end_ms / 1e3,
@@ -154,7 +153,7 @@ void add_ensemble(const campaign::Campaign& campaign, size_t points, Json& repor
     last_scores = turn.scores;
   }
 
-  const ensemble_folder::Manifest manifest = ensemble_folder::read_manifest(campaign.folder);
+  const store::Manifest manifest = store::read_manifest(campaign.folder);
   History even = history.evenly(points);
   for (size_t run = 1; run < manifest.runs.size(); ++run) {
     even.mark_resume(manifest.runs[run].start_ms / 1e3);

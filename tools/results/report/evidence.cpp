@@ -59,12 +59,12 @@ bool lags_behind(const campaign::Instance& instance, size_t edges, const status:
 }
 
 bool ensemble_measured(const std::filesystem::path& out, const std::filesystem::path& program) {
-  const ensemble_folder::Manifest manifest = ensemble_folder::read_manifest(out);
+  const store::Manifest manifest = store::read_manifest(out);
   std::error_code absent;
   return std::filesystem::equivalent(manifest.measured_target, program, absent) &&
          !manifest.runs.empty() && modified_ms(program) <= manifest.runs.back().start_unix_ms &&
          // A run lists its edges only when it has loaded; until then they are the last build's.
-         modified_ms(program) <= modified_ms(out / ensemble_folder::kEdgesFile);
+         modified_ms(program) <= modified_ms(out / store::kEdgesFile);
 }
 
 }  // namespace
@@ -77,8 +77,8 @@ Evidence gather_evidence(const campaign::Campaign& campaign, const status::Statu
   };
   const bool is_ensemble = campaign.kind == campaign::Kind::kEnsemble;
   if (is_ensemble && ensemble_measured(campaign.folder, program)) {
-    const auto records = ensemble_folder::read_edges(campaign.folder);
-    for (const ensemble_folder::EdgeRecord& record : records) cover(record.edge);
+    const auto records = store::read_edges(campaign.folder);
+    for (const store::EdgeRecord& record : records) cover(record.edge);
     return {std::move(evidence.covered), true, records.empty() ? 0U : 1U, !records.empty()};
   }
 

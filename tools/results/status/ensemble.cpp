@@ -11,8 +11,6 @@
 namespace adarare::status {
 namespace {
 
-namespace folder = ensemble_folder;
-
 // The instances in the order of their folders, and then any whose folder is gone.
 class Roster {
  public:
@@ -35,7 +33,7 @@ class Roster {
   std::map<std::string, size_t> places_;
 };
 
-void add_turn(const folder::TurnRecord& turn, InstanceStatus& row) {
+void add_turn(const store::TurnRecord& turn, InstanceStatus& row) {
   ++*row.turns;
   *row.new_edges += turn.outcome.new_edges;
   Figures& figures = row.figures;
@@ -51,17 +49,17 @@ void add_turn(const folder::TurnRecord& turn, InstanceStatus& row) {
 
 Status read_ensemble(const campaign::Campaign& campaign, int64_t now_unix_ms) {
   const std::filesystem::path& out = campaign.folder;
-  const folder::Manifest manifest = folder::read_manifest(out);
+  const store::Manifest manifest = store::read_manifest(out);
   Status status;
   Roster roster(status.instances);
-  for (const folder::InstanceFolder& instance : folder::list_instances(out)) {
+  for (const store::InstanceFolder& instance : store::list_instances(out)) {
     roster.row(instance.path.filename(), instance.engine);
   }
 
   Figures& total = status.total;
   std::optional<double> last_find_sec;
-  folder::DecisionReader reader(out);
-  folder::TurnRecord turn;
+  store::DecisionReader reader(out);
+  store::TurnRecord turn;
   while (reader.next(turn)) {
     add_turn(turn, roster.row(turn.instance, turn.engine));
     total.run_time_sec = std::max(total.run_time_sec, turn.end_ms / 1000.0);
@@ -71,10 +69,10 @@ Status read_ensemble(const campaign::Campaign& campaign, int64_t now_unix_ms) {
   }
   if (total.execs && total.run_time_sec > 0)
     total.execs_per_sec = *total.execs / total.run_time_sec;
-  total.run_time_sec = std::max(total.run_time_sec, folder::read_clock(out) / 1000.0);
+  total.run_time_sec = std::max(total.run_time_sec, store::read_clock(out) / 1000.0);
   total.corpus = campaign::list_folder(out / "corpus").size();
 
-  if (folder::running_process(out)) {
+  if (store::running_process(out)) {
     status.state = total.edges ? campaign::State::kRunning : campaign::State::kStarting;
   } else {
     const bool failed = manifest.ending.empty() || manifest.ending == "no_engines";

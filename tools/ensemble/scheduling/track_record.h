@@ -13,9 +13,9 @@ constexpr size_t kRewardWindow = 84;
 // The mean of the last `count` samples, or of all if there are fewer.
 double recent_mean(std::span<const double> samples, size_t count);
 
-class History {
+class TrackRecord {
  public:
-  History(int64_t turn_ms, int64_t budget_ms);
+  TrackRecord(int64_t turn_ms, int64_t budget_ms);
 
   void add(const Turn& turn);
 

@@ -7,7 +7,7 @@
 #include "tests/harness/scratch_folder.h"
 #include "tests/harness/store_tables.h"
 
-namespace adarare::ensemble_folder {
+namespace adarare::store {
 namespace {
 
 TurnRecord sample_turn() {
@@ -99,4 +99,4 @@ TEST_CASE("instances are listed by age, and an engine's name may hold a dash") {
 }
 
 }  // namespace
-}  // namespace adarare::ensemble_folder
+}  // namespace adarare::store

@@ -1,4 +1,4 @@
-#include "tools/ensemble/scheduling/history.h"
+#include "tools/ensemble/scheduling/track_record.h"
 
 #include <cmath>
 
@@ -9,8 +9,8 @@ namespace adarare::scheduling {
 namespace {
 
 // Back-to-back turns from time 0, with a budget of 100 turns.
-History history_of(const std::vector<Outcome>& outcomes) {
-  History history(kTurn, 100 * kTurn);
+TrackRecord history_of(const std::vector<Outcome>& outcomes) {
+  TrackRecord history(kTurn, 100 * kTurn);
   int64_t now_ms = 0;
   for (const Outcome& outcome : outcomes) {
     history.add({0, now_ms, now_ms + kTurn, history.context(now_ms, false), outcome});
@@ -43,14 +43,14 @@ TEST_CASE("all 15 signals match values worked out separately") {
 }
 
 TEST_CASE("velocity counts the part of each overlapping turn that is recent") {
-  History history = history_of({{.new_edges = 60}});
+  TrackRecord history = history_of({{.new_edges = 60}});
   CHECK(history.context(kTurn, false).signals[kCovVelocity] == Approx(1 - std::exp(-0.5)));
   history.add({.start_ms = kTurn / 2, .end_ms = kTurn * 3 / 2, .outcome = {.new_edges = 90}});
   CHECK(history.context(9 * kTurn, false).signals[kCovVelocity] == Approx(1 - std::exp(-1)));
 }
 
 TEST_CASE("only the two clocks move while an engine waits") {
-  const History history = history_of({{0.5, 3}, {0.2, 1}});
+  const TrackRecord history = history_of({{0.5, 3}, {0.2, 1}});
   Signals later = history.context(200 * kTurn, false).signals;
   CHECK(later[kElapsedFrac] == 1);
   CHECK(later[kTimeSinceRun] == 0.99);
@@ -71,7 +71,7 @@ TEST_CASE("a reward leaves the window after 84 turns, and 0/0 is 1") {
 }
 
 TEST_CASE("signals are standardised against earlier selections, and clamped") {
-  const History history = history_of(std::vector<Outcome>(3));  // chosen at 0%, 1% and 2%
+  const TrackRecord history = history_of(std::vector<Outcome>(3));  // chosen at 0%, 1% and 2%
   CHECK(history.context(3 * kTurn, false).standardised[kElapsedFrac] == Approx(2));
   CHECK(history.context(50 * kTurn, false).standardised[kElapsedFrac] == 5);
 }

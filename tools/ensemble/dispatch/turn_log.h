@@ -14,7 +14,7 @@
 
 namespace adarare::dispatch {
 
-using ensemble_folder::TurnRecord;
+using store::TurnRecord;
 
 struct EngineTotals {
   uint64_t turns = 0;
@@ -22,11 +22,11 @@ struct EngineTotals {
   int64_t busy_ms = 0;
 };
 
-class History {
+class TurnLog {
  public:
   // Takes up the log in `out`, and gives it columns for any of `engines` that are new. Throws Error
   // if it names an engine that is not among them.
-  History(const std::filesystem::path& out, std::vector<std::string> engines);
+  TurnLog(const std::filesystem::path& out, std::vector<std::string> engines);
 
   // A scheduler that has been told every turn in the log.
   scheduling::Scheduler restore(const scheduling::Options& options) const;
@@ -52,7 +52,7 @@ class History {
 
   std::filesystem::path out_;
   std::vector<std::string> engines_;
-  ensemble_folder::TableWriter log_;
+  store::TableWriter log_;
   std::vector<EngineTotals> totals_;
   std::vector<int64_t> ends_ms_;
   std::unordered_map<uint64_t, uint64_t> round_of_dispatch_;

@@ -1,4 +1,4 @@
-#include "tools/ensemble/scheduling/history.h"
+#include "tools/ensemble/scheduling/track_record.h"
 
 #include <algorithm>
 #include <cmath>
@@ -25,12 +25,13 @@ double recent_mean(std::span<const double> samples, size_t count) {
   return learn::Moments(samples.last(std::min(count, samples.size()))).mean();
 }
 
-History::History(int64_t turn_ms, int64_t budget_ms) : turn_ms_(turn_ms), budget_ms_(budget_ms) {
+TrackRecord::TrackRecord(int64_t turn_ms, int64_t budget_ms)
+    : turn_ms_(turn_ms), budget_ms_(budget_ms) {
   latched_[kHorizonRatio] = latched_[kHorizon2Ratio] = latched_[kHorizon8Ratio] = 1;
   latched_[kCtxUnc] = 1;
 }
 
-void History::add(const Turn& turn) {
+void TrackRecord::add(const Turn& turn) {
   for (size_t i = 0; i < kSignalCount; ++i) seen_[i].add(turn.context.signals[i]);
   ++turns_;
   barren_turns_ = turn.outcome.new_edges > 0 ? 0 : barren_turns_ + 1;
@@ -43,7 +44,7 @@ void History::add(const Turn& turn) {
   latched_[kCtxUnc] = 1 / std::sqrt(1.0 + turns_);
 }
 
-Context History::context(int64_t now_ms, bool running) const {
+Context TrackRecord::context(int64_t now_ms, bool running) const {
   Context context{.signals = latched_};
   context.signals[kTimeSinceRun] = running ? 0 : share_of(now_ms - last_end_ms_, now_ms);
   context.signals[kElapsedFrac] = share_of(now_ms, budget_ms_);
@@ -53,7 +54,7 @@ Context History::context(int64_t now_ms, bool running) const {
   return context;
 }
 
-void History::latch_rewards(double reward) {
+void TrackRecord::latch_rewards(double reward) {
   if (rewards_.size() == kRewardWindow) rewards_.erase(rewards_.begin());
   rewards_.push_back(reward);
 
@@ -72,7 +73,7 @@ void History::latch_rewards(double reward) {
 }
 
 // Finds are evaluated when a turn ends, so they count as spread evenly over it.
-void History::latch_velocity(const Turn& turn) {
+void TrackRecord::latch_velocity(const Turn& turn) {
   const int64_t span_ms = std::clamp<int64_t>(last_end_ms_, 1, turn_ms_);
   const int64_t since_ms = last_end_ms_ - span_ms;
   recent_finds_.push_back({turn.start_ms, turn.end_ms, turn.outcome.new_edges});
@@ -85,7 +86,7 @@ void History::latch_velocity(const Turn& turn) {
   latched_[kCovVelocity] = saturate(edges * 1000 / span_ms);
 }
 
-void History::latch_code(const Outcome& outcome) {
+void TrackRecord::latch_code(const Outcome& outcome) {
   move_average(latched_[kGRarity], outcome.rarity);
   move_average(latched_[kGSec], saturate(outcome.memory_calls));
   move_average(latched_[kGBug], saturate(outcome.crashes));
