@@ -8,14 +8,33 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 
 #include "libadarare/exec/process_tree.h"
-#include "libadarare/exec/target_variables.h"
 #include "libadarare/support/process.h"
 
 namespace adarare::exec {
+
+// AFL_TARGET_ENV: the variables that afl-fuzz gives its target. Whatever else runs the target must
+// give it the same, or the two would disagree on what crashes.
+class TargetVariables {
+ public:
+  // Throws Error if AFL_TARGET_ENV is malformed.
+  TargetVariables();
+
+  // From AFL_TARGET_ENV, or else from our own environment. Empty if it is in neither.
+  std::string value_of(const std::string& name) const;
+
+  const std::map<std::string, std::string>& values() const { return values_; }
+
+  // Adds those that `launch` does not set already. Its command must be complete.
+  void add_to(Launch& launch) const;
+
+ private:
+  std::map<std::string, std::string> values_;
+};
 
 // What the marks that compilers leave in the program say about it.
 struct Runtime {

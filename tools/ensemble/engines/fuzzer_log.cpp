@@ -1,10 +1,10 @@
 #include "tools/ensemble/engines/fuzzer_log.h"
 
-#include <algorithm>
 #include <cctype>
 #include <fstream>
 
 #include "libadarare/support/display.h"
+#include "libadarare/support/files.h"
 #include "libadarare/support/text.h"
 
 namespace adarare::engines {
@@ -49,12 +49,10 @@ void FuzzerLog::limit_size() {
 }
 
 std::string FuzzerLog::last_words() const {
-  constexpr std::streamoff kTail = 8192;
   constexpr size_t kLongest = 200;
-  std::ifstream file(path_, std::ios::binary | std::ios::ate);
-  file.seekg(std::max<std::streamoff>(0, file.tellg() - kTail));
+  const std::string tail = read_tail(path_, 8192);
   std::string best;
-  for (std::string raw; std::getline(file, raw);) {
+  for (const std::string_view raw : split(tail, '\n')) {
     const std::string line = without_control_codes(raw);
     if (!line.empty() && (reports_failure(line) || !reports_failure(best))) best = line;
   }

@@ -119,10 +119,7 @@ void Plan::prepare_afl() {
 
   environment_["AFL_NO_AFFINITY"] = "1";
   environment_["AFL_TRY_AFFINITY"] = "";
-  const launch::Machine machine = {
-      .user_set = [](const std::string& name) { return !get_variable(name).empty(); },
-      .user_chose_core = true};
-  for (const auto& [name, reason] : launch::assumptions_for(machine)) {
+  for (const auto& [name, reason] : launch::assumptions_for({.user_chose_core = true})) {
     environment_[name] = "1";
     notes_.push_back(fmt::format("assuming {}=1: {}", name, reason));
   }

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "libadarare/exec/process_tree.h"
-#include "libadarare/exec/target_variables.h"
+#include "libadarare/exec/target.h"
 #include "libadarare/mutate/mutant.h"
 #include "libadarare/support/files.h"
 #include "tools/ensemble/engines/catalogue.h"
