@@ -127,9 +127,9 @@ void Search::start_burst(const Offer& offer, Time now) {
   const bool can_solve =
       comparisons_ && (!comparisons_->solver.done() || comparisons_->goals.has_seed() ||
                        ++bursts_without_solving_ >= kBurstsBeforeSolvingAgain);
-  const size_t activity =
-      activities_.pick(random_, [&](size_t option) { return option == kHavoc || can_solve; });
-  activity == kSolving ? start_solving(offer) : start_havoc(offer);
+  const bool solves =
+      can_solve && activities_.pick(random_, [](size_t) { return true; }) == kSolving;
+  solves ? start_solving(offer) : start_havoc(offer);
 }
 
 void Search::start_solving(const Offer& offer) {

@@ -76,6 +76,12 @@ class Run {
   Tracer* tracer_;
 };
 
+inline uint64_t nth_draw(uint64_t seed, int draws) {
+  Random random(seed);
+  while (--draws > 0) random.next();
+  return random.next();
+}
+
 using Program = std::function<void(Run&)>;
 
 // Keeps each input that hits a new edge, as afl-fuzz would. An execution takes 50 microseconds.
@@ -84,7 +90,8 @@ class Simulation {
   Simulation(Mechanisms mechanisms, Program program, const std::vector<std::string>& seeds,
              uint64_t random_seed = 7)
       : program_(std::move(program)),
-        search_(std::move(mechanisms), havoc_, history_, random_seed) {
+        havoc_({}, nth_draw(random_seed, 2)),
+        search_(std::move(mechanisms), havoc_, history_, nth_draw(random_seed, 3)) {
     for (const std::string& seed : seeds) keep(seed, false);
     first_seeds_ = seeds.size();
   }
@@ -124,7 +131,7 @@ class Simulation {
   }
 
   Program program_;
-  mutate::Havoc havoc_{{}, 5};
+  mutate::Havoc havoc_;
   coverage::EdgeHistory history_;
   Search search_;
   Time now_;
