@@ -19,6 +19,8 @@
 namespace adarare::afl {
 namespace {
 
+using exec::Clock;
+
 constexpr size_t kEdgesInRun = 500;
 constexpr size_t kTimedWindows = 100;
 constexpr size_t kLargestMutant = 4096;
@@ -26,23 +28,26 @@ constexpr size_t kLargestMutant = 4096;
 class PlayedFuzzer {
  public:
   PlayedFuzzer(const std::filesystem::path& folder, size_t map_size)
-      : folder_(folder), map_(map_size), roles_(take_roles(1)), session_(*roles_.controller) {
+      : folder_(folder), map_(map_size), library_(1), session_(*library_.session) {
     session_.attach({ADARARE_HOOKS_VERSION, nullptr, [](void*, adarare_totals*) {}, [](void*) {}});
     std::filesystem::create_directory(folder_ / "queue");
     queue_last_run();
-    session_.queue_get(last_entry_.c_str());
+    first_entry_ = last_entry_;
   }
 
   // Makes one input, and reports a run of it that hits random edges. Returns the milliseconds that
   // the report took, if it closed a window.
   std::optional<double> run() {
-    session_.post_process(session_.fuzz({}, {}, kLargestMutant));
+    session_.queue_get(first_entry_.c_str());
+    session_.fuzz_count(std::vector<uint8_t>(kLargestMutant));
+    const exec::Input input = session_.fuzz({}, {}, kLargestMutant);
+    session_.post_process(input.bytes, input);
     for (size_t& edge : edges_) map_[edge] = 0;
     for (size_t& edge : edges_) map_[edge = random_.below(map_.size())] = 1;
     std::error_code absent;
     const uintmax_t logged = file_size(folder_ / audit::kLogFile, absent);
     const Clock::time_point start = Clock::now();
-    session_.run({map_.data(), static_cast<uint32_t>(map_.size()), 0});
+    session_.patched().after_run({map_.data(), static_cast<uint32_t>(map_.size()), 0});
     const std::chrono::duration<double, std::milli> time = Clock::now() - start;
     if (file_size(folder_ / audit::kLogFile, absent) == logged) return std::nullopt;
     return time.count();
@@ -60,8 +65,9 @@ class PlayedFuzzer {
   std::array<size_t, kEdgesInRun> edges_{};
   Random random_{1};
   size_t entries_ = 0;
+  std::filesystem::path first_entry_;
   std::filesystem::path last_entry_;
-  Roles roles_;
+  Library library_;
   Session& session_;
 };
 
@@ -72,6 +78,7 @@ double seconds_since(Clock::time_point start) {
 void measure(size_t entries, size_t map_size) {
   const ScratchFolder folder;
   setenv("__AFL_OUT_DIR", folder.path().c_str(), 1);
+  setenv("AFL_CUSTOM_MUTATOR_ONLY", "1", 1);
   setenv("AFL_BANDIT_WINDOW_MS", "50", 1);
   std::optional<PlayedFuzzer> fuzzer(std::in_place, folder.path(), map_size);
   for (size_t entry = 1; entry < entries; ++entry) {

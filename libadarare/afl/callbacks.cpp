@@ -9,26 +9,34 @@
 namespace adarare::afl {
 namespace {
 
-struct Library {
-  Roles roles;
-  WarnOnce warn_failure;
-};
+Library& library(void* data) { return *static_cast<Library*>(data); }
 
 template <typename Call>
 void with_steering(void* data, Call call) noexcept {
-  Library& library = *static_cast<Library*>(data);
   try {
-    call(*library.roles.steering);
+    call(*library(data).steering);
   } catch (const std::exception& problem) {
-    library.warn_failure(problem.what());
+    library(data).warn_failure(problem.what());
   }
 }
 
-// The callbacks that only a patched host makes are all the controller's.
+// The callbacks that only a patched host makes are all the session's.
 template <typename Call>
 void with_session(void* data, Call call) noexcept {
-  Session* session = static_cast<Library*>(data)->roles.controller;
+  Session* session = library(data).session;
   if (session != nullptr) with_steering(data, [&](Steering&) { call(*session); });
+}
+
+// afl-fuzz has no way to hear of a bad start: it would not notice a null result until it shuts
+// down.
+template <typename Call>
+auto or_exit(Call call) noexcept {
+  try {
+    return call();
+  } catch (const std::exception& problem) {
+    std::fprintf(stderr, "[-] AdaRare: %s\n", problem.what());
+    std::exit(EXIT_FAILURE);
+  }
 }
 
 Bytes bytes(const uint8_t* start, size_t size) {
@@ -40,13 +48,7 @@ Bytes bytes(const uint8_t* start, size_t size) {
 #define ADARARE_CALLBACK extern "C" __attribute__((visibility("default")))
 
 ADARARE_CALLBACK void* afl_custom_init(void* /*afl*/, unsigned int seed) {
-  try {
-    return new Library{take_roles(seed)};
-  } catch (const std::exception& problem) {
-    // afl-fuzz would not notice a null result until it shuts down.
-    std::fprintf(stderr, "[-] AdaRare: %s\n", problem.what());
-    std::exit(EXIT_FAILURE);
-  }
+  return or_exit([&] { return new Library(seed); });
 }
 
 ADARARE_CALLBACK void afl_custom_deinit(void* data) { delete static_cast<Library*>(data); }
@@ -58,24 +60,31 @@ ADARARE_CALLBACK uint8_t afl_custom_queue_new_entry(void* data, const char* file
 }
 
 ADARARE_CALLBACK uint8_t afl_custom_queue_get(void* data, const char* file) {
-  with_steering(data, [&](Steering& steering) { steering.queue_get(file); });
-  return 1;  // refusing would mark the entry as fuzzed
+  or_exit([&] { library(data).check_that_something_mutates(); });
+  library(data).attribution.start_entry();
+  bool is_accepted = true;
+  with_steering(data, [&](Steering& steering) { is_accepted = steering.queue_get(file); });
+  return is_accepted ? 1 : 0;
 }
 
 ADARARE_CALLBACK uint32_t afl_custom_fuzz_count(void* data, const uint8_t* seed, size_t size) {
   uint32_t count = 0;
   with_steering(data, [&](Steering& steering) { count = steering.fuzz_count(bytes(seed, size)); });
-  return count;
+  return library(data).attribution.start_stage(count);
 }
 
 ADARARE_CALLBACK size_t afl_custom_fuzz(void* data, uint8_t* seed, size_t size, uint8_t** out,
                                         const uint8_t* donor, size_t donor_size, size_t max_size) {
-  std::span<uint8_t> mutant(seed, size);
-  with_steering(data, [&](Steering& steering) {
-    mutant = steering.fuzz(bytes(seed, size), bytes(donor, donor_size), max_size);
-  });
-  *out = mutant.empty() ? seed : mutant.data();  // 4.04c takes null as fatal
-  return mutant.size();
+  Attribution& attribution = library(data).attribution;
+  exec::Input input;
+  if (!attribution.ends_stage()) {
+    with_steering(data, [&](Steering& steering) {
+      input = steering.fuzz(bytes(seed, size), bytes(donor, donor_size), max_size);
+    });
+  }
+  attribution.hand_out(input);
+  *out = input.bytes.empty() ? seed : input.bytes.data();  // 4.04c takes null as fatal
+  return input.bytes.size();
 }
 
 // afl-fuzz cuts the text to its limit itself.
@@ -87,9 +96,10 @@ ADARARE_CALLBACK const char* afl_custom_describe(void* data, size_t /*max_length
 
 ADARARE_CALLBACK size_t afl_custom_post_process(void* data, uint8_t* input, size_t size,
                                                 uint8_t** out) {
+  const exec::Input& made = library(data).attribution.announce(bytes(input, size));
   bool runs = true;
-  with_steering(data,
-                [&](Steering& steering) { runs = steering.post_process(bytes(input, size)); });
+  with_steering(
+      data, [&](Steering& steering) { runs = steering.post_process(bytes(input, size), made); });
   *out = input;
   return runs ? size : 0;
 }
@@ -105,12 +115,12 @@ ADARARE_CALLBACK uint32_t afl_custom_adarare_attach(void* data, const adarare_ho
 }
 
 ADARARE_CALLBACK void afl_custom_adarare_run(void* data, const adarare_run* run) {
-  with_session(data, [&](Session& session) { session.run(*run); });
+  with_session(data, [&](Session& session) { session.patched().after_run(*run); });
 }
 
 ADARARE_CALLBACK double afl_custom_adarare_weight(void* data, const adarare_seed* seed) {
   double factor = 1;
-  with_session(data, [&](Session& session) { factor = session.weight(*seed); });
+  with_session(data, [&](Session& session) { factor = session.patched().weight(*seed); });
   return factor;
 }
 
@@ -126,12 +136,12 @@ ADARARE_CALLBACK void afl_custom_adarare_havoc(void* data, adarare_havoc* plan) 
 
 ADARARE_CALLBACK void afl_custom_adarare_comparisons(void* data, const adarare_comparison* sites,
                                                      uint32_t count) {
-  with_session(data, [&](Session& session) { session.comparisons({sites, count}); });
+  with_session(data, [&](Session& session) { session.patched().comparisons({sites, count}); });
 }
 
 ADARARE_CALLBACK const char* afl_custom_adarare_status(void* data) {
   const char* status = "off";
-  with_session(data, [&](Session& session) { status = session.status(); });
+  with_session(data, [&](Session& session) { status = session.engine().status().c_str(); });
   return status;
 }
 

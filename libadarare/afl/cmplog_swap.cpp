@@ -31,16 +31,17 @@ int count_children_running(const fs::path& program) {
 
 }  // namespace
 
-std::optional<std::string> detect_cmplog_swap(const Instance& instance) {
-  if (!instance.target || !instance.cmplog || is_same_file(*instance.target, *instance.cmplog) ||
-      count_children_running(*instance.cmplog) < 2) {
+std::optional<std::string> detect_cmplog_swap(const Invocation& invocation) {
+  if (!invocation.target || !invocation.cmplog ||
+      is_same_file(*invocation.target, *invocation.cmplog) ||
+      count_children_running(*invocation.cmplog) < 2) {
     return std::nullopt;
   }
   return fmt::format(
       "this afl-fuzz runs the CmpLog binary {} for every input, in place of {}. So the target's "
       "clones, program map and comparisons are lost. Leave out -c, use a patched afl-fuzz, or "
       "build the CmpLog binary with adarare-clang-lto and give it as the target too.",
-      instance.cmplog->string(), instance.target->string());
+      invocation.cmplog->string(), invocation.target->string());
 }
 
 }  // namespace adarare::afl

@@ -4,11 +4,11 @@
 #include <optional>
 #include <string>
 
-#include "libadarare/afl/instance.h"
+#include "libadarare/afl/invocation.h"
 
 namespace adarare::afl {
 
 // A warning, if this process's fork servers show the swap. They must have been started.
-std::optional<std::string> detect_cmplog_swap(const Instance& instance);
+std::optional<std::string> detect_cmplog_swap(const Invocation& invocation);
 
 }  // namespace adarare::afl

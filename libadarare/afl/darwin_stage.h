@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "libadarare/afl/attribution.h"
 #include "libadarare/afl/steering.h"
 #include "libadarare/mutate/darwin.h"
 #include "libadarare/mutate/havoc.h"
@@ -11,32 +12,26 @@ namespace adarare::afl {
 
 class DarwinStage final : public Steering {
  public:
-  DarwinStage(mutate::Dictionary tokens, Random seeds)
-      : havoc_(std::move(tokens), seeds.next()), darwin_(havoc_.usable_operators(), seeds.next()) {}
+  DarwinStage(mutate::Dictionary tokens, Random seeds, const Attribution& attribution)
+      : havoc_(std::move(tokens), seeds.next()),
+        darwin_(havoc_.usable_operators(), seeds.next()),
+        attribution_(attribution) {}
 
   // As many as AFL++'s havoc stage makes of an average seed.
   uint32_t fuzz_count(Bytes /*seed*/) override { return 256; }
 
-  std::span<uint8_t> fuzz(Bytes seed, Bytes donor, size_t max_size) override {
-    return mutant_ = havoc_.mutate_with(darwin_.next(), seed, donor, max_size);
+  exec::Input fuzz(Bytes seed, Bytes donor, size_t max_size) override {
+    return {havoc_.mutate_with(darwin_.next(), seed, donor, max_size), {.maker = exec::kHavoc}};
   }
-
-  bool post_process(Bytes input) override {
-    runs_own_mutant_ = input.data() == mutant_.data();
-    return true;
-  }
-
-  void before_import(Bytes /*input*/) override { runs_own_mutant_ = false; }
 
   void queue_new_entry(const char* /*file*/) override {
-    if (runs_own_mutant_) darwin_.reward();
+    if (attribution_.origin().maker == exec::kHavoc) darwin_.reward();
   }
 
  private:
   mutate::Havoc havoc_;
   mutate::Darwin darwin_;
-  std::span<uint8_t> mutant_;
-  bool runs_own_mutant_ = false;
+  const Attribution& attribution_;
 };
 
 }  // namespace adarare::afl

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "libadarare/afl/host.h"
 #include "libadarare/support/hash.h"
 
 namespace adarare::afl {
@@ -15,25 +14,28 @@ constexpr std::chrono::milliseconds kSystematicGrace{250};
 
 }  // namespace
 
-EnsembleRole::EnsembleRole(const std::filesystem::path& folder, std::unique_ptr<Steering> inner)
+EnsembleRole::EnsembleRole(const std::filesystem::path& folder, std::unique_ptr<Steering> inner,
+                           const Attribution& attribution)
     : inner_(std::move(inner)),
+      attribution_(attribution),
       folder_(folder),
       board_(folder),
       imports_(folder / kImportList),
       copies_(open_file(folder / kCopyList, O_WRONLY | O_CREAT | O_APPEND)) {}
 
 void EnsembleRole::queue_new_entry(const char* file) {
-  if (runs_import_) {
+  if (runs_import()) {
     write_all(copies_, std::filesystem::path(file).lexically_relative(folder_).native() + '\0');
   }
   inner_->queue_new_entry(file);
 }
 
-void EnsembleRole::queue_get(const char* file) {
-  inner_->queue_get(file);
+bool EnsembleRole::queue_get(const char* file) {
+  const bool is_accepted = inner_->queue_get(file);
   if (stage_ == Stage::kDryRun) begin_turn(1);
   stage_ = Stage::kSystematic;
   if (is_told_to_park()) park();
+  return is_accepted;
 }
 
 uint32_t EnsembleRole::fuzz_count(Bytes seed) {
@@ -42,19 +44,15 @@ uint32_t EnsembleRole::fuzz_count(Bytes seed) {
   return std::min(waiting_imports(), kLongestFeed) + inner_->fuzz_count(seed);
 }
 
-std::span<uint8_t> EnsembleRole::fuzz(Bytes seed, Bytes donor, size_t max_size) {
+exec::Input EnsembleRole::fuzz(Bytes seed, Bytes donor, size_t max_size) {
   // Imports that came after fuzz_count take the place of mutants.
-  return waiting_imports() > 0 ? imports_.next(max_size) : inner_->fuzz(seed, donor, max_size);
+  if (waiting_imports() == 0) return inner_->fuzz(seed, donor, max_size);
+  return {imports_.next(max_size), {.kind = exec::Origin::kImport}};
 }
 
-bool EnsembleRole::post_process(Bytes input) {
-  if (is_told_to_park() && may_park_before(input)) park();
-  runs_import_ = imports_.holds(input.data());
-  if (runs_import_) {
-    inner_->before_import(input);
-  } else if (hurries() || !inner_->post_process(input)) {
-    return false;
-  }
+bool EnsembleRole::post_process(Bytes bytes, const exec::Input& input) {
+  if (is_told_to_park() && may_park_before(bytes)) park();
+  if ((!runs_import() && hurries()) || !inner_->post_process(bytes, input)) return false;
   board_->executions.store(board_->executions.load(std::memory_order_relaxed) + 1,
                            std::memory_order_relaxed);
   return true;
@@ -65,17 +63,17 @@ bool EnsembleRole::post_process(Bytes input) {
 // after queue_get.
 bool EnsembleRole::may_park_before(Bytes input) {
   if (stage_ == Stage::kDryRun) return false;
-  const uint64_t content = hash_bytes(as_text(input));
+  const uint64_t content = hash_bytes(exec::as_text(input));
   return std::exchange(last_input_, content).value_or(content) != content;
 }
 
 bool EnsembleRole::hurries() const {
   if (stage_ == Stage::kDryRun || waiting_imports() == 0) return false;
-  return stage_ != Stage::kSystematic || Clock::now() - woke_at_ > kSystematicGrace;
+  return stage_ != Stage::kSystematic || exec::Clock::now() - woke_at_ > kSystematicGrace;
 }
 
 void EnsembleRole::park() {
-  const Time parked_at = Clock::now();
+  const exec::Time parked_at = exec::Clock::now();
   board_->fuzzed_before += (parked_at - woke_at_).count();
   uint32_t order = 0;
   while (!TurnBoard::means_fuzz(order = board_->order)) {
@@ -88,7 +86,7 @@ void EnsembleRole::park() {
 
 void EnsembleRole::begin_turn(uint32_t order) {
   last_input_.reset();
-  woke_at_ = Clock::now();
+  woke_at_ = exec::Clock::now();
   board_->woke_at = woke_at_.time_since_epoch().count();
   board_->obeyed = order;
 }

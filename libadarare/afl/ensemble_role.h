@@ -10,6 +10,7 @@
 #include <memory>
 #include <optional>
 
+#include "libadarare/afl/attribution.h"
 #include "libadarare/afl/import_reader.h"
 #include "libadarare/afl/steering.h"
 #include "libadarare/afl/turn_board.h"
@@ -18,20 +19,19 @@ namespace adarare::afl {
 
 class EnsembleRole final : public Steering {
  public:
-  EnsembleRole(const std::filesystem::path& folder, std::unique_ptr<Steering> inner);
+  EnsembleRole(const std::filesystem::path& folder, std::unique_ptr<Steering> inner,
+               const Attribution& attribution);
 
   void queue_new_entry(const char* file) override;
-  void queue_get(const char* file) override;
+  bool queue_get(const char* file) override;
   uint32_t fuzz_count(Bytes seed) override;
-  std::span<uint8_t> fuzz(Bytes seed, Bytes donor, size_t max_size) override;
+  exec::Input fuzz(Bytes seed, Bytes donor, size_t max_size) override;
   const char* describe() override {
-    return runs_import_ ? Steering::describe() : inner_->describe();
+    return runs_import() ? Steering::describe() : inner_->describe();
   }
-  bool post_process(Bytes input) override;
+  bool post_process(Bytes bytes, const exec::Input& input) override;
 
  private:
-  using Time = std::chrono::steady_clock::time_point;
-
   enum class Stage {
     kDryRun,
     kSystematic,  // trimming, CmpLog and the deterministic stage
@@ -40,19 +40,22 @@ class EnsembleRole final : public Steering {
 
   bool is_told_to_park() const { return !TurnBoard::means_fuzz(board_->order); }
   uint64_t waiting_imports() const { return board_->imports - imports_.count(); }
+  bool runs_import() const {
+    return attribution_.is_from_our_stage() && attribution_.origin().kind == exec::Origin::kImport;
+  }
   bool may_park_before(Bytes input);
   bool hurries() const;
   void park();
   void begin_turn(uint32_t order);
 
   std::unique_ptr<Steering> inner_;
+  const Attribution& attribution_;
   std::filesystem::path folder_;
   MappedBoard board_;
   ImportReader imports_;
   FileDescriptor copies_;
   Stage stage_ = Stage::kDryRun;
-  bool runs_import_ = false;
-  Time woke_at_;
+  exec::Time woke_at_;
   std::optional<uint64_t> last_input_;  // Its hash, kept only while looking for a place to park.
 };
 

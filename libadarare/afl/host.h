@@ -1,52 +1,66 @@
-// What differs between a stock afl-fuzz and a patched one.
+// afl-fuzz as the engine's executor: what a stock one and a patched one have in common.
 #pragma once
 
-#include <string_view>
+#include <filesystem>
+#include <optional>
+#include <vector>
 
-#include "afl-patches/adarare_hooks.h"
-#include "libadarare/afl/meter.h"
-#include "libadarare/afl/steering.h"
-#include "libadarare/control/arms.h"
+#include "libadarare/engine/engine.h"
 
 namespace adarare::afl {
 
-inline std::string_view as_text(Bytes bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
+using exec::Bytes;
+using exec::Execution;
+using exec::SeedId;
 
-// Where a host reports the end of each execution that follows the dry run.
-class ExecutionSink {
+class Host : public exec::Executor {
  public:
-  // `trace` is empty unless it is a mutant's, and can be read.
-  virtual void executed(exec::Trace trace, bool timed_out, Clock::time_point now) = 0;
+  Host(std::filesystem::path folder, engine::Engine& engine);
 
- protected:
-  ~ExecutionSink() = default;
-};
-
-class Host {
- public:
-  virtual ~Host() = default;
-
-  virtual std::string_view name() const = 0;
+  // It stands still while an ensemble has us parked.
+  exec::Time now() const final;
+  void leave_out(exec::Duration parked) { parked_ += parked; }
 
   // Whether the arms act through the host's own havoc stage, so that ours is not needed.
   virtual bool havoc_is_steered() const = 0;
 
-  virtual void dry_run_ended() {}
-  // `fed` says that an ensemble handed in the input, which then earns nothing.
-  virtual void before_run(Bytes input, bool fed) = 0;
+  // Tells the engine which seeds the dry run has disabled.
+  virtual void dry_run_ended();
+  virtual void before_run(Bytes bytes, const exec::Input& input) = 0;
   // The last execution is over, and the next has not been announced.
   virtual void between_runs() {}
-  // The input of the last run has joined the queue.
-  virtual void queued(coverage::SeedId seed) = 0;
-  virtual void pick_factors_changed() {}
+  // The run whose input has just joined the queue.
+  virtual Execution last_find() = 0;
 
-  virtual adarare_totals totals() = 0;
+  // The part of the queue knob that the host could not apply when it picked the selected seed.
+  virtual double unapplied_pick_factor() = 0;
 
-  // The part of the queue knob that has to act through the selected seed's energy, because the
-  // host could not apply it when picking.
-  virtual double unapplied_pick_factor(const control::Knobs& knobs) = 0;
+ protected:
+  exec::Time wall_now() const { return exec::Clock::now() - parked_; }
+  bool counts_executions() const { return counts_executions_; }
+
+  // A foreign input is looked up in the seed table. Returns its hash.
+  std::optional<uint64_t> identify(Bytes bytes, exec::Origin& origin);
+  // Times the run, and hands it to the engine.
+  void report(Execution& run, exec::Time wall_time);
+
+  const std::filesystem::path folder_;
+  engine::Engine& engine_;
+
+ private:
+  struct DryRun {
+    uint32_t runs = 0;
+    bool has_failed = false;
+    std::optional<uint64_t> path;  // a hash of the first map that could be read
+  };
+
+  void note_dry_run(SeedId seed, const Execution& run);
+
+  bool counts_executions_;
+  exec::Duration parked_{};
+  exec::Time last_end_;
+  bool had_dry_run_ = false;
+  std::vector<DryRun> dry_runs_;  // by seed
 };
 
 }  // namespace adarare::afl

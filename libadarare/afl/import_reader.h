@@ -20,7 +20,6 @@ class ImportReader {
   std::span<uint8_t> next(size_t max_size) noexcept;
 
   uint64_t count() const { return count_; }
-  bool holds(const uint8_t* input) const { return input == buffer_.data(); }
 
  private:
   FileDescriptor list_;

@@ -1,42 +1,46 @@
 // An afl-fuzz built with afl-patches/, which reports exactly and lets its own stages be steered.
 #pragma once
 
-#include <optional>
+#include <span>
+#include <vector>
 
+#include "afl-patches/adarare_hooks.h"
 #include "libadarare/afl/host.h"
+#include "libadarare/afl/invocation.h"
+#include "libadarare/feedback/comparison_progress.h"
 
 namespace adarare::afl {
 
 class PatchedHost final : public Host {
  public:
-  PatchedHost(const adarare_host& afl, bool custom_mutators_only, Meter& meter, ExecutionSink& sink)
-      : afl_(afl), custom_mutators_only_(custom_mutators_only), meter_(meter), sink_(sink) {}
+  PatchedHost(const adarare_host& afl, const Invocation& invocation, engine::Engine& engine)
+      : Host(invocation.folder, engine), afl_(afl), invocation_(invocation) {}
 
   std::string_view name() const override { return "patched"; }
-  bool havoc_is_steered() const override { return !custom_mutators_only_; }
+  Totals totals() override;
+  void reweigh_queue() override { afl_.reweigh_queue(afl_.context); }
 
-  void before_run(Bytes input, bool fed) override;
-  void queued(coverage::SeedId seed) override;
-  void pick_factors_changed() override { afl_.reweigh_queue(afl_.context); }
+  bool havoc_is_steered() const override { return !invocation_.custom_mutators_only; }
+  void before_run(Bytes bytes, const exec::Input& input) override;
+  Execution last_find() override;
+  double unapplied_pick_factor() override;
 
-  adarare_totals totals() override;
-  double unapplied_pick_factor(const control::Knobs& knobs) override;
-
-  void after_run(const adarare_run& run);
-  // The ADARARE_SEED_* flags of the seed whose turn is starting.
-  void set_selected_flags(uint32_t flags) { selected_flags_ = flags; }
+  // These follow the callbacks of adarare_hooks.h.
+  void after_run(const adarare_run& report);
+  double weight(const adarare_seed& seed);
+  void start_turn(const adarare_seed& seed);
+  void comparisons(std::span<const adarare_comparison> sites);
 
  private:
-  adarare_host afl_;
-  bool custom_mutators_only_;
-  Meter& meter_;
-  ExecutionSink& sink_;
-  adarare_run last_run_{};                // of the target itself
-  std::optional<uint64_t> seed_content_;  // the hash of the input, during the dry run
-  bool runs_fed_input_ = false;
-  uint32_t selected_flags_ = 0;
-};
+  double pick_factor(uint32_t seed_flags) const;
 
-double pick_factor(const control::Knobs& knobs, uint32_t seed_flags);
+  adarare_host afl_;
+  const Invocation& invocation_;
+  exec::Input announced_;
+  Execution last_run_;  // of the target itself
+  uint32_t selected_flags_ = 0;
+  std::vector<bool> weighed_;  // by seed, since the last turn began
+  feedback::ComparisonProgress progress_;
+};
 
 }  // namespace adarare::afl

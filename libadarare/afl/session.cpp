@@ -4,171 +4,140 @@
 #include <utility>
 
 #include "libadarare/afl/cmplog_swap.h"
-#include "libadarare/afl/messages.h"
 #include "libadarare/afl/stock_host.h"
-#include "libadarare/support/installation.h"
 
 namespace adarare::afl {
 
-Session::Session(Instance instance, config::Settings settings, mutate::Dictionary tokens,
-                 std::optional<search::Mechanisms> mechanisms, uint64_t target_hash,
-                 audit::Inheritance earlier)
-    : instance_(std::move(instance)),
-      settings_(std::move(settings)),
-      steers_(settings_.text("AFL_ADARARE_MODE") == "active"),
-      steers_tokens_(steers_ && settings_.flag("AFL_ADARARE_DICT_ENABLE")),
-      target_hash_(target_hash),
-      earlier_(std::move(earlier)),
-      // A resume under a fixed seed must not repeat the same mutants.
-      random_(settings_.integer("AFL_ADARARE_SEED") + (earlier_.last_window << 32)),
-      meter_(std::move(earlier_.coverage),
-             std::chrono::milliseconds(settings_.integer("AFL_BANDIT_WINDOW_MS")),
-             settings_.flag("AFL_ADARARE_TELEMETRY"), random_.next()),
-      havoc_(std::move(tokens), random_.next()),
-      host_(std::make_unique<StockHost>(instance_.folder, meter_,
-                                        static_cast<ExecutionSink&>(*this))) {
-  if (mechanisms) {
-    search_ = std::make_unique<SearchStage>(std::move(*mechanisms),
-                                            settings_.real("AFL_ADARARE_SEARCH") / 100, havoc_,
-                                            meter_, random_.next());
-  }
+Session::Session(Invocation invocation, engine::Setup setup, const Attribution& attribution)
+    : invocation_(std::move(invocation)),
+      attribution_(attribution),
+      engine_(std::move(setup)),
+      host_(std::make_unique<StockHost>(invocation_.folder, engine_)),
+      random_(~engine_.settings().integer("AFL_ADARARE_SEED")),
+      steers_tokens_(engine_.duties().steers &&
+                     engine_.settings().flag("AFL_ADARARE_DICT_ENABLE")) {
+  engine_.attach(*host_);
 }
 
-Session::~Session() {
-  if (campaign_) campaign_->save_checkpoint();
+void Session::attach(const adarare_host& afl) {
+  auto patched = std::make_unique<PatchedHost>(afl, invocation_, engine_);
+  engine_.attach(*patched);
+  patched_ = patched.get();
+  host_ = std::move(patched);
 }
 
 void Session::queue_new_entry(const char* file) {
   // Initial seeds are announced before they have run. Newer releases also announce them once under
   // the name that they have in the input folder.
-  if (campaign_) {
-    host_->queued(seed_named(file));
-  } else if (std::filesystem::path(file).parent_path() == instance_.folder / "queue") {
-    seed_named(file);
+  if (engine_.has_started()) {
+    engine_.add_find(file, host_->last_find());
+  } else if (std::filesystem::path(file).parent_path() == invocation_.folder / "queue") {
+    engine_.add_seed(file);
   }
 }
 
-void Session::queue_get(const char* file) {
+bool Session::queue_get(const char* file) {
+  select(file);
+  return accepts_selected();
+}
+
+void Session::select(const char* file) {
   host_->between_runs();
   turn_started_ = false;
-  meter_.select(seed_named(file));
-  if (!campaign_) start_campaign();
+  const SeedId seed = engine_.add_seed(file);
+  if (!engine_.has_started()) start();
+  engine_.select(seed);
+}
+
+// By now afl-fuzz has loaded every mutator.
+void Session::start() {
+  const bool has_rival = invocation_.custom_mutators_only && another_mutator_makes_inputs();
+  is_only_stage_ = invocation_.custom_mutators_only && !has_rival;
+  makes_inputs_ = engine_.duties().mutates() &&
+                  (!has_rival || engine_.settings().flag("AFL_ADARARE_BESIDE_MUTATOR"));
+  if (engine_.duties().mutates() && !makes_inputs_) {
+    engine::warn(
+        "AFL_CUSTOM_MUTATOR_ONLY is set, so only the other mutator makes inputs. Set "
+        "AFL_ADARARE_BESIDE_MUTATOR=1 to add ours.");
+  }
+  host_->dry_run_ended();
+  engine_.start();
+  if (const auto warning = detect_cmplog_swap(invocation_)) engine::warn(*warning);
+}
+
+// With no stage of ours to lengthen, the queue knob can reach a stock host only by refusing seeds.
+// A refusal marks the entry as fuzzed, so only one that has been is ever refused.
+bool Session::accepts_selected() {
+  // Refusing too often would leave afl-fuzz spinning.
+  constexpr double kLeastChance = 0.1;
+  if (makes_inputs_ || patched_ != nullptr || !engine_.duties().steers ||
+      !engine_.seeds()[engine_.selected()].fuzzed) {
+    return true;
+  }
+  const control::Knobs& knobs = engine_.knobs();
+  const double greatest = std::max(1.0, knobs.favored) * std::max(1.0, knobs.unfuzzed);
+  return random_.chance(std::max(host_->unapplied_pick_factor() / greatest, kLeastChance));
 }
 
 uint32_t Session::fuzz_count(Bytes seed) {
   // afl-fuzz asks again in each round of its splice stage, with an input that is not the seed.
-  if (!campaign_ || std::exchange(turn_started_, true)) return 0;
+  if (!engine_.has_started() || std::exchange(turn_started_, true)) return 0;
+  host_->between_runs();
   uint32_t inputs = 0;
-  if (search_) {
-    inputs = search_->start_turn(instance_.custom_mutators_only && !instance_.has_other_mutators);
-  } else if (steers_ && !host_->havoc_is_steered()) {
-    inputs = own_stage_length();
+  if (makes_inputs_ && engine_.search() != nullptr) {
+    inputs = engine_.search()->start_turn(engine_.knobs().strategy, is_only_stage_);
+  } else if (makes_inputs_ && !host_->havoc_is_steered()) {
+    inputs = plain_stage_length();
   }
-  meter_.observer().start_turn(meter_.selected(), as_text(seed));
+  engine_.seeds().start_turn(engine_.selected(), seed);
   return inputs;
 }
 
-std::span<uint8_t> Session::fuzz(Bytes seed, Bytes donor, size_t max_size) {
-  const mutate::HavocKnobs knobs = {.token_share = knobs_.token_percent / 100,
-                                    .stack_factor = knobs_.havoc};
-  if (!search_) return havoc_.mutate(seed, donor, max_size, knobs);
+exec::Input Session::fuzz(Bytes seed, Bytes donor, size_t max_size) {
   host_->between_runs();
-  return search_->next({meter_.selected(), donor, max_size, knobs});
+  return engine_.next(seed, donor, max_size);
 }
 
-bool Session::post_process(Bytes input) {
-  host_->before_run(input, false);
-  if (search_) search_->before_run();
+const char* Session::describe() {
+  if (engine_.search() == nullptr || attribution_.origin().maker == exec::kAfl) {
+    return Steering::describe();
+  }
+  description_ = engine_.describe(attribution_.origin());
+  return description_.c_str();
+}
+
+bool Session::post_process(Bytes bytes, const exec::Input& input) {
+  host_->before_run(bytes, input);
+  const bool is_ours =
+      input.origin.maker != exec::kAfl && input.origin.kind == exec::Origin::kFresh;
+  if (engine_.has_started() && !is_ours) ++afl_executions_;
   return true;
 }
 
-void Session::before_import(Bytes input) {
-  host_->before_run(input, true);
-  if (search_) search_->before_import();
-}
-
-void Session::attach(const adarare_host& afl) {
-  auto patched = std::make_unique<PatchedHost>(afl, instance_.custom_mutators_only, meter_,
-                                               static_cast<ExecutionSink&>(*this));
-  patched_ = patched.get();
-  host_ = std::move(patched);
-}
-
 double Session::energy(const adarare_seed& seed) {
-  queue_get(seed.file);
-  patched_->set_selected_flags(seed.flags);
+  select(seed.file);
+  patched_->start_turn(seed);
   return selected_energy();
 }
 
 void Session::havoc(adarare_havoc& plan) {
-  if (steers_) {
-    plan.steps = std::max<uint32_t>(1, random_.round(plan.steps * knobs_.havoc));
+  if (engine_.duties().steers) {
+    plan.steps = std::max<uint32_t>(1, random_.round(plan.steps * engine_.knobs().havoc));
   }
-  if (steers_tokens_) plan.token_share = knobs_.token_percent / 100;
+  if (steers_tokens_) plan.token_share = engine_.knobs().token_percent / 100;
 }
 
-void Session::comparisons(std::span<const adarare_comparison> sites) {
-  for (const adarare_comparison& site : sites) {
-    meter_.note_comparison(site.site, site.distance, site.matched_bytes);
-  }
-  meter_.finish_comparisons();
-}
-
-void Session::executed(exec::Trace trace, bool timed_out, Clock::time_point now) {
-  const auto parent = search_ ? search_->executed(trace, now) : std::nullopt;
-  if (!meter_.note_execution(trace, timed_out, now, parent)) return;
-  adarare_totals totals = host_->totals();
-  totals.havoc_execs += havoc_.counts().inputs;
-  totals.havoc_steps += havoc_.counts().steps;
-  totals.token_steps += havoc_.counts().token_steps;
-  campaign_->close_window(now, totals);
-  adopt_choice();
-}
-
-coverage::SeedId Session::seed_named(const char* file) {
-  const coverage::SeedId seed = meter_.seed_named(file);
-  if (search_) search_->note_seed(seed, file);
-  return seed;
-}
-
-void Session::start_campaign() {
-  const audit::Epoch epoch = {.version = std::string(product_version()),
-                              .host = std::string(host_->name()),
-                              .settings = settings_};
-  campaign_.emplace(instance_.folder, target_hash_, earlier_, epoch, random_.next(), meter_);
-  earlier_ = {};
-  host_->dry_run_ended();
-  adopt_choice();
-  meter_.start(meter_.now());
-  if (const auto warning = detect_cmplog_swap(instance_)) warn(*warning);
-}
-
-void Session::adopt_choice() {
-  const control::Choice& choice = campaign_->controller().state().running;
-  status_ = control::arm_name(choice.arm);
-  if (choice.effective_arm != choice.arm) status_ += ">" + control::arm_name(choice.effective_arm);
-  if (!steers_) {
-    status_ += "(shadow)";
-    return;
-  }
-  const control::Knobs before = std::exchange(knobs_, campaign_->controller().knobs());
-  if (before.favored != knobs_.favored || before.unfuzzed != knobs_.unfuzzed) {
-    host_->pick_factors_changed();
-  }
-}
-
-uint32_t Session::own_stage_length() {
+uint32_t Session::plain_stage_length() {
   constexpr double kLongest = 1 << 20;
-  if (!instance_.custom_mutators_only) {
-    stage_length_.start_turn(meter_.executions() - havoc_.counts().inputs);
-  }
-  const double inputs = stage_length_.inputs(meter_.mean_execution_time()) * selected_energy();
+  if (!invocation_.custom_mutators_only) stage_length_.start_turn(afl_executions_);
+  const std::chrono::duration<double> execution_time(engine_.mean_execution_seconds());
+  const double inputs = stage_length_.inputs(execution_time) * selected_energy();
   return static_cast<uint32_t>(random_.round(std::clamp(inputs, 1.0, kLongest)));
 }
 
 double Session::selected_energy() {
-  const double z = meter_.observer().seeds().relative_rarity(meter_.selected());
-  return knobs_.energy_factor(z) * host_->unapplied_pick_factor(knobs_);
+  return engine_.knobs().energy_factor(engine_.relative_rarity(engine_.selected())) *
+         host_->unapplied_pick_factor();
 }
 
 }  // namespace adarare::afl

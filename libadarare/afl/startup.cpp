@@ -14,29 +14,38 @@
 namespace adarare::afl {
 namespace {
 
-config::Settings read_settings(uint32_t afl_seed) {
+using engine::warn;
+
+config::Settings read_settings(const Invocation& invocation, uint32_t afl_seed) {
   auto settings =
       config::Settings::resolve(config::Scope::kController, config::current_environment());
   for (const std::string& warning : settings.warnings()) warn(warning);
   if (!settings.has("AFL_ADARARE_SEED")) {
     settings.set("AFL_ADARARE_SEED", std::to_string(afl_seed), config::Source::kAflFuzz);
   }
+  if (settings.text("AFL_ADARARE_CLOCK") == "auto" && invocation.is_meant_to_repeat) {
+    settings.set("AFL_ADARARE_CLOCK", "executions", config::Source::kAflFuzz);
+    warn(
+        "with -s and -E, time is counted in executions, so that the run repeats. "
+        "AFL_ADARARE_CLOCK=wall turns that off.");
+  }
   return settings;
 }
 
-mutate::Dictionary read_tokens(const Instance& instance) {
+mutate::Dictionary read_tokens(const Invocation& invocation) {
   constexpr size_t kMostWarnings = 10;
   mutate::Dictionary tokens;
-  for (const std::string& argument : instance.dictionaries) {
+  for (const std::string& argument : invocation.dictionaries) {
     const std::vector<std::string> warnings = mutate::load_dictionary(argument, tokens);
     for (size_t i = 0; i < std::min(warnings.size(), kMostWarnings); ++i) warn(warnings[i]);
     if (warnings.size() > kMostWarnings) {
       warn(fmt::format("{}: {} more warnings.", argument, warnings.size() - kMostWarnings));
     }
   }
-  if (!instance.target) return tokens;
+  if (!invocation.target) return tokens;
   try {
-    for (const std::string& token : binary::read_target_tokens(*instance.target)) tokens.add(token);
+    for (const std::string& token : binary::read_target_tokens(*invocation.target))
+      tokens.add(token);
   } catch (const Error& problem) {
     warn(fmt::format("{} The target's own tokens are not used.", problem.what()));
   }
@@ -44,31 +53,23 @@ mutate::Dictionary read_tokens(const Instance& instance) {
 }
 
 // A target that the wrapper did not build is searched with what needs nothing from the compiler.
-std::optional<search::Mechanisms> read_mechanisms(const Instance& instance,
-                                                  const config::Settings& settings) {
-  if (settings.real("AFL_ADARARE_SEARCH") == 0) return std::nullopt;
-  search::Mechanisms mechanisms = {.frontier = settings.flag("AFL_ADARARE_FRONTIER"),
-                                   .text = settings.flag("AFL_ADARARE_TEXT"),
-                                   .focus = settings.flag("AFL_ADARARE_FOCUS"),
-                                   .tuner = settings.flag("AFL_ADARARE_TUNER")};
-  if (!instance.target) return mechanisms;
+engine::ProgramFacts read_program_facts(const Invocation& invocation) {
+  engine::ProgramFacts facts;
+  if (!invocation.target) return facts;
   try {
-    if (const auto map = binary::read_program_map(*instance.target)) {
-      mechanisms.prospects.emplace(*map);
-    }
-    if (settings.flag("AFL_ADARARE_SOLVER")) {
-      mechanisms.comparisons = binary::read_comparison_table(*instance.target);
-    }
+    if (const auto map = binary::read_program_map(*invocation.target))
+      facts.reachability.emplace(*map);
+    facts.comparisons = binary::read_comparison_table(*invocation.target);
   } catch (const Error& problem) {
     warn(fmt::format("{} The search goes on with less.", problem.what()));
   }
-  return mechanisms;
+  return facts;
 }
 
 // 0 for a target that cannot be read, which then counts as unchanged on a resume.
-uint64_t hash_target(const Instance& instance) {
+uint64_t hash_target(const Invocation& invocation) {
   try {
-    return instance.target ? hash_file(*instance.target) : 0;
+    return invocation.target ? hash_file(*invocation.target) : 0;
   } catch (const Error&) {
     return 0;
   }
@@ -86,52 +87,63 @@ void insist_on_dry_run_if_needed(const std::filesystem::path& folder, bool has_c
   }
 }
 
-// Null if the controller is switched off.
-std::unique_ptr<Session> start_session(Instance instance, uint32_t afl_seed) {
-  config::Settings settings = read_settings(afl_seed);
-  const std::string mode = settings.flag("AFL_BANDIT") ? settings.text("AFL_ADARARE_MODE") : "off";
-  if (mode != "active" && instance.custom_mutators_only && !instance.has_other_mutators) {
-    throw Error(
-        "AFL_CUSTOM_MUTATOR_ONLY turns off AFL++'s mutations, and mode {} makes none, so nothing "
-        "would be fuzzed. Unset it, or use AFL_BANDIT=1 and AFL_ADARARE_MODE=active.",
-        mode);
-  }
-  const bool uses_tokens = mode == "active" && settings.flag("AFL_ADARARE_DICT_ENABLE");
-  mutate::Dictionary tokens = uses_tokens ? read_tokens(instance) : mutate::Dictionary();
-  auto mechanisms = mode == "active" ? read_mechanisms(instance, settings) : std::nullopt;
-
-  // Even when off, or a later resume would take another campaign's files for this one's.
-  if (!instance.resuming) audit::discard_earlier_run(instance.folder);
-  if (mode == "off") return nullptr;
-
-  const uint64_t target = hash_target(instance);
-  audit::Inheritance earlier = audit::recover(instance.folder, target);
-  for (const std::string& warning : earlier.warnings) warn(warning);
-  insist_on_dry_run_if_needed(instance.folder, !earlier.coverage.edges.empty());
-  return std::make_unique<Session>(std::move(instance), std::move(settings), std::move(tokens),
-                                   std::move(mechanisms), target, std::move(earlier));
-}
-
 }  // namespace
 
-Roles take_roles(uint32_t afl_seed) {
-  Roles roles = {.steering = std::make_unique<Steering>()};
-  const std::optional<Instance> instance = current_instance();
-  if (!instance) return roles;
-
+Library::Library(uint32_t afl_seed)
+    : invocation(current_invocation()),
+      // A mutator before us may have changed our input in place, and that change must stand.
+      attribution(invocation && invocation->has_frameshift && invocation->lists_us_first),
+      steering(std::make_unique<Steering>()) {
+  if (!invocation) return;
   const std::string ensemble = get_variable(kEnsembleVariable);
-  const std::string steering = ensemble.empty() ? "controller" : get_variable(kSteeringVariable);
-  if (steering == "darwin") {
-    roles.steering = std::make_unique<DarwinStage>(read_tokens(*instance), Random(afl_seed));
-  } else if (steering == "controller") {
-    std::unique_ptr<Session> session = start_session(*instance, afl_seed);
-    roles.controller = session.get();
-    if (session) roles.steering = std::move(session);
+  const std::string role = ensemble.empty() ? "controller" : get_variable(kSteeringVariable);
+  if (role == "darwin") {
+    steering =
+        std::make_unique<DarwinStage>(read_tokens(*invocation), Random(afl_seed), attribution);
+  } else if (role == "controller") {
+    std::unique_ptr<Session> started = start_session(afl_seed);
+    session = started.get();
+    if (started) steering = std::move(started);
   }
   if (!ensemble.empty()) {
-    roles.steering = std::make_unique<EnsembleRole>(ensemble, std::move(roles.steering));
+    steering = std::make_unique<EnsembleRole>(ensemble, std::move(steering), attribution);
   }
-  return roles;
+}
+
+// Null if both the controller and the search are switched off.
+std::unique_ptr<Session> Library::start_session(uint32_t afl_seed) {
+  const Invocation& afl = invocation.value();
+  engine::Setup setup = {.folder = afl.folder, .settings = read_settings(afl, afl_seed)};
+  const engine::Duties duties(setup.settings);
+  needs_another_mutator_ = afl.custom_mutators_only && !duties.mutates();
+  if (duties.mutates() && setup.settings.flag("AFL_ADARARE_DICT_ENABLE")) {
+    setup.tokens = read_tokens(afl);
+  }
+  if (duties.searches) setup.program = read_program_facts(afl);
+  if (duties.searches && afl.has_frameshift && !afl.lists_us_first) {
+    warn(
+        "FrameShift may overwrite the search's inputs. List libadarare.so first in "
+        "AFL_CUSTOM_MUTATOR_LIBRARY, or set AFL_FRAMESHIFT_DISABLE=1.");
+  }
+
+  // Even when off, or a later resume would take another campaign's files for this one's.
+  if (!afl.resuming) audit::discard_earlier_run(afl.folder);
+  if (!duties.controls && !duties.searches) return nullptr;
+
+  setup.target = hash_target(afl);
+  setup.earlier = audit::recover(afl.folder, setup.target);
+  for (const std::string& warning : setup.earlier.warnings) warn(warning);
+  auto started = std::make_unique<Session>(afl, std::move(setup), attribution);
+  insist_on_dry_run_if_needed(afl.folder, started->engine().edges().covered() > 0);
+  return started;
+}
+
+void Library::check_that_something_mutates() {
+  if (!std::exchange(needs_another_mutator_, false) || another_mutator_makes_inputs()) return;
+  throw Error(
+      "AFL_CUSTOM_MUTATOR_ONLY turns off AFL++'s mutations, and with these settings we make none, "
+      "so nothing "
+      "would be fuzzed. Unset it, or use AFL_BANDIT=1 and AFL_ADARARE_MODE=active.");
 }
 
 }  // namespace adarare::afl

@@ -3,21 +3,11 @@
 #include <utility>
 
 #include "libadarare/afl/programs/output_folder.h"
-#include "libadarare/support/hash.h"
 
 namespace adarare::afl {
-namespace {
-
-// afl-fuzz runs an import straight from a mapping of its file, which starts on a page, while its
-// mutants follow an allocator's header. 4.04c gives no other sign of an import.
-bool is_mapped_file(Bytes input) {
-  constexpr uintptr_t kSmallestPage = 4096;
-  return reinterpret_cast<uintptr_t>(input.data()) % kSmallestPage == 0;
-}
-
-}  // namespace
 
 void StockHost::dry_run_ended() {
+  Host::dry_run_ended();
   const FuzzerStats stats(folder_);
   if (const auto timeout = stats.count("exec_timeout")) {
     timeout_ = std::chrono::milliseconds(*timeout);
@@ -25,52 +15,62 @@ void StockHost::dry_run_ended() {
   if (const auto entries = stats.count("total_edges")) map().fit_to(*entries);
 }
 
-void StockHost::before_run(Bytes input, bool fed) {
-  const Clock::time_point now = meter_.now();
-  finish_run(now);
-  if (meter_.started()) run_started_ = now;
-  if (meter_.started() && !fed && !is_mapped_file(input)) {
-    foreign_content_.reset();
-    return;
+void StockHost::before_run(Bytes bytes, const exec::Input& input) {
+  const exec::Time wall_time = wall_now();
+  exec::Input identified = input;
+  const std::optional<uint64_t> content = identify(bytes, identified.origin);
+  if (started_) finish_run(wall_time, content && content == content_);
+  run_ = {.input = identified};
+  started_ = wall_time;
+  content_ = content;
+}
+
+void StockHost::between_runs() {
+  if (started_) finish_run(wall_now(), false);
+}
+
+// A foreign input that runs twice in a row is being calibrated. So it is in the queue, and its last
+// run ended well and has been bucketed, unless that was the warm-up run that -c adds.
+void StockHost::finish_run(exec::Time wall_time, bool is_being_calibrated) {
+  if (is_being_calibrated && map().trace().empty()) map().fit_to_resident_pages();
+  const exec::Trace trace = map_ ? map_->trace() : exec::Trace();
+  const bool has_failed = is_simplified(trace);
+  // The time includes afl-fuzz's own, and so is no proof that could repeat under a fixed seed. The
+  // timeout is known only after the dry run.
+  const bool is_late = wall_time - *std::exchange(started_, std::nullopt) >= timeout_ &&
+                       engine_.has_started() && (has_failed || !counts_executions());
+  if (is_late || has_failed) {
+    run_.outcome = is_late ? exec::Outcome::kTimedOut : exec::Outcome::kCrashed;
+  } else if (run_.input.origin.kind == exec::Origin::kFresh) {
+    run_.trace = trace;
+  } else if (is_being_calibrated && looks_bucketed(trace)) {
+    run_.trace = trace;
+    run_.counts = exec::Counts::kBucketed;
   }
-  const uint64_t content = hash_bytes(as_text(input));
-  if (std::exchange(foreign_content_, content) == content) learn_from_calibration(content);
+  report(run_, wall_time);
 }
 
-void StockHost::queued(coverage::SeedId seed) {
-  meter_.note_find(seed, readable_trace(), !foreign_content_);
+Execution StockHost::last_find() {
+  between_runs();
+  const exec::Trace trace = map().trace();
+  return {.input = run_.input,
+          .trace = is_simplified(trace) ? exec::Trace() : trace,
+          .counts = exec::Counts::kBucketed};
 }
 
-adarare_totals StockHost::totals() {
-  const size_t queued = meter_.observer().seeds().size();
-  return {.queued = queued, .active = queued, .favored = meter_.observer().cover().size()};
+exec::Executor::Totals StockHost::totals() {
+  const size_t queued = engine_.seeds().files();
+  return {.queued = queued,
+          .active = queued,
+          .favored = engine_.cover().size(),
+          .crashes = count_saved_crashes(folder_)};
 }
 
-double StockHost::unapplied_pick_factor(const control::Knobs& knobs) {
-  coverage::Observer& observer = meter_.observer();
-  const coverage::SeedId seed = meter_.selected();
-  return knobs.pick_factor(observer.cover().contains(seed), observer.seeds()[seed].fuzzed);
+double StockHost::unapplied_pick_factor() {
+  const SeedId seed = engine_.selected();
+  return engine_.knobs().pick_factor(engine_.cover().contains(seed), engine_.seeds()[seed].fuzzed);
 }
 
 SharedMap& StockHost::map() { return map_ ? *map_ : map_.emplace(); }
-
-exec::Trace StockHost::readable_trace() {
-  const exec::Trace trace = map().trace();
-  return is_simplified(trace) ? exec::Trace() : trace;
-}
-
-void StockHost::finish_run(Clock::time_point now) {
-  if (!run_started_) return;
-  const bool timed_out = now - *std::exchange(run_started_, std::nullopt) >= timeout_;
-  sink_.executed(foreign_content_ ? exec::Trace() : readable_trace(), timed_out, now);
-}
-
-// An input that runs twice in a row is being calibrated. So it is in the queue, and its last run
-// ended well and has been bucketed, unless that was the warm-up run that -c adds.
-void StockHost::learn_from_calibration(uint64_t content) {
-  if (map().trace().empty()) map().fit_to_resident_pages();
-  const exec::Trace trace = readable_trace();
-  if (looks_bucketed(trace)) meter_.note_replay(trace, exec::Counts::kBucketed, content);
-}
 
 }  // namespace adarare::afl

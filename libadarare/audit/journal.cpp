@@ -4,22 +4,27 @@
 
 #include "libadarare/audit/checkpoint.h"
 #include "libadarare/audit/files.h"
+#include "libadarare/support/files.h"
 
 namespace adarare::audit {
 
 Journal::Journal(std::filesystem::path folder, uint64_t target, const Inheritance& earlier,
-                 Epoch now)
+                 std::optional<Epoch> now)
     : folder_(std::move(folder)),
       target_(target),
       windows_(earlier.last_window),
+      epoch_(earlier.last_epoch),
       epochs_(earlier.epochs),
       log_(folder_ / kLogFile) {
-  if (earlier.state && !epochs_.empty() && continues_epoch(epochs_.back(), now)) return;
-  now.number = earlier.last_epoch + 1;
-  now.first_window = windows_ + 1;
-  now.fresh_model = !earlier.state;
-  epochs_.push_back(std::move(now));
-  snapshot_is_saved_ = false;
+  if (!now) return;
+  if (!earlier.state || epochs_.empty() || !continues_epoch(epochs_.back(), *now)) {
+    now->number = earlier.last_epoch + 1;
+    now->first_window = windows_ + 1;
+    now->fresh_model = !earlier.state;
+    epochs_.push_back(std::move(*now));
+    snapshot_is_saved_ = false;
+  }
+  epoch_ = epochs_.back().number;
 }
 
 void Journal::save_snapshot() {
@@ -38,9 +43,12 @@ void Journal::append(Row row) {
   save_snapshot();
 }
 
-void Journal::save_checkpoint(const control::State& state, coverage::SavedCoverage coverage) const {
-  write_checkpoint(folder_ / kCheckpointFile,
-                   {windows_, epochs_.back().number, target_, state, std::move(coverage)});
+void Journal::save_checkpoint(const std::optional<control::State>& state, Sections sections) const {
+  // After a power cut, a checkpoint that was ahead of the log would leave a gap in it.
+  if (is_plain_file(folder_ / kLogFile)) sync_to_disk(folder_ / kLogFile);
+  Checkpoint checkpoint = {.target = target_, .sections = std::move(sections)};
+  if (state) checkpoint.controller = {windows_, epoch_, *state};
+  write_checkpoint(folder_ / kCheckpointFile, std::move(checkpoint));
 }
 
 }  // namespace adarare::audit

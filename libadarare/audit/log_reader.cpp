@@ -55,10 +55,12 @@ std::string_view impossible_column(const Row& row) {
 
 LogReader::LogReader(const std::filesystem::path& path) : csv_(path) {
   if (csv_.columns().empty()) return;
-  pristine_ = csv_.line() == log_header();
+  const bool has_stages = std::ranges::count(csv_.columns(), kStageColumns[0][0]) > 0;
+  const size_t columns = has_stages ? SIZE_MAX : kFirstColumns;
+  pristine_ = csv_.line() == log_header(columns);
   const Row any;
   for_each_column(any, [&](std::string_view name, const auto&) {
-    cell_of_column_.push_back(csv_.column(name));
+    if (cell_of_column_.size() < columns) cell_of_column_.push_back(csv_.column(name));
   });
 }
 
@@ -66,10 +68,15 @@ bool LogReader::next(Row& row) {
   const bool was_pristine = std::exchange(pristine_, false);
   const bool found = csv_.next();
   if (found) {
-    auto cell = cell_of_column_.begin();
+    row.has_stages = !lacks_stages() && !csv_.cell(cell_of_column_[kFirstColumns]).empty();
+    size_t column = 0;
     for_each_column(row, [&](std::string_view, auto& member) {
-      if (!read_cell(csv_, *cell, member)) csv_.reject(*cell);
-      ++cell;
+      if (column >= kFirstColumns && !row.has_stages) {
+        member = {};
+      } else if (const size_t cell = cell_of_column_[column]; !read_cell(csv_, cell, member)) {
+        csv_.reject(cell);
+      }
+      ++column;
     });
     if (const auto name = impossible_column(row); !name.empty()) csv_.reject(csv_.column(name));
   }

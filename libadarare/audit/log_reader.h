@@ -19,8 +19,10 @@ class LogReader {
 
   bool may_be_cut() const { return csv_.may_be_cut(); }
 
-  // Whether all that was read so far is just as LogWriter leaves it, so that it may append.
+  // Whether all that was read so far is just as the LogWriter of some release leaves it.
   bool is_pristine() const { return pristine_ && !csv_.may_be_cut(); }
+  // Whether it was written before there were columns for the stages.
+  bool lacks_stages() const { return cell_of_column_.size() == kFirstColumns; }
 
  private:
   CsvReader csv_;

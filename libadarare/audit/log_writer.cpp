@@ -29,18 +29,24 @@ const Value& printable(const Value& value) {
 
 }  // namespace
 
-std::string log_header() {
+std::string log_header(size_t most_columns) {
   std::string header;
   const Row any;
-  for_each_column(any, [&](std::string_view name, const auto&) { header.append(name) += ','; });
+  for_each_column(any, [&, column = size_t{0}](std::string_view name, const auto&) mutable {
+    if (column++ < most_columns) header.append(name) += ',';
+  });
   header.pop_back();
   return header;
 }
 
 std::string log_line(const Row& row) {
   std::string line;
+  size_t column = 0;
   for_each_column(row, [&](std::string_view, const auto& value) {
-    fmt::format_to(std::back_inserter(line), "{},", printable(value));
+    if (column++ < kFirstColumns || row.has_stages) {
+      fmt::format_to(std::back_inserter(line), "{}", printable(value));
+    }
+    line += ',';
   });
   line.pop_back();
   return line;
@@ -50,7 +56,7 @@ void LogWriter::append(const Row& row) {
   if (held_back_.size() < kMostHeldBack) held_back_ += log_line(row) + '\n';
 
   // Opened anew each time, so that a log that was moved away or deleted starts again.
-  const FileDescriptor file = open_file(path_, O_WRONLY | O_CREAT | O_APPEND);
+  FileDescriptor file = open_file(path_, O_WRONLY | O_CREAT | O_APPEND);
   const off_t size = lseek(file.get(), 0, SEEK_END);
   if (!write_all(file, size > 0 ? held_back_ : log_header() + '\n' + held_back_)) {
     const int reason = errno;
@@ -58,6 +64,7 @@ void LogWriter::append(const Row& row) {
     throw Error("cannot write {}: {}", path_.string(), std::strerror(reason));
   }
   held_back_.clear();
+  if (!file.close()) throw Error("cannot write {}: {}", path_.string(), std::strerror(errno));
 }
 
 }  // namespace adarare::audit

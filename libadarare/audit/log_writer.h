@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 
@@ -8,7 +9,7 @@
 namespace adarare::audit {
 
 // Both without the line's end. A number is written in the fewest digits that read back exactly.
-std::string log_header();
+std::string log_header(size_t most_columns = SIZE_MAX);
 std::string log_line(const Row& row);
 
 // Appends to a log that is absent, empty, or has today's header and ends with a whole line.

@@ -62,10 +62,13 @@ void copy_readable_rows(const fs::path& path, uint64_t checkpointed, const fs::p
   out << log_header() << '\n';
   LogReader log(path);
   for_each_readable_row(log, checkpointed, [&](const Row& row) { out << log_line(row) << '\n'; });
-  if (!out.flush()) throw Error("cannot write {}", copy.string());
+  out.close();
+  if (!out) throw Error("cannot write {}", copy.string());
+  sync_to_disk(copy);
 }
 
-// The full disk that tore a log may have no room for its copy either.
+// The full disk that tore a log may have no room for its copy either. With no `why`, the log is
+// sound and only gains columns, so there is nothing to keep or to tell.
 void rewrite_log(const fs::path& path, uint64_t checkpointed, const std::string& why,
                  std::vector<std::string>& warnings) {
   const fs::path draft = fmt::format("{}.new", path.string());
@@ -74,11 +77,13 @@ void rewrite_log(const fs::path& path, uint64_t checkpointed, const std::string&
   } catch (const Error& problem) {
     std::error_code ignored;
     fs::remove(draft, ignored);
-    set_aside(path, fmt::format("{} A new log starts without its rows: {}", why, problem.what()),
+    set_aside(path,
+              fmt::format("{}{}A new log starts without its rows: {}", why, why.empty() ? "" : " ",
+                          problem.what()),
               warnings);
     return;
   }
-  set_aside(path, why + " The readable rows go on in a new log", warnings);
+  if (!why.empty()) set_aside(path, why + " The readable rows go on in a new log", warnings);
   fs::rename(draft, path);
 }
 
@@ -92,8 +97,10 @@ void replay_log(const fs::path& path, Replay& replay, Inheritance& found) {
     found.last_window = std::max(found.last_window, row.window);
     found.last_epoch = std::max(found.last_epoch, row.epoch);
   });
-  if (log->is_pristine()) return;
-  if (problem.empty()) problem = fmt::format("{} was cut short or edited.", path.string());
+  if (log->is_pristine() && !log->lacks_stages()) return;
+  if (!log->is_pristine() && problem.empty()) {
+    problem = fmt::format("{} was cut short or edited.", path.string());
+  }
   rewrite_log(path, checkpointed, problem, found.warnings);
 }
 
@@ -105,16 +112,19 @@ Inheritance recover(const fs::path& folder, uint64_t target) {
                      .value_or(std::vector<Epoch>());
   auto checkpoint = read_or_set_aside(folder / kCheckpointFile, read_checkpoint, found.warnings);
   if (checkpoint) {
-    found.last_window = checkpoint->window;
-    found.last_epoch = checkpoint->epoch;
-    if (checkpoint->target == target) {
-      found.coverage = std::move(checkpoint->coverage);
-    } else {
-      found.warnings.emplace_back("The target has changed, so its coverage is measured anew.");
-    }
+    found.sections = std::move(checkpoint->sections);
+    found.target_has_changed = checkpoint->target != target;
+  }
+  if (found.target_has_changed) {
+    found.warnings.emplace_back("The target has changed, so its coverage is measured anew.");
   }
 
-  Replay replay = checkpoint ? Replay(found.epochs, *checkpoint) : Replay(found.epochs);
+  Replay replay(found.epochs);
+  if (checkpoint && checkpoint->controller) {
+    found.last_window = checkpoint->controller->window;
+    found.last_epoch = checkpoint->controller->epoch;
+    replay = Replay(found.epochs, *checkpoint->controller);
+  }
   replay_log(folder / kLogFile, replay, found);
   replay.enter_remaining_epochs();
 

@@ -9,7 +9,7 @@
 
 #include "libadarare/audit/snapshot.h"
 #include "libadarare/control/state.h"
-#include "libadarare/coverage/observer.h"
+#include "libadarare/support/archive.h"
 
 namespace adarare::audit {
 
@@ -18,7 +18,8 @@ struct Inheritance {
   uint64_t last_epoch = 0;
   std::vector<Epoch> epochs;
   std::optional<control::State> state;  // nothing if the model has to start afresh
-  coverage::SavedCoverage coverage;
+  Sections sections;
+  bool target_has_changed = false;  // since the sections were written
   std::vector<std::string> warnings;
 };
 

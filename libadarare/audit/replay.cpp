@@ -8,7 +8,7 @@ namespace adarare::audit {
 
 Replay::Replay(std::vector<Epoch> epochs) : epochs_(std::move(epochs)) {}
 
-Replay::Replay(std::vector<Epoch> epochs, const Checkpoint& checkpoint)
+Replay::Replay(std::vector<Epoch> epochs, const SavedController& checkpoint)
     : epochs_(std::move(epochs)), epoch_(checkpoint.epoch), next_window_(checkpoint.window + 1) {
   const auto epoch = std::find_if(epochs_.begin(), epochs_.end(),
                                   [&](const Epoch& known) { return known.number == epoch_; });

@@ -16,7 +16,7 @@ class Replay {
   // From the start of the campaign.
   explicit Replay(std::vector<Epoch> epochs);
   // From the window after the checkpoint's.
-  Replay(std::vector<Epoch> epochs, const Checkpoint& checkpoint);
+  Replay(std::vector<Epoch> epochs, const SavedController& checkpoint);
 
   // The decision that the row should hold. Nothing if it cannot be known, because a row or an epoch
   // before it is missing; that lasts until an epoch starts with a fresh model.

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "libadarare/control/controller.h"
+#include "libadarare/control/window.h"
 
 namespace adarare::audit {
 
@@ -25,6 +26,9 @@ struct Row {
   uint64_t havoc_steps = 0;
   uint64_t dict_taken = 0;
   control::Decision decision;
+  control::Stages stages{};
+  // False in a row of the first release, whose columns end with `draw`. The later cells are empty.
+  bool has_stages = true;
 };
 
 using ArmColumns = std::array<std::string_view, control::kArms>;
@@ -33,6 +37,17 @@ constexpr ArmColumns kWidthColumns = {"width_0", "width_1", "width_2",
                                       "width_3", "width_4", "width_5"};
 constexpr ArmColumns kScoreColumns = {"score_0", "score_1", "score_2",
                                       "score_3", "score_4", "score_5"};
+
+using StageColumns = std::array<std::string_view, 3>;
+constexpr std::array<StageColumns, exec::kMakerNames.size()> kStageColumns = {{
+    {"stage_afl_ms", "stage_afl_execs", "stage_afl_finds"},
+    {"stage_havoc_ms", "stage_havoc_execs", "stage_havoc_finds"},
+    {"stage_solver_ms", "stage_solver_execs", "stage_solver_finds"},
+    {"stage_calibration_ms", "stage_calibration_execs", "stage_calibration_finds"},
+}};
+
+// How many columns the first release wrote.
+constexpr size_t kFirstColumns = 62;
 
 // Calls visit(name, member) for each column in order. A member is a uint64_t, a double, a string, a
 // control::Reason, or an int, which is always an arm's id. Columns may only be added, at the end.
@@ -84,6 +99,12 @@ void for_each_column(RowOrConstRow& row, Visit visit) {
   visit("reason", decision.next.reason);
   visit("ucb_score", decision.ucb_score);
   visit("draw", decision.next.draw);
+  visit("delta_edges", row.telemetry.delta_edges);
+  for (size_t maker = 0; maker < kStageColumns.size(); ++maker) {
+    visit(kStageColumns[maker][0], row.stages[maker].ms);
+    visit(kStageColumns[maker][1], row.stages[maker].execs);
+    visit(kStageColumns[maker][2], row.stages[maker].finds);
+  }
 }
 
 }  // namespace adarare::audit

@@ -77,7 +77,7 @@ std::vector<Epoch> read_snapshot(const std::filesystem::path& path) {
 void write_snapshot(const std::filesystem::path& path, const std::vector<Epoch>& epochs) {
   Json json = {{"format", kSnapshotFormat}, {"epochs", Json::array()}};
   for (const Epoch& epoch : epochs) json["epochs"].push_back(epoch_to_json(epoch));
-  replace_file(path, json_text(json));
+  replace_file(path, json_text(json), Survives::kPowerCut);
 }
 
 }  // namespace adarare::audit

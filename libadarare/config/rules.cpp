@@ -75,6 +75,12 @@ Rule choice_rule(std::vector<std::string> words) {
           }};
 }
 
+Rule or_auto(Rule rule) {
+  return {"auto, or " + rule.allowed, [parse = std::move(rule.parse)](std::string_view text) {
+            return to_lower(text) == "auto" ? Value(std::string("auto")) : parse(text);
+          }};
+}
+
 Rule text_rule(std::string description) {
   return {std::move(description), [](std::string_view text) { return std::string(text); }};
 }

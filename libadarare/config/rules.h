@@ -26,6 +26,8 @@ Rule real_rule(double lowest, double highest);
 Rule positive_real_rule(double highest);
 // Accepts any case and yields the word as listed.
 Rule choice_rule(std::vector<std::string> words);
+// Yields "auto", or what `rule` does.
+Rule or_auto(Rule rule);
 Rule text_rule(std::string description);
 // Yields "auto", a count of entries such as "262144", or a multiple such as "2.5x".
 Rule budget_rule();

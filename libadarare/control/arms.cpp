@@ -42,16 +42,23 @@ Arm read_arm(const config::Settings& settings, int id) {
   const auto switched = [&](std::string_view name, std::string_view on) {
     return settings.flag(on) ? knob(name) : 0.0;
   };
-  const std::string shape = settings.text(config::arm_setting(id + 1, "BOOST_SHAPE"));
+  const auto choice = [&](std::string_view name, const auto& names) {
+    return std::ranges::find(names, settings.text(config::arm_setting(id + 1, name))) -
+           names.begin();
+  };
+  constexpr std::array<std::string_view, 3> kShapeNames = {"linear", "log", "tail"};
+  const schedule::Strategy strategy = {
+      .seeds = static_cast<schedule::SeedChoice>(choice("SEEDS", schedule::kSeedChoiceNames)),
+      .operators = static_cast<schedule::Operators>(choice("OPERATORS", schedule::kOperatorsNames)),
+      .time = {knob("TIME_AFL"), knob("TIME_HAVOC"), knob("TIME_SOLVER")}};
   const Knobs knobs = {.token_percent = switched("DICT_PROB", "AFL_ADARARE_DICT_ENABLE"),
                        .havoc = knob("HAVOC"),
                        .favored = knob("FAVORED"),
                        .unfuzzed = knob("UNFUZZED"),
-                       .boost_shape = shape == "log"    ? BoostShape::kLog
-                                      : shape == "tail" ? BoostShape::kTail
-                                                        : BoostShape::kLinear,
+                       .boost_shape = static_cast<BoostShape>(choice("BOOST_SHAPE", kShapeNames)),
                        .boost_gain = knob("BOOST_GAIN"),
-                       .boost_cap = knob("BOOST_CAP")};
+                       .boost_cap = knob("BOOST_CAP"),
+                       .strategy = strategy};
   return {knobs, normalised({.edges = knob("WEIGHT_EDGES"),
                              .rarity = switched("WEIGHT_RARITY", "AFL_ADARARE_RARITY_REWARD"),
                              .throughput = knob("WEIGHT_THRPT"),

@@ -1,9 +1,11 @@
-// An arm is one way to fuzz: four knobs, and the weights by which its windows are judged.
+// An arm is one way to fuzz: a strategy for the search, four knobs for havoc and for afl-fuzz's
+// queue, and the weights by which its windows are judged.
 #pragma once
 
 #include <string>
 
 #include "libadarare/config/settings.h"
+#include "libadarare/schedule/strategy.h"
 
 namespace adarare::control {
 
@@ -23,6 +25,7 @@ struct Knobs {
   BoostShape boost_shape = BoostShape::kLinear;
   double boost_gain = 0;
   double boost_cap = 1;
+  schedule::Strategy strategy;
 
   // Multiplies a seed's chance of being picked.
   double pick_factor(bool is_favored, bool is_fuzzed) const;

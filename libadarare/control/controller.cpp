@@ -19,11 +19,11 @@ Decision Controller::close_window(const Telemetry& window, double draw) {
   decision.ran = state_.running;
   const int worker = decision.ran.effective_arm;
   const bool in_warmup = state_.windows < parameters_.warmup_pulls * parameters_.arms_in_play();
-  decision.reward =
-      score_window(window, worker, parameters_.arms[worker].weights, in_warmup, state_.baseline);
+  decision.reward = score_window(window, worker, parameters_, in_warmup, state_.baseline);
 
   // The context after the window contains its outcome, so learning comes before remembering.
-  learn(decision.reward.value);
+  learn_from(decision.ran, visible_context(state_.context, parameters_), decision.reward.value,
+             parameters_.discount, state_.arms);
   remember(window);
 
   decision.context = visible_context(state_.context, parameters_);
@@ -35,21 +35,20 @@ Decision Controller::close_window(const Telemetry& window, double draw) {
   return decision;
 }
 
-void Controller::learn(double reward) {
-  for (ArmRecord& arm : state_.arms) {
-    arm.sums.forget(parameters_.discount);
-    arm.pulls *= parameters_.discount;
-    arm.total *= parameters_.discount;
+void learn_from(const Choice& ran, const Context& context, double reward, double discount,
+                std::array<ArmRecord, kArms>& arms) {
+  for (ArmRecord& arm : arms) {
+    arm.sums.forget(discount);
+    arm.pulls *= discount;
+    arm.total *= discount;
   }
-  const Context x = visible_context(state_.context, parameters_);
   const auto teach = [&](ArmRecord& arm, double weight) {
-    arm.sums.add(x, reward, weight);
+    arm.sums.add(context, reward, weight);
     arm.pulls += weight;
     arm.total += weight * reward;
   };
-  const Choice& ran = state_.running;
-  teach(state_.arms[ran.arm], 1);
-  if (ran.arm == kDelegator) teach(state_.arms[ran.effective_arm], ran.sharing_weight);
+  teach(arms.at(ran.arm), 1);
+  if (ran.arm == kDelegator) teach(arms.at(ran.effective_arm), ran.sharing_weight);
 }
 
 void Controller::remember(const Telemetry& window) {

@@ -1,5 +1,8 @@
-// The contextual bandit. It reads no clock and draws no random number, so the same telemetry and
-// draws always give the same decisions, which is what lets a log be replayed.
+// The controller is a contextual bandit. For each window (window.h) it computes a reward
+// (reward.h), trains the linear model of the arm that ran (arms.h), updates the context
+// (context.h), scores all arms (scores.h) and picks the next (selection.h, delegation.h). It reads
+// no clock and draws no random number, so the same telemetry and draws always give the same
+// decisions, which is what lets a log be replayed.
 #pragma once
 
 #include "libadarare/control/parameters.h"
@@ -18,6 +21,10 @@ struct Decision {
   double ucb_score = 0;
 };
 
+// The one model update. `context` is what the models saw when they made the choice `ran`.
+void learn_from(const Choice& ran, const Context& context, double reward, double discount,
+                std::array<ArmRecord, kArms>& arms);
+
 class Controller {
  public:
   // Goes on from `state`. Its pending choice stands unless these parameters rule it out.
@@ -32,7 +39,6 @@ class Controller {
   const State& state() const { return state_; }
 
  private:
-  void learn(double reward);
   void remember(const Telemetry& window);
 
   Parameters parameters_;

@@ -25,7 +25,8 @@ Parameters::Parameters(const config::Settings& settings)
       revisit_sec(static_cast<double>(settings.integer("AFL_ADARARE_REVISIT_MS")) / 1000),
       delegation(settings.flag("AFL_ADARARE_ENABLE_A6")),
       rarity_context(settings.flag("AFL_ADARARE_RARITY_CONTEXT")),
-      constant_context(settings.text("AFL_ADARARE_CONTEXT_MODE") == "constant") {
+      constant_context(settings.text("AFL_ADARARE_CONTEXT_MODE") == "constant"),
+      shared_reward(settings.text("AFL_ADARARE_REWARD") == "shared") {
   for (int id = 0; id < kKnobArms; ++id) arms.at(id) = read_arm(settings, id);
 }
 

@@ -27,6 +27,7 @@ struct Parameters {
   bool delegation;
   bool rarity_context;
   bool constant_context;
+  bool shared_reward;
   std::array<Arm, kKnobArms> arms;
 };
 

@@ -1,10 +1,12 @@
-// Scores a window from 0 to 1, against what the arm that ran it usually achieves.
+// Scores a window from 0 to 1, against what is usual: either for the arm that ran it, or of late
+// for all arms alike.
 #pragma once
 
 #include <array>
+#include <tuple>
 #include <vector>
 
-#include "libadarare/control/arms.h"
+#include "libadarare/control/parameters.h"
 #include "libadarare/control/telemetry.h"
 
 namespace adarare::control {
@@ -22,25 +24,28 @@ struct Reward {
   double value = 0;
 };
 
-// One arm's latest positive rates, oldest first.
+// The latest positive rates, oldest first.
 struct RateHistory {
   std::vector<double> edges;
   std::vector<double> rarity;
   std::vector<double> cmp;
 
   bool operator==(const RateHistory&) const = default;
+  static auto fields(auto& self) { return std::tie(self.edges, self.rarity, self.cmp); }
 };
 
 // What the reward remembers between windows.
 struct RewardBaseline {
   double thrpt_ref = 0;  // 0 before the first window
   std::array<RateHistory, kKnobArms> rates;
+  RateHistory shared_rates;
 
   bool operator==(const RewardBaseline&) const = default;
+  static auto fields(auto& self) { return std::tie(self.thrpt_ref, self.rates, self.shared_rates); }
 };
 
 // Adds the window to the baseline, then scores it. `arm` is the one that really ran.
-Reward score_window(const Telemetry& window, int arm, const RewardWeights& weights, bool in_warmup,
+Reward score_window(const Telemetry& window, int arm, const Parameters& parameters, bool in_warmup,
                     RewardBaseline& baseline);
 
 }  // namespace adarare::control

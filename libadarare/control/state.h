@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
+#include <tuple>
 
 #include "libadarare/control/context.h"
 #include "libadarare/control/reward.h"
@@ -23,6 +24,10 @@ struct Choice {
   double draw = 0;  // 0 if the choice had no random part
 
   bool operator==(const Choice&) const = default;
+  static auto fields(auto& self) {
+    return std::tie(self.arm, self.effective_arm, self.pi, self.sharing_weight, self.reason,
+                    self.draw);
+  }
 };
 
 struct ArmRecord {
@@ -40,6 +45,10 @@ struct ArmRecord {
   double mean_reward() const { return pulls > 0 ? total / pulls : 0; }
 
   bool operator==(const ArmRecord&) const = default;
+  static auto fields(auto& self) {
+    return std::tie(self.sums, self.pulls, self.total, self.windows, self.idleness,
+                    self.last_throughput, self.bits_rate);
+  }
 };
 
 struct State {
@@ -53,6 +62,10 @@ struct State {
   Choice running;
 
   bool operator==(const State&) const = default;
+  static auto fields(auto& self) {
+    return std::tie(self.windows, self.windows_without_bits, self.clock_sec, self.last_revisit_sec,
+                    self.context, self.baseline, self.arms, self.running);
+  }
 };
 
 }  // namespace adarare::control

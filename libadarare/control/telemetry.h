@@ -15,6 +15,7 @@ struct Telemetry {
   uint64_t queued_paths = 0;
   uint64_t active_paths = 0;
   uint64_t favored_paths = 0;
+  uint64_t delta_edges = 0;  // the part of delta_bits that had never been hit
 
   double throughput() const { return static_cast<double>(execs) / time_sec; }
   double bits_rate() const { return static_cast<double>(delta_bits) / time_sec; }

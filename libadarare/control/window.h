@@ -1,60 +1,75 @@
-// Gathers the telemetry of the window in progress. Time is passed in, from a monotonic clock.
+// Gathers the telemetry of the window in progress. Time is passed in, from the executor's clock.
 #pragma once
 
-#include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstdint>
 
 #include "libadarare/control/telemetry.h"
+#include "libadarare/feedback/feedback.h"
 
 namespace adarare::control {
 
-using Clock = std::chrono::steady_clock;
+// What one stage cost and earned. The costs of all stages add up to the window's.
+struct StageFigures {
+  double ms = 0;
+  uint64_t execs = 0;
+  uint64_t finds = 0;  // new entries of the queue
+};
+
+// By exec::Maker.
+using Stages = std::array<StageFigures, exec::kMakerNames.size()>;
 
 class Window {
  public:
-  Window(Clock::time_point start, Clock::duration length) : start_(start), length_(length) {}
+  Window(exec::Time start, exec::Duration length) : start_(start), length_(length) {}
 
-  void count_execution(bool timed_out) {
+  void count(const exec::Execution& run) {
     ++telemetry_.execs;
-    telemetry_.timeouts += timed_out ? 1 : 0;
+    telemetry_.timeouts += run.outcome == exec::Outcome::kTimedOut ? 1 : 0;
+    ++stages_[run.input.origin.maker].execs;
+    times_[run.input.origin.maker] += run.time;
   }
 
-  void count_new_bits(uint64_t entries) { telemetry_.delta_bits += entries; }
-
-  // One sampled execution, which stands for `weight` of them.
-  void count_rarity(double rarity, uint64_t weight) {
-    rarity_sum_ += rarity * static_cast<double>(weight);
-    rarity_weight_ += static_cast<double>(weight);
+  void count_find(const exec::Origin& origin) {
+    if (!origin.is_foreign()) ++stages_[origin.maker].finds;
   }
 
-  // The gain of one CmpLog run. Small ones are noise, and a few large ones must not swamp the rest.
-  void count_cmp_gain(double gain) {
-    constexpr double kLeastGain = 0.25;
-    constexpr double kMostPerWindow = 8;
-    if (gain < kLeastGain) return;
-    telemetry_.cmp_progress = std::min(telemetry_.cmp_progress + gain, kMostPerWindow);
-  }
+  feedback::Signals& signals() { return signals_; }
 
-  bool is_due(Clock::time_point now) const { return now - start_ >= length_; }
+  bool is_due(exec::Time now) const { return now - start_ >= length_; }
+
+  Stages stages() const {
+    Stages stages = stages_;
+    for (size_t maker = 0; maker < stages.size(); ++maker) {
+      const auto micros = std::chrono::round<std::chrono::microseconds>(times_[maker]);
+      stages[maker].ms = static_cast<double>(micros.count()) / 1000;
+    }
+    return stages;
+  }
 
   // Ends this window and starts the next. The queue's counts are left for the caller to fill in.
-  Telemetry close(Clock::time_point now) {
+  Telemetry close(exec::Time now) {
     Telemetry closed = telemetry_;
     closed.time_sec = std::chrono::duration<double>(now - start_).count();
-    if (rarity_weight_ > 0) {
-      closed.delta_rarity = rarity_sum_ / rarity_weight_ * static_cast<double>(closed.execs);
+    closed.delta_bits = signals_.new_bits;
+    closed.delta_edges = signals_.new_edges;
+    closed.cmp_progress = signals_.comparisons;
+    if (signals_.rarity_weight > 0) {
+      closed.delta_rarity =
+          signals_.rarity_sum / signals_.rarity_weight * static_cast<double>(closed.execs);
     }
     *this = Window(now, length_);
     return closed;
   }
 
  private:
-  Clock::time_point start_;
-  Clock::duration length_;
+  exec::Time start_;
+  exec::Duration length_;
   Telemetry telemetry_;
-  double rarity_sum_ = 0;
-  double rarity_weight_ = 0;
+  feedback::Signals signals_;
+  Stages stages_{};
+  std::array<exec::Duration, exec::kMakerNames.size()> times_{};
 };
 
 }  // namespace adarare::control

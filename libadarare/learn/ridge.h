@@ -11,6 +11,7 @@
 
 #include <cstddef>
 #include <span>
+#include <tuple>
 #include <vector>
 
 namespace adarare::learn {
@@ -25,6 +26,7 @@ struct RidgeSums {
   void forget(double discount);
 
   bool operator==(const RidgeSums&) const = default;
+  static auto fields(auto& self) { return std::tie(self.gram, self.moment); }
 
   std::vector<double> gram;    // the sum of x x^T
   std::vector<double> moment;  // the sum of reward * x

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <tuple>
 
 #include "libadarare/learn/sampling.h"
 
@@ -47,6 +48,8 @@ class YieldBandit {
     total_.finds += finds;
   }
 
+  static auto fields(auto& self) { return std::tie(self.records_, self.total_); }
+
  private:
   static constexpr double kLeastSeconds = 1e-3;
 
@@ -58,6 +61,8 @@ class YieldBandit {
       finds *= kept;
       seconds *= kept;
     }
+
+    static auto fields(auto& self) { return std::tie(self.finds, self.seconds); }
   };
 
   double memory_;

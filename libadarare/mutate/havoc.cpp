@@ -38,47 +38,52 @@ Havoc::Havoc(Dictionary tokens, uint64_t seed)
                                                          OperatorChoice(kTokenOperators),
                                                          OperatorChoice(kTextOperators)} {}
 
-void Havoc::apply_mixed(const Workbench& bench, double token_share) {
-  const bool used_token = !tokens_.empty() && random_.chance(token_share) &&
-                          apply_one(choice_of(Group::kTokens), bench);
-  if (used_token) ++counts_.token_steps;
-  if (used_token || apply_one(choice_of(Group::kMixed), bench)) ++counts_.steps;
-}
-
-std::span<uint8_t> Havoc::mutate(std::span<const uint8_t> input, std::span<const uint8_t> donor,
-                                 size_t max_size, const HavocKnobs& knobs) noexcept {
+// The one havoc loop. `step` makes one change, and returns whether it could.
+template <typename Depth, typename Step>
+std::span<uint8_t> Havoc::stack(Bytes input, Bytes donor, size_t max_size, Depth depth, Step step) {
   mutant_.reset(input, max_size);
   const Workbench bench{mutant_, random_, tokens_, donor};
-  const uint64_t depth = pick_stack_depth(random_, mutant_.size(), knobs.stack_factor);
-  for (uint64_t step = 0; step < depth; ++step) apply_mixed(bench, knobs.token_share);
-  ++counts_.inputs;
-  return mutant_.bytes();
-}
-
-std::span<uint8_t> Havoc::follow(const Recipe& recipe, std::span<const uint8_t> input,
-                                 std::span<const uint8_t> donor, size_t max_size) noexcept {
-  mutant_.reset(input, max_size);
-  const Workbench bench{mutant_, random_, tokens_, donor};
-  for (uint32_t step = 0; step < recipe.depth; ++step) {
-    if (recipe.group != Group::kMixed && apply_one(choice_of(recipe.group), bench)) {
-      ++counts_.steps;
-      if (recipe.group == Group::kTokens) ++counts_.token_steps;
-    } else {
-      apply_mixed(bench, recipe.token_share);
-    }
+  for (uint64_t steps = depth(mutant_.size()); steps > 0; --steps) {
+    if (step(bench)) ++counts_.steps;
   }
   ++counts_.inputs;
   return mutant_.bytes();
 }
 
-std::span<uint8_t> Havoc::mutate_with(OperatorSet operators, std::span<const uint8_t> input,
-                                      std::span<const uint8_t> donor, size_t max_size) noexcept {
-  mutant_.reset(input, max_size);
-  const Workbench bench{mutant_, random_, tokens_, donor};
-  for (uint64_t steps = pick_stack_depth(random_, mutant_.size(), 1); steps > 0; --steps) {
-    apply_one(EvenChoice{operators}, bench);
-  }
-  return mutant_.bytes();
+bool Havoc::apply(Group group, const Workbench& bench) {
+  const bool applied = apply_one(groups_[static_cast<size_t>(group)], bench);
+  if (applied && group == Group::kTokens) ++counts_.token_steps;
+  return applied;
+}
+
+bool Havoc::apply_mixed(const Workbench& bench, double token_share) {
+  return (!tokens_.empty() && random_.chance(token_share) && apply(Group::kTokens, bench)) ||
+         apply(Group::kMixed, bench);
+}
+
+std::span<uint8_t> Havoc::mutate(Bytes input, Bytes donor, size_t max_size,
+                                 const HavocKnobs& knobs) noexcept {
+  return stack(
+      input, donor, max_size,
+      [&](size_t size) { return pick_stack_depth(random_, size, knobs.stack_factor); },
+      [&](const Workbench& bench) { return apply_mixed(bench, knobs.token_share); });
+}
+
+std::span<uint8_t> Havoc::follow(const Recipe& recipe, Bytes input, Bytes donor,
+                                 size_t max_size) noexcept {
+  return stack(
+      input, donor, max_size, [&](size_t) { return recipe.depth; },
+      [&](const Workbench& bench) {
+        return (recipe.group != Group::kMixed && apply(recipe.group, bench)) ||
+               apply_mixed(bench, recipe.token_share);
+      });
+}
+
+std::span<uint8_t> Havoc::mutate_with(OperatorSet operators, Bytes input, Bytes donor,
+                                      size_t max_size) noexcept {
+  return stack(
+      input, donor, max_size, [&](size_t size) { return pick_stack_depth(random_, size, 1); },
+      [&](const Workbench& bench) { return apply_one(EvenChoice{operators}, bench); });
 }
 
 }  // namespace adarare::mutate

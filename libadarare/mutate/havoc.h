@@ -1,5 +1,7 @@
-// The havoc engine: a stack of small random changes to one input. A stock afl-fuzz does not let a
-// library steer its own havoc stage, so this one runs beside it or in its place.
+// Havoc makes a stack of small random changes to one input. The changes are the operators of
+// operators.h, in groups: values, blocks, splices, dictionary tokens, and text. It knows nothing of
+// seeds or coverage: its caller says how deep the stack is and which operators to draw from, as the
+// tuner and DARWIN (darwin.h) do, or leaves both to chance.
 #pragma once
 
 #include <array>
@@ -39,22 +41,24 @@ struct HavocCounts {
 
 class Havoc {
  public:
+  using Bytes = std::span<const uint8_t>;
+
   Havoc(Dictionary tokens, uint64_t seed);
 
   // Returns a mutant of 1 to min(max_size, kMaxInputSize) bytes; a longer input loses its end
   // first, and a max_size of 0 counts as 1. `donor` is another input to splice from, or empty.
   // The result is valid until the next call, and has writable slack after it. Never allocates.
-  std::span<uint8_t> mutate(std::span<const uint8_t> input, std::span<const uint8_t> donor,
-                            size_t max_size, const HavocKnobs& knobs) noexcept;
+  std::span<uint8_t> mutate(Bytes input, Bytes donor, size_t max_size,
+                            const HavocKnobs& knobs) noexcept;
 
-  // The same, drawing evenly from `operators`, which must not be empty. Leaves counts() alone.
-  std::span<uint8_t> mutate_with(OperatorSet operators, std::span<const uint8_t> input,
-                                 std::span<const uint8_t> donor, size_t max_size) noexcept;
+  // The same, drawing evenly from `operators`, which must not be empty.
+  std::span<uint8_t> mutate_with(OperatorSet operators, Bytes input, Bytes donor,
+                                 size_t max_size) noexcept;
 
   // The same as mutate(), to a recipe. A step that its group cannot make, for want of a donor,
   // tokens or room, is drawn from the mix.
-  std::span<uint8_t> follow(const Recipe& recipe, std::span<const uint8_t> input,
-                            std::span<const uint8_t> donor, size_t max_size) noexcept;
+  std::span<uint8_t> follow(const Recipe& recipe, Bytes input, Bytes donor,
+                            size_t max_size) noexcept;
 
   // How many of an OperatorSet's bits are of use: the last ones need tokens.
   size_t usable_operators() const {
@@ -64,8 +68,10 @@ class Havoc {
   const HavocCounts& counts() const { return counts_; }
 
  private:
-  const OperatorChoice& choice_of(Group group) const { return groups_[static_cast<size_t>(group)]; }
-  void apply_mixed(const Workbench& bench, double token_share);
+  template <typename Depth, typename Step>
+  std::span<uint8_t> stack(Bytes input, Bytes donor, size_t max_size, Depth depth, Step step);
+  bool apply(Group group, const Workbench& bench);
+  bool apply_mixed(const Workbench& bench, double token_share);
 
   Dictionary tokens_;
   Random random_;

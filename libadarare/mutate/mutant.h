@@ -46,7 +46,7 @@ class Mutant {
   void erase(size_t offset, size_t length) { replace(offset, length, 0); }
 
  private:
-  // Keeps the input off the start of a page, which is how the stock host knows an import.
+  // Keeps the input off the start of a page, which is how an import is recognised.
   static constexpr size_t kLead = 8;
 
   std::vector<uint8_t> buffer_;

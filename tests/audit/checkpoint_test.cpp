@@ -7,49 +7,39 @@
 namespace adarare::audit {
 namespace {
 
-TEST_CASE("a checkpoint reads back exactly") {
-  const testing::ScratchFolder folder;
-  const Checkpoint saved = {.window = 200,
-                            .epoch = 3,
-                            .target = 0xfedcba9876543210,
-                            .state = testing::RecordedRun(folder.path()).windows(200).state(),
-                            .coverage = {.edges = {{5, 0x81, 1ULL << 40}},
-                                         .seeds = {{{1, 2, 0.1, 4, true}, {5, 9}}, {}}}};
-  write_checkpoint(folder.path() / "state", saved);
-  CHECK(read_checkpoint(folder.path() / "state") == saved);
-}
-
-coverage::SavedCoverage random_coverage(Random& random) {
-  const auto edge = [&] { return static_cast<exec::EdgeId>(random.below(1 << 29)); };
-  coverage::SavedCoverage saved;
-  saved.edges.resize(random.below(50));
-  for (auto& record : saved.edges) record = {edge(), uint8_t(random.next()), random.next()};
-  saved.seeds.resize(random.below(20));
-  for (auto& [seed, edges] : saved.seeds) {
-    seed = {random.next(), random.next(), random.uniform(), random.next(), random.chance(0.5)};
-    edges.resize(random.below(10));
-    std::generate(edges.begin(), edges.end(), edge);
-  }
-  return saved;
-}
-
 TEST_CASE("every checkpoint of a campaign of extreme windows reads back exactly") {
   const testing::ScratchFolder folder;
-  control::Controller controller(control::Parameters(testing::settings_with({})));
+  const char* reward = GENERATE("per_arm", "shared");
+  control::Controller controller(
+      control::Parameters(testing::settings_with({{"AFL_ADARARE_REWARD", reward}})));
   Random random(3);
-  for (int window = 0; window < 200; ++window) {
-    const Checkpoint saved = {random.next(), random.next(), random.next(), controller.state(),
-                              random_coverage(random)};
+  for (int window = 0; window < 50; ++window) {
+    const Checkpoint saved = {random.next(), {{random.next(), random.next(), controller.state()}}};
     write_checkpoint(folder.path() / "state", saved);
-    REQUIRE(read_checkpoint(folder.path() / "state") == saved);
+    const Checkpoint read = read_checkpoint(folder.path() / "state");
+    REQUIRE(read.target == saved.target);
+    REQUIRE(read.controller == saved.controller);
     controller.close_window(testing::extreme_window(random), random.uniform());
   }
+}
+
+TEST_CASE("a section is read only in its own version, and only whole") {
+  Sections sections;
+  sections.put({"part", 2}, std::vector<bool>{true, false}, std::optional(7));
+  std::vector<bool> flags;
+  std::optional<int> number;
+  CHECK_FALSE(sections.get({"other", 2}, flags, number));
+  CHECK_THROWS_WITH(sections.get({"part", 1}, flags, number), ContainsSubstring("version 2"));
+  CHECK_THROWS_WITH(sections.get({"part", 2}, flags), ContainsSubstring("damaged"));
+  CHECK(sections.get({"part", 2}, flags, number));
+  CHECK(flags == std::vector{true, false});
+  CHECK(number == 7);
 }
 
 TEST_CASE("a checkpoint with a sound hash but an impossible arm is refused") {
   const testing::ScratchFolder folder;
   Checkpoint saved;
-  saved.state.running.effective_arm = control::kDelegator;
+  saved.controller.emplace().state.running.effective_arm = control::kDelegator;
   write_checkpoint(folder.path() / "state", saved);
   CHECK_THROWS_WITH(read_checkpoint(folder.path() / "state"), ContainsSubstring("damaged"));
 }

@@ -9,13 +9,14 @@ namespace adarare::testing {
 
 struct RecordedRun {
   static constexpr uint64_t kTarget = 42;
+  static constexpr SectionId kSection = {"part", 1};
 
   explicit RecordedRun(const std::filesystem::path& folder, const config::Environment& values = {})
       : earlier(audit::recover(folder, kTarget)),
         controller(control::Parameters(settings_with(values)),
                    earlier.state.value_or(control::State())),
         journal(folder, kTarget, earlier,
-                {.version = "1", .host = "stock", .settings = settings_with(values)}),
+                audit::Epoch{.version = "1", .host = "stock", .settings = settings_with(values)}),
         random(earlier.last_window) {
     journal.save_snapshot();
   }
@@ -30,7 +31,9 @@ struct RecordedRun {
   }
 
   RecordedRun& checkpoint() {
-    journal.save_checkpoint(controller.state(), {.edges = {{3, 1, 9}}});
+    Sections sections;
+    sections.put(kSection);
+    journal.save_checkpoint(controller.state(), sections);
     return *this;
   }
 

@@ -1,5 +1,6 @@
 #include "libadarare/audit/recovery.h"
 
+#include "libadarare/audit/checkpoint.h"
 #include "libadarare/audit/log_reader.h"
 #include "libadarare/support/files.h"
 #include "tests/audit/recorded_run.h"
@@ -30,7 +31,7 @@ TEST_CASE("a resume has the very same model whether the checkpoint is current or
   CHECK(folder.recovered().state == run.state());
   run.windows(50);
   CHECK(folder.recovered().state == run.state());
-  CHECK(folder.recovered().coverage.edges.size() == 1);
+  CHECK(folder.recovered().sections.get(RecordedRun::kSection));
   std::filesystem::remove(folder.path() / kCheckpointFile);
   const Inheritance found = folder.recovered();
   CHECK(found.state == run.state());
@@ -58,7 +59,7 @@ TEST_CASE("a checkpoint that is cut or altered or newer is set aside and the log
   std::string altered = whole;
   altered[whole.size() / 2] ^= 1;
   std::string newer = whole;
-  newer[8] = 2;
+  newer[8] = kCheckpointFormat + 1;
   int copies = 0;
   for (const std::string& bad : {whole.substr(0, 100), std::string(), altered, newer}) {
     folder.write(kCheckpointFile, bad);

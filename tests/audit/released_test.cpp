@@ -2,6 +2,8 @@
 #include "libadarare/audit/checkpoint.h"
 #include "libadarare/audit/files.h"
 #include "libadarare/audit/recovery.h"
+#include "libadarare/corpus/edges.h"
+#include "libadarare/corpus/seeds.h"
 #include "tests/harness/catch.h"
 #include "tests/harness/scratch_folder.h"
 
@@ -19,8 +21,12 @@ TEST_CASE("a campaign stored in format 1 resumes whole") {
   CHECK(found.last_window == 30);
   REQUIRE(found.state);
   CHECK(found.state->windows == 30);
-  CHECK(found.coverage.edges.size() >= 15);
-  CHECK(found.coverage.seeds.size() >= 36);
+  corpus::Edges edges;
+  edges.restore(found.sections);
+  CHECK(edges.covered() >= 15);
+  corpus::Seeds seeds;
+  seeds.restore(found.sections);
+  CHECK(seeds.size() >= 36);
 }
 
 }  // namespace

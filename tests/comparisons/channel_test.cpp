@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "libadarare/coverage/comparison_channel.h"
+#include "libadarare/exec/comparison_channel.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/process.h"
 #include "tests/harness/catch.h"
 
-namespace adarare::coverage {
+namespace adarare::exec {
 namespace {
 
 constexpr const char* kVariable = "ADARARE_INTERNAL_COMPARISONS_00000000000000ab";
@@ -59,4 +59,4 @@ TEST_CASE("a channel refuses a size that is too small or that the system cannot 
 }
 
 }  // namespace
-}  // namespace adarare::coverage
+}  // namespace adarare::exec

@@ -43,23 +43,39 @@ TEST_CASE("the first window has the context and the reward worked out by hand") 
 }
 
 TEST_CASE("slowness costs a tenth as much when the window made progress") {
-  const RewardWeights weights = {.rarity = 0.8, .throughput = 0.2};
+  Parameters parameters(testing::settings_with({}));
+  parameters.arms[0].weights = {.rarity = 0.8, .throughput = 0.2};
   Telemetry window = window_with_bits(0);
   window.delta_rarity = 1e6;
   RewardBaseline idle_baseline = {.thrpt_ref = 4000};
   RewardBaseline busy_baseline = idle_baseline;
-  const Reward idle = score_window(window, 0, weights, false, idle_baseline);
+  const Reward idle = score_window(window, 0, parameters, false, idle_baseline);
   window.delta_bits = 1;
-  const Reward busy = score_window(window, 0, weights, false, busy_baseline);
+  const Reward busy = score_window(window, 0, parameters, false, busy_baseline);
   CHECK(idle.thrpt_ref == Approx(3997));
   CHECK(idle.value == Approx(0.8 - 0.2 * idle.thrpt_pen - 0.015));
   CHECK(busy.value == Approx(0.8 - 0.02 * idle.thrpt_pen));
 }
 
+TEST_CASE("the shared reward judges every arm by the latest windows, and edges above counts") {
+  const Parameters parameters(testing::settings_with({{"AFL_ADARARE_REWARD", "shared"}}));
+  RewardBaseline baseline;
+  const auto term = [&](int arm, uint64_t bits, uint64_t edges) {
+    Telemetry window = window_with_bits(bits);
+    window.delta_edges = edges;
+    return score_window(window, arm, parameters, false, baseline).edges_term;
+  };
+  for (int i = 0; i < 8; ++i) CHECK(term(0, 1000, 1000) == Approx(std::tanh(1)));
+  CHECK(term(1, 1000, 0) == Approx(std::tanh(0.1)));
+  for (int i = 0; i < 8; ++i) term(2, 5, 5);
+  CHECK(term(0, 10, 10) == Approx(std::tanh(2)));
+}
+
 TEST_CASE("a scale follows the latest positive rates of its own arm") {
+  const Parameters parameters(testing::settings_with({}));
   RewardBaseline baseline;
   const auto scale_after = [&](uint64_t bits, int arm = 0) {
-    return score_window(window_with_bits(bits), arm, {}, false, baseline).scale_edges;
+    return score_window(window_with_bits(bits), arm, parameters, false, baseline).scale_edges;
   };
   for (uint64_t rate = 1; rate < 32; ++rate) CHECK(scale_after(5 * rate) == 50);
   CHECK(scale_after(0) == 50);

@@ -110,7 +110,8 @@ class Campaign:
         """The log's whole lines, with numbers as numbers."""
         text = self.log.read_text() if self.log.exists() else ""
         words = ("host", "mode", "policy", "reason")
-        return [{name: cell if name in words else json.loads(cell) for name, cell in row.items()}
+        return [{name: cell if name in words else json.loads(cell or "null")
+                 for name, cell in row.items()}
                 for row in csv.DictReader(text.split("\n")[:-1])]
 
     def snapshot(self):

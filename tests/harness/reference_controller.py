@@ -26,6 +26,7 @@ class Reference:
         self.settings = settings
         self.arms = [Arm(self["RIDGE"]) for _ in range(6)]
         self.x = np.zeros(6)
+        self.shared_rates = {name: [] for name in FIRST_SCALES}
         self.windows = self.dry = self.clock = 0
         self.thrpt_ref = self.last_revisit = self.running = None
 
@@ -55,13 +56,19 @@ class Reference:
         rate = 0.1 if warm or throughput > self.thrpt_ref else 0.001
         self.thrpt_ref = (1 - rate) * self.thrpt_ref + rate * throughput
         out = {"thrpt_ref": self.thrpt_ref, "thrpt_pen": max(0, 1 - throughput / self.thrpt_ref)}
+        shared = self.settings.get("AFL_ADARARE_REWARD", {}).get("value") == "shared"
         for name, column, term in (("edges", "delta_bits", "edges_term"),
                                    ("rarity", "delta_rarity", "rarity_term"),
                                    ("cmp", "cmp_progress", "cmplog_term")):
             rates, per_second = self.arms[worker].rates[name], row[column] / row["time_sec"]
-            rates[:] = (rates + [per_second] * (per_second > 0))[-1024:]
-            learned = len(rates) >= 32 and not warm
-            scale = sorted(rates)[int(0.9 * (len(rates) - 1))] if learned else FIRST_SCALES[name]
+            if shared:
+                rates = self.shared_rates[name]
+            if shared and name == "edges":
+                per_second = (0.9 * row["delta_edges"] + 0.1 * row[column]) / row["time_sec"]
+            rates[:] = (rates + [per_second] * (per_second > 0))[-8 if shared else -1024:]
+            learned = rates if shared else len(rates) >= 32 and not warm
+            rank = int((0.75 if shared else 0.9) * (len(rates) - 1))
+            scale = sorted(rates)[rank] if learned else FIRST_SCALES[name]
             out |= {f"scale_{name}": scale, term: math.tanh(per_second / scale)}
         weights = np.array([self[f"A{worker + 1}_WEIGHT_{name}"]
                             for name in ("EDGES", "RARITY", "THRPT", "CMP")])

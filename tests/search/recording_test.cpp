@@ -5,7 +5,7 @@
 #include "tests/harness/catch.h"
 #include "tests/search/simulation.h"
 
-namespace adarare::search {
+namespace adarare::engine {
 namespace {
 
 uint64_t with_input(uint64_t recording, Bytes input) {
@@ -46,8 +46,8 @@ TEST_CASE("the solver makes the recorded inputs") {
   int inputs = 0;
   for (const char filler : {'\0', 'a', '\xf3'}) {
     Tracer tracer(table_of(sites));
-    Goals goals(tracer.sites());
-    Solver solver(tracer, goals, 11);
+    solver::OpenComparisons open(tracer.sites());
+    solver::Solver solver(tracer, open, 11);
     const std::string seed = std::string(32, filler) + "the rest4711;";
     for (solver.start(std::vector<uint8_t>(seed.begin(), seed.end()), 99); !solver.done();
          ++inputs) {
@@ -55,7 +55,7 @@ TEST_CASE("the solver makes the recorded inputs") {
       recording = with_input(recording, input);
       Run run(input, &tracer);
       program(run);
-      solver.observe();
+      solver.observe(true);
       tracer.reset();
     }
   }
@@ -64,4 +64,4 @@ TEST_CASE("the solver makes the recorded inputs") {
 }
 
 }  // namespace
-}  // namespace adarare::search
+}  // namespace adarare::engine

@@ -1,11 +1,15 @@
 #include <cstring>
 
+#include "libadarare/stages/focus.h"
 #include "tests/harness/allocations.h"
 #include "tests/harness/catch.h"
 #include "tests/search/simulation.h"
 
-namespace adarare::search {
+namespace adarare::engine {
 namespace {
+
+using stages::Focus;
+using stages::Tuner;
 
 std::vector<ComparisonSite> sites_of_every_kind() {
   std::vector<ComparisonSite> sites;
@@ -79,12 +83,12 @@ TEST_CASE("the frontier turns to the seed whose edge is rarely reached") {
     if (run.byte(50) != 0) run.hit(1);
   };
   const auto mutants_by_seed = [&](bool follows_frontier) {
-    Simulation simulation({.frontier = follows_frontier}, program,
+    Simulation simulation({{{"AFL_ADARARE_FRONTIER", follows_frontier ? "1" : "0"}}}, program,
                           {"-", std::string(300, 'x'), fragile});
     std::array<int, 3> mutants{};
     for (int i = 0; i < 40000; ++i) {
       simulation.step();
-      ++mutants.at(simulation.parent.value_or(0));
+      ++mutants.at(simulation.origin.seed.value_or(0));
     }
     return mutants;
   };
@@ -103,7 +107,8 @@ TEST_CASE("the focus finds what follows a change in a large seed") {
   const auto edges_missed = [&](bool focuses) {
     size_t missed = 0;
     for (uint64_t trial = 0; trial < 8; ++trial) {
-      Simulation simulation({.focus = focuses}, program, {std::string(2999, '\0') + '\1'}, trial);
+      Simulation simulation({{{"AFL_ADARARE_FOCUS", focuses ? "1" : "0"}}}, program,
+                            {std::string(2999, '\0') + '\1'}, trial);
       REQUIRE(simulation.reaches(1, 100000));
       for (int i = 0; i < 4000; ++i) simulation.step();
       missed += kEdges - simulation.edges();
@@ -139,7 +144,7 @@ TEST_CASE("the tuner settles on what pays, and follows a change") {
        {Tuner::Choice{mutate::Group::kText, 0}, Tuner::Choice{mutate::Group::kBlocks, 4}}) {
     int right = 0;
     for (int burst = 0; burst < 20000; ++burst) {
-      const Tuner::Choice choice = tuner.pick(random, true, 0);
+      const Tuner::Choice choice = tuner.pick(random, {.has_text = true}, 0);
       const int matches = int{choice.group == best.group} + int{choice.scale == best.scale};
       tuner.spend(choice, 0.002);
       if (random.chance(0.005 * std::pow(4, matches))) tuner.earn(choice, 1);
@@ -149,12 +154,24 @@ TEST_CASE("the tuner settles on what pays, and follows a change") {
   }
 }
 
+TEST_CASE("the tuner keeps to the operators that the arm allows") {
+  using enum mutate::Group;
+  const Tuner tuner(true);
+  Random random(4);
+  const auto groups = [&](schedule::Operators operators) {
+    std::set<mutate::Group> picked;
+    for (int i = 0; i < 1000; ++i) picked.insert(tuner.pick(random, {operators, true}, 0).group);
+    return picked;
+  };
+  CHECK(groups(schedule::Operators::kBytes) == std::set{kMixed, kValues, kBlocks});
+  CHECK(groups(schedule::Operators::kStructure) == std::set{kBlocks, kSplices, kTokens, kText});
+}
+
 TEST_CASE("the tuner keeps text operators from binary seeds") {
   const Tuner tuner(GENERATE(false, true));
   Random random(4);
-  for (int i = 0; i < 1000; ++i)
-    REQUIRE(tuner.pick(random, false, 0).group != mutate::Group::kText);
+  for (int i = 0; i < 1000; ++i) REQUIRE(tuner.pick(random, {}, 0).group != mutate::Group::kText);
 }
 
 }  // namespace
-}  // namespace adarare::search
+}  // namespace adarare::engine

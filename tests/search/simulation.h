@@ -1,4 +1,4 @@
-// A fuzzer and a target in one process, for the search to work on.
+// An executor and a target in one process, for the engine to work on.
 #pragma once
 
 #include <algorithm>
@@ -7,10 +7,18 @@
 #include <string>
 #include <vector>
 
-#include "libadarare/search/search.h"
+#include "libadarare/engine/engine.h"
+#include "libadarare/stages/solver/solver.h"
 #include "tests/harness/scratch_folder.h"
+#include "tests/harness/windows.h"
 
-namespace adarare::search {
+namespace adarare::engine {
+
+using binary::ComparisonKind;
+using binary::ComparisonSite;
+using exec::EdgeId;
+using exec::SiteId;
+using exec::Tracer;
 
 inline ComparisonSite with_constant(ComparisonKind kind, uint8_t width, bool is_signed = false) {
   return {.kind = kind, .width = width, .is_signed = is_signed, .right_is_constant = true};
@@ -64,6 +72,7 @@ class Run {
   }
 
   std::array<uint8_t, 256> trace = {1};
+  exec::Outcome outcome = exec::Outcome::kOk;
 
  private:
   bool take(SiteId site) {
@@ -76,67 +85,106 @@ class Run {
   Tracer* tracer_;
 };
 
-inline uint64_t nth_draw(uint64_t seed, int draws) {
-  Random random(seed);
-  while (--draws > 0) random.next();
-  return random.next();
-}
-
 using Program = std::function<void(Run&)>;
 
-// Keeps each input that hits a new edge, as afl-fuzz would. An execution takes 50 microseconds.
-class Simulation {
+struct Scenario {
+  config::Environment settings;  // beside those of the search without a controller
+  std::optional<binary::ComparisonTable> comparisons;
+};
+
+// Keeps each input that hits a new edge, as afl-fuzz would, and has no stages of its own. An
+// execution takes 50 microseconds.
+class Simulation : public exec::Executor {
  public:
-  Simulation(Mechanisms mechanisms, Program program, const std::vector<std::string>& seeds,
+  Simulation(Scenario scenario, Program program, const std::vector<std::string>& seeds,
              uint64_t random_seed = 7)
-      : program_(std::move(program)),
-        havoc_({}, nth_draw(random_seed, 2)),
-        search_(std::move(mechanisms), havoc_, history_, nth_draw(random_seed, 3)) {
-    for (const std::string& seed : seeds) keep(seed, false);
-    first_seeds_ = seeds.size();
+      : scenario_(std::move(scenario)), program_(std::move(program)), first_seeds_(seeds.size()) {
+    scenario_.settings.insert({{"AFL_ADARARE_SEARCH", "auto"},
+                               {"AFL_BANDIT", "0"},
+                               {"AFL_ADARARE_SEED", std::to_string(random_seed)}});
+    for (const std::string& seed : seeds) write(seed);
+    resume();
+  }
+
+  // Stops the engine, and starts another on the same folder and queue.
+  void resume(const config::Environment& changes = {}, uint64_t target = 0) {
+    engine.reset();
+    tracer_ = nullptr;
+    for (const auto& [name, value] : changes) scenario_.settings[name] = value;
+    engine = std::make_unique<Engine>(Setup{.folder = folder.path(),
+                                            .settings = testing::settings_with(scenario_.settings),
+                                            .program = {.comparisons = scenario_.comparisons},
+                                            .target = target,
+                                            .earlier = audit::recover(folder.path(), target)});
+    engine->attach(*this);
+    for (const std::string& file : queue_) engine->add_seed(file.c_str());
+    engine->start();
   }
 
   // Returns the input.
   Bytes step() {
-    const std::span<uint8_t> input = search_.next({.max_size = max_size, .knobs = {0, 1}}, now_);
-    if (post_process) post_process(input);
-    Run run(input, search_.tracer());
+    if (engine->search()->turn_is_over()) engine->search()->start_turn({}, true);
+    const exec::Input input = engine->next({}, {}, max_size);
+    if (input.comparisons != nullptr) tracer_ = input.comparisons;
+    if (post_process) post_process(input.bytes);
+    Run run(input.bytes, tracer_);
     program_(run);
-    history_.measure_rarity(run.trace, 1);
-    parent = search_.executed(run.trace, now_ += std::chrono::microseconds(50));
-    const bool is_new = history_.merge(run.trace, exec::Counts::kRaw) > 0;
+    origin = input.origin;
+    Execution execution = {.input = input, .outcome = run.outcome, .time = kRunTime};
+    execution.end = now_ += kRunTime;
+    if (run.outcome == exec::Outcome::kOk) execution.trace = run.trace;
+    engine->executed(execution);
+    const bool is_new = seen_.merge(execution.trace, exec::Counts::kRaw) > 0;
     if (++executions_ > first_seeds_ && is_new) {
-      keep({input.begin(), input.end()}, true);
+      execution.counts = exec::Counts::kBucketed;
+      engine->add_find(write({input.bytes.begin(), input.bytes.end()}).c_str(), execution);
     }
-    return input;
+    return input.bytes;
+  }
+
+  // How many of the next so many inputs each maker made.
+  std::array<int, exec::kMakerNames.size()> makers_of(int executions) {
+    std::array<int, exec::kMakerNames.size()> counts{};
+    for (; executions > 0; --executions) {
+      step();
+      ++counts.at(origin.maker);
+    }
+    return counts;
   }
 
   bool reaches(EdgeId edge, int executions) {
-    while (history_.hits(edge) == 0 && executions-- > 0) step();
-    return history_.hits(edge) > 0;
+    while (engine->edges().hits(edge) == 0 && executions-- > 0) step();
+    return engine->edges().hits(edge) > 0;
   }
 
-  size_t edges() const { return history_.edges_covered(); }
-  size_t seeds() const { return search_.seed_count(); }
+  size_t edges() const { return seen_.covered(); }
+  size_t seeds() const { return queue_.size(); }
+
+  std::string_view name() const override { return "stock"; }
+  exec::Time now() const override { return now_; }
+  Totals totals() override { return {.queued = seeds(), .active = seeds()}; }
 
   size_t max_size = 4096;
   std::function<void(std::span<uint8_t>)> post_process;  // another mutator's
-  std::optional<SeedId> parent;
+  exec::Origin origin;                                   // of the last input
   testing::ScratchFolder folder;
+  std::unique_ptr<Engine> engine;
 
  private:
-  void keep(const std::string& input, bool is_own) {
-    const std::string file = folder.write(std::to_string(seeds()), input);
-    is_own ? search_.add_own_find(file) : search_.add_seed(file, std::nullopt);
+  static constexpr std::chrono::microseconds kRunTime{50};
+
+  const std::string& write(const std::string& input) {
+    return queue_.emplace_back(folder.write(std::to_string(seeds()), input));
   }
 
+  Scenario scenario_;
   Program program_;
-  mutate::Havoc havoc_;
-  coverage::EdgeHistory history_;
-  Search search_;
-  Time now_;
+  std::vector<std::string> queue_;
+  corpus::Edges seen_;
+  Tracer* tracer_ = nullptr;
+  exec::Time now_;
   size_t executions_ = 0;
-  size_t first_seeds_ = 0;
+  size_t first_seeds_;
 };
 
-}  // namespace adarare::search
+}  // namespace adarare::engine

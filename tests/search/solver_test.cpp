@@ -3,7 +3,7 @@
 #include "tests/harness/catch.h"
 #include "tests/search/simulation.h"
 
-namespace adarare::search {
+namespace adarare::engine {
 namespace {
 
 using enum binary::ComparisonKind;
@@ -32,7 +32,7 @@ TEST_CASE("an offset and a factor are seen through") {
   }));
 }
 
-TEST_CASE("a byte that another mutator puts back is no lever for an unsteady operand") {
+TEST_CASE("a byte that another mutator puts back is no handle on an unsteady operand") {
   uint64_t runs = 0;
   const Program program = [&](Run& run) {
     run.equal(0, ++runs, 1 << 30);
@@ -158,6 +158,20 @@ TEST_CASE("a number in text is rewritten") {
   CHECK(solves({with_constant(kEqual, 8)}, program, "port=4711;"));
 }
 
+TEST_CASE("a comparison stays open when the run that turns it fails") {
+  const auto failure = GENERATE(exec::Outcome::kTimedOut, exec::Outcome::kCrashed);
+  int failures = 0;
+  const Program program = [&](Run& run) {
+    if (!run.equal(0, run.little(8, 4), 0x7e57ab1e)) return;
+    run.hit(kGoal);
+    if (failures == 0) run.outcome = failure;
+    ++failures;
+  };
+  CHECK(Simulation({.comparisons = table_of({with_constant(kEqual, 4)})}, program, {kZeros})
+            .reaches(kGoal, 5000));
+  CHECK(failures == 2);
+}
+
 TEST_CASE("the least change that turns a comparison does turn it") {
   Random random(1);
   for (int i = 0; i < 20000; ++i) {
@@ -167,10 +181,11 @@ TEST_CASE("the least change that turns a comparison does turn it") {
     // Nothing is below the least number, or above the greatest.
     const uint64_t right = (1 + random.below(126)) ^ (random.chance(0.5) ? mask : 0);
     const uint64_t left = random.chance(0.2) ? right : random.next() & mask;
-    const Comparison seen = {0, left, right, integers_hold(site, left, right)};
-    REQUIRE(integers_hold(site, (left + change_to_turn(site, seen)) & mask, right) != seen.holds);
+    const exec::Comparison seen = {0, left, right, exec::integers_hold(site, left, right)};
+    REQUIRE(exec::integers_hold(site, (left + solver::change_to_turn(site, seen)) & mask, right) !=
+            seen.holds);
   }
 }
 
 }  // namespace
-}  // namespace adarare::search
+}  // namespace adarare::engine

@@ -18,6 +18,7 @@ size_t take_afl_option(std::span<const std::string> words, FuzzArguments& into) 
   const std::string& word = words[0];
   into.afl.push_back(word);
   const size_t position = word.find_first_not_of(kAflFlags, 1);
+  into.flags += word.substr(1, position - 1);
   if (position == std::string::npos) return 1;
 
   const char letter = word[position];

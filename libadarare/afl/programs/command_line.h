@@ -18,6 +18,7 @@ struct FuzzArguments {
   std::vector<std::string> own;     // Long options and -h, before the target.
   std::vector<std::string> afl;     // All the rest, in order, the target's included.
   std::vector<OptionValue> values;  // Those in `afl` that come before the target.
+  std::string flags;                // The letters of the options that have none.
   size_t target = 0;                // Its place in `afl`, or the end if there is none.
 
   std::string value(const OptionValue& option) const {

@@ -13,9 +13,10 @@
 #include "libadarare/binary/comparison_sites.h"
 #include "libadarare/binary/target_tokens.h"
 #include "libadarare/mutate/dictionary_file.h"
-#include "libadarare/search/prospects.h"
+#include "libadarare/schedule/reachability.h"
 #include "libadarare/support/files.h"
 #include "libadarare/support/hash.h"
+#include "libadarare/support/scratch_folder.h"
 #include "tests/binary/small_map.h"
 #include "tests/harness/windows.h"
 #include "tools/results/triage/crash_report.h"
@@ -74,12 +75,18 @@ void read_checkpoint(std::string_view input) {
   const uint64_t hash = hash_bytes(input);
   const std::string sealed =
       std::string(input).append(reinterpret_cast<const char*>(&hash), sizeof hash);
-  go_on_from(audit::read_checkpoint(as_file(sealed)).state, settings_with({}));
+  const auto saved = audit::read_checkpoint(as_file(sealed)).controller;
+  if (saved) go_on_from(saved->state, settings_with({}));
 }
 
 Seeds checkpoint_seeds() {
-  const std::string sealed = released(audit::kCheckpointFile);
-  return {sealed.substr(0, sealed.size() - sizeof(uint64_t))};
+  const ScratchFolder folder;
+  const std::filesystem::path migrated = folder.path() / audit::kCheckpointFile;
+  const std::string first = released(audit::kCheckpointFile);
+  audit::write_checkpoint(migrated, audit::read_checkpoint(as_file(first)));
+  Seeds seeds = {first, read_file(migrated, 1 << 20)};
+  for (std::string& sealed : seeds) sealed.resize(sealed.size() - sizeof(uint64_t));
+  return seeds;
 }
 
 void read_log(std::string_view input) {
@@ -117,9 +124,9 @@ void read_program_map(std::string_view input) {
     map.context(map.function_of(edge));
   }
   if (map.map_size() > kLargestSearched) return;
-  search::Prospects prospects(map);
-  for (binary::EdgeId id = 0; id < map.map_size(); id += 3) prospects.cover(id);
-  prospects.refresh();
+  schedule::Reachability scores(map);
+  for (binary::EdgeId id = 0; id < map.map_size(); id += 3) scores.cover(id);
+  scores.refresh();
 }
 
 Seeds program_map_seeds() { return {binary::kMapBody}; }

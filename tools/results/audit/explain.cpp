@@ -36,6 +36,17 @@ std::string what_happened(const Moment& moment) {
       window.progress() ? "slowness" : "slowness and making no progress");
 }
 
+std::string where_time_went(const audit::Row& row) {
+  std::string text;
+  for (size_t stage = 0; stage < row.stages.size(); ++stage) {
+    const auto& [ms, execs, finds] = row.stages[stage];
+    if (execs == 0) continue;
+    text += fmt::format("{} {} {:.0f} ms and {}", text.empty() ? "Time and finds by stage:" : ";",
+                        exec::kMakerNames[stage], ms, finds);
+  }
+  return text.empty() ? text : text + ".\n";
+}
+
 std::string why_by_score(const Moment& moment) {
   const control::Decision& decision = moment.row.decision;
   const auto& scores = decision.scores.score;
@@ -90,7 +101,7 @@ std::string score_table(const Moment& moment) {
 
 std::string explain(const Moment& moment) {
   const control::Choice& next = moment.row.decision.next;
-  std::string text = what_happened(moment);
+  std::string text = what_happened(moment) + where_time_went(moment.row);
   text += fmt::format("{} runs next, because {}.\n", arm_name(next.arm), why_chosen(moment));
   if (next.arm == control::kDelegator) {
     text += fmt::format(

@@ -56,6 +56,11 @@ class LogDigest {
       delegation.probability += decision.ran.pi;
       delegation.reward += decision.reward.value;
     }
+    for (size_t stage = 0; stage < stages_.size(); ++stage) {
+      stages_[stage].ms += row.stages[stage].ms;
+      stages_[stage].execs += row.stages[stage].execs;
+      stages_[stage].finds += row.stages[stage].finds;
+    }
     last_ = row;
   }
 
@@ -71,6 +76,15 @@ class LogDigest {
     json["models"] = models_.as_json();
     for (size_t reason = 0; reason < reasons_.size(); ++reason) {
       json["reasons"][std::string(control::kReasonNames[reason])] = reasons_[reason];
+    }
+    json["stages"] = Json::array();
+    for (size_t stage = 0; stage < stages_.size(); ++stage) {
+      const auto& [ms, execs, finds] = stages_[stage];
+      if (execs == 0) continue;
+      json["stages"].push_back({{"name", exec::kMakerNames[stage]},
+                                {"time_sec", short_number(ms / 1000)},
+                                {"execs", execs},
+                                {"finds", finds}});
     }
     json["delegations"] = Json::array();
     for (int arm = 0; arm < control::kKnobArms; ++arm) {
@@ -91,6 +105,7 @@ class LogDigest {
   Schedule schedule_;
   std::array<uint64_t, control::kReasonNames.size()> reasons_{};
   std::array<Delegation, control::kArms> delegations_{};
+  control::Stages stages_{};
   audit::Row last_;
 };
 

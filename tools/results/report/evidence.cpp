@@ -3,6 +3,7 @@
 #include "libadarare/audit/checkpoint.h"
 #include "libadarare/audit/files.h"
 #include "libadarare/binary/edge_graph.h"
+#include "libadarare/corpus/edges.h"
 #include "libadarare/support/dates.h"
 #include "libadarare/support/display.h"
 #include "libadarare/support/error.h"
@@ -43,8 +44,10 @@ std::vector<binary::EdgeId> recorded_edges(const campaign::Instance& instance, u
     }
     const auto checkpoint = audit::read_checkpoint(instance.folder / audit::kCheckpointFile);
     if (checkpoint.target != hash) return edges;
-    for (const coverage::EdgeRecord& record : checkpoint.coverage.edges) {
-      if (record.buckets != 0) edges.push_back(record.edge);
+    std::vector<corpus::Edges::Row> rows;
+    checkpoint.sections.get(corpus::Edges::kSection, rows);
+    for (const corpus::Edges::Row& row : rows) {
+      if (row.buckets != 0) edges.push_back(row.edge);
     }
     return edges;
   } catch (const Error&) {

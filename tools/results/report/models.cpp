@@ -32,15 +32,8 @@ void Models::enter_epoch(uint64_t number) {
 void Models::add(const audit::Row& row) {
   if (row.epoch != epoch_) enter_epoch(row.epoch);
   if (!parameters_) return;
-  const control::Choice& ran = row.decision.ran;
-  const control::Context chosen_under = control::visible_context(last_.context, *parameters_);
-  for (int id = 0; id < control::kArms; ++id) {
-    const double weight = id == ran.arm ? 1 : id == ran.effective_arm ? ran.sharing_weight : 0;
-    control::ArmRecord& arm = arms_[id];
-    arm.sums.forget(parameters_->discount);
-    arm.pulls = arm.pulls * parameters_->discount + weight;
-    if (weight > 0) arm.sums.add(chosen_under, row.decision.reward.value, weight);
-  }
+  control::learn_from(row.decision.ran, control::visible_context(last_.context, *parameters_),
+                      row.decision.reward.value, parameters_->discount, arms_);
   last_ = row.decision;
 }
 

@@ -52,7 +52,11 @@ function scheduleIntroduction(view) {
   }
   const reasons = Object.entries(view.reasons).filter(([, times]) => times > 0)
       .map(([reason, times]) => `${count(times)} ${REASONS[reason]}`);
-  const settings = Object.entries(view.settings).map(([name, value]) => `${name}=${value}`);
+  // A knob that all five arms share is shown once.
+  const settings = [...new Set(Object.entries(view.settings).map(([name, value]) => {
+    const ofArm = arm => name.replace(/_A\d_/, `_A${arm}_`);
+    return `${[1, 2, 3, 4, 5].every(arm => view.settings[ofArm(arm)] === value) ? ofArm('n') : name}=${value}`;
+  }))];
   return [
     element('p', 'An arm is one way to pick and mutate seeds. After each window of time, the controller ' +
                  `rewards the arm that ran, and chooses the next. Its choices: ${reasons.join(', ')}. ` +
@@ -108,6 +112,19 @@ function earningsCharts(view) {
                : nothing('Every reward was 0.')));
 }
 
+function stagesCard({stages}) {
+  const seconds = sum(stages.map(stage => stage.time_sec));
+  return card('What each stage cost and earned', 'The stage “afl” is all that AFL++ and other mutators did. ' +
+              'Calibration runs each seed once. A find is a new entry of the queue.', table([
+    textColumn('Stage', row => row.name),
+    numberColumn('Time', row => row.time_sec, duration),
+    numberColumn('Share of the time', row => ratio(row.time_sec, seconds), share => shareBar(share)),
+    numberColumn('Executions', row => row.execs),
+    numberColumn('Finds', row => row.finds),
+    numberColumn('Finds per minute', row => 60 * ratio(row.finds, row.time_sec), compact),
+  ], stages));
+}
+
 function delegationsCard(view) {
   const title = 'A6’s delegations';
   if (view.delegations.length === 0) {
@@ -133,6 +150,7 @@ function scheduleCards(view) {
     view.hasCharts && lanesCard(view),
     earningsTable(view),
     view.hasCharts && earningsCharts(view),
+    view.stages?.length > 0 && stagesCard(view),
     !view.isEnsemble && delegationsCard(view),
   ];
 }

@@ -1,0 +1,31 @@
+// The afl-fuzz process that has loaded the library, as its command line and environment show it.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace adarare::afl {
+
+struct Invocation {
+  std::filesystem::path folder;
+  std::optional<std::filesystem::path> target;
+  std::optional<std::filesystem::path> cmplog;  // what follows -c
+  std::vector<std::string> dictionaries;        // what follows each -x
+  bool resuming = false;
+  bool custom_mutators_only = false;
+  bool explores_crashes = false;    // -C
+  bool is_meant_to_repeat = false;  // it has a fixed seed and a number of executions: -s and -E
+  bool has_frameshift = false;
+  bool lists_us_first = false;  // among its custom mutators
+};
+
+// Meaningful only during afl_custom_init. Nothing in afl-showmap or afl-tmin, which load custom
+// mutators too.
+std::optional<Invocation> current_invocation();
+
+// Meaningful only after every afl_custom_init. A mutator that only post-processes does not count.
+bool another_mutator_makes_inputs();
+
+}  // namespace adarare::afl

@@ -1,0 +1,232 @@
+#include "libadarare/engine/engine.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "libadarare/feedback/rarity.h"
+#include "libadarare/support/installation.h"
+
+namespace adarare::engine {
+namespace {
+
+// The model loses nothing between checkpoints, since the log is replayed. The search loses at most
+// this much, and each checkpoint waits for the disk.
+constexpr std::chrono::minutes kCheckpointInterval{1};
+
+// For the search without a controller. About what the arms ask for on average.
+constexpr double kUnsteeredTokenPercent = 15;
+
+}  // namespace
+
+Duties::Duties(const config::Settings& settings) {
+  const std::string mode = settings.text("AFL_ADARARE_MODE");
+  controls = mode != "off" && settings.flag("AFL_BANDIT");
+  searches = mode == "active" && settings.entry("AFL_ADARARE_SEARCH").value != config::Value(0.0);
+  steers = mode == "active" && controls;
+}
+
+Engine::Engine(Setup setup)
+    : folder_(std::move(setup.folder)),
+      settings_(std::move(setup.settings)),
+      duties_(settings_),
+      measures_(settings_.flag("AFL_ADARARE_TELEMETRY")),
+      target_(setup.target),
+      earlier_(std::move(setup.earlier)),
+      sections_(std::move(earlier_.sections)),
+      // A resume under a fixed seed must not repeat the same mutants.
+      random_(settings_.integer("AFL_ADARARE_SEED") + (earlier_.last_window << 32)),
+      sampler_seed_(random_.next()),
+      havoc_(std::move(setup.tokens), random_.next()),
+      window_({}, std::chrono::milliseconds(settings_.integer("AFL_BANDIT_WINDOW_MS"))) {
+  restore_tables();
+  if (!duties_.searches) return;
+  search_ = std::make_unique<Search>(settings_, std::move(setup.program), seeds_, edges_, havoc_,
+                                     random_.next());
+  if (!duties_.controls) knobs_.token_percent = kUnsteeredTokenPercent;
+}
+
+Engine::~Engine() {
+  if (has_started()) save_checkpoint();
+}
+
+// Every other section counts seeds and edges as the two tables do, so it stands or falls with them.
+void Engine::restore_tables() {
+  try {
+    if (earlier_.target_has_changed) sections_.keep_only(stages::Tuner::kSection);
+    seeds_.restore(sections_);
+    edges_.restore(sections_);
+  } catch (const Error& problem) {
+    warn(fmt::format("{}, so coverage is measured anew.", problem.what()));
+    sections_.keep_only(stages::Tuner::kSection);
+    seeds_.restore(sections_);
+  }
+}
+
+void Engine::attach(exec::Executor& executor) {
+  // A clock that counts executions cannot see what a scan costs, so the gap must not depend on it.
+  constexpr double kGapByExecutions = 64;
+  executor_ = &executor;
+  const bool sees_scans = settings_.text("AFL_ADARARE_CLOCK") != "executions";
+  coverage_ = std::make_unique<feedback::Coverage>(edges_);
+  rarity_ = std::make_unique<feedback::Rarity>(
+      seeds_, edges_, executor,
+      feedback::Sampler(sampler_seed_, sees_scans ? 1 : kGapByExecutions));
+  // The frontier needs the hit counts even when the controller is not to see them.
+  if (measures_ || search_) feedbacks_ = {coverage_.get(), rarity_.get(), &cover_};
+}
+
+SeedId Engine::add_seed(const char* file, const exec::Origin& origin) {
+  if (const auto known = seeds_.find_file(file)) return *known;
+  const SeedId seed = seeds_.add(file);
+  if (seeds_[seed].files == 1) seeds_[seed].origin = origin;
+  if (has_started()) {
+    seeds_[seed].disabled = false;
+    admit(seed);
+  }
+  return seed;
+}
+
+void Engine::add_find(const char* file, Execution run) {
+  exec::Origin& origin = run.input.origin;
+  if (origin.is_mutant() && !origin.seed) origin.seed = selected_;
+  window_.count_find(origin);
+  const SeedId seed = add_seed(file, origin);
+  if (run.trace.empty()) return;
+  for (feedback::Feedback* feedback : feedbacks_) feedback->profile(seed, run, window_.signals());
+}
+
+void Engine::set_disabled(SeedId seed, bool disabled) {
+  if (std::exchange(seeds_[seed].disabled, disabled) && !disabled) admit(seed);
+}
+
+void Engine::admit(SeedId seed) {
+  for (corpus::Component* component : components_) component->admit(seed);
+}
+
+void Engine::start() {
+  components_.assign(feedbacks_.begin(), feedbacks_.end());
+  if (search_) std::ranges::copy(search_->components(), std::back_inserter(components_));
+  restore_components();
+  // The latest to be admitted is calibrated first.
+  for (SeedId seed = seeds_.size(); seed-- > 0;) admit(seed);
+  seeds_.refresh_percentile();
+
+  const audit::Epoch epoch = {.version = std::string(product_version()),
+                              .host = std::string(executor_->name()),
+                              .settings = settings_};
+  campaign_.emplace(folder_, target_, std::exchange(earlier_, {}),
+                    duties_.controls ? std::optional(epoch) : std::nullopt, random_.next());
+  adopt_choice();
+  now_ = executor_->now();
+  window_.close(now_);
+}
+
+// If a part has to start afresh, every seed is calibrated again, which is how that part learns.
+void Engine::restore_components() {
+  for (corpus::Component* component : components_) {
+    bool is_whole = false;
+    try {
+      is_whole = component->restore(sections_);
+    } catch (const Error& problem) {
+      warn(fmt::format("{}, so that part starts afresh.", problem.what()));
+    }
+    if (!is_whole) sections_.erase(stages::Calibration::kSection);
+  }
+}
+
+void Engine::select(SeedId seed) {
+  selected_ = seed;
+  set_disabled(seed, false);
+}
+
+exec::Input Engine::next(Bytes seed, Bytes donor, size_t max_size) {
+  const mutate::HavocKnobs knobs = {.token_share = knobs_.token_percent / 100,
+                                    .stack_factor = knobs_.havoc};
+  if (!search_) return {havoc_.mutate(seed, donor, max_size, knobs), {.maker = exec::kHavoc}};
+  if (search_->turn_is_over()) return {};
+  makers_arm_ = arm_;
+  return search_->next({selected_, donor, max_size, knobs, knobs_.strategy}, now_);
+}
+
+void Engine::executed(Execution run) {
+  exec::Origin& origin = run.input.origin;
+  if (origin.is_mutant() && !origin.seed) origin.seed = selected_;
+  feedback::Signals& signals = window_.signals();
+  // Such a run is of an entry of the queue, and shows coverage that no mutant is to be paid for.
+  if (!run.trace.empty() && (origin.kind != exec::Origin::kFresh || !origin.is_mutant())) {
+    feedback::Signals unpaid;
+    const std::optional<SeedId> seed = origin.is_mutant() ? std::nullopt : origin.seed;
+    for (feedback::Feedback* feedback : feedbacks_) feedback->profile(seed, run, unpaid);
+  }
+  if (!has_started()) return;
+  for (feedback::Feedback* feedback : feedbacks_) feedback->observe(run, signals);
+  if (search_) search_->observe(run, knobs_.strategy, signals);
+  window_.count(run);
+  now_ = run.end;
+  if (window_.is_due(now_)) close_window(now_);
+}
+
+void Engine::close_window(exec::Time now) {
+  seeds_.refresh_percentile();
+  if (!measures_) window_.signals() = {};
+  audit::Row row = {.edges = edges_.covered(), .stages = window_.stages()};
+  row.telemetry = window_.close(now);
+  mean_execution_seconds_ = 1 / row.telemetry.throughput();
+
+  exec::Executor::Totals totals = executor_->totals();
+  totals.havoc_execs += havoc_.counts().inputs;
+  totals.havoc_steps += havoc_.counts().steps;
+  totals.token_steps += havoc_.counts().token_steps;
+  campaign_->close_window(std::move(row), totals);
+  adopt_choice();
+  if (now < next_checkpoint_) return;
+  next_checkpoint_ = now + kCheckpointInterval;
+  save_checkpoint();
+}
+
+void Engine::adopt_choice() {
+  const control::Controller* controller = campaign_->controller();
+  if (controller == nullptr) {
+    status_ = "off";
+    return;
+  }
+  const control::Choice& choice = controller->state().running;
+  status_ = control::arm_name(choice.arm);
+  if (choice.effective_arm != choice.arm) status_ += ">" + control::arm_name(choice.effective_arm);
+  if (!duties_.steers) {
+    status_ += "(shadow)";
+    return;
+  }
+  arm_ = choice.effective_arm;
+  const control::Knobs before = std::exchange(knobs_, controller->knobs());
+  if (before.favored != knobs_.favored || before.unfuzzed != knobs_.unfuzzed) {
+    executor_->reweigh_queue();
+  }
+}
+
+void Engine::save_checkpoint() noexcept {
+  campaign_->save_checkpoint([&] {
+    Sections sections = sections_;
+    seeds_.save(sections);
+    edges_.save(sections);
+    for (const corpus::Component* component : components_) component->save(sections);
+    return sections;
+  });
+}
+
+// afl-fuzz's own `src` is the seed whose turn it is, which the search need not have used.
+std::string Engine::describe(const exec::Origin& origin) const {
+  std::string text = makers_arm_ ? fmt::format("arm:{},", control::arm_name(*makers_arm_)) : "";
+  text += fmt::format("op:search-{}", search_->method(origin.maker));
+  const std::string name =
+      std::filesystem::path(seeds_[origin.seed.value_or(selected_)].file).filename();
+  if (name.starts_with("id:")) text += ",from:" + name.substr(3, name.find(',') - 3);
+  return text;
+}
+
+double Engine::relative_rarity(SeedId seed) const {
+  return measures_ ? seeds_.relative_rarity(seed) : 0;
+}
+
+}  // namespace adarare::engine

@@ -1,0 +1,132 @@
+#include "libadarare/engine/search.h"
+
+#include <utility>
+
+#include "libadarare/stages/havoc.h"
+#include "libadarare/stages/solving.h"
+
+namespace adarare::engine {
+namespace {
+
+// Enough to spread the cost of picking a seed, and few enough for the frontier to turn quickly.
+constexpr uint32_t kBurstInputs = 32;
+
+std::optional<double> share_of_executions(const config::Settings& settings) {
+  if (settings.text("AFL_ADARARE_SEARCH") == "auto") return std::nullopt;
+  return settings.real("AFL_ADARARE_SEARCH") / 100;
+}
+
+// New code is the aim. A new context or a new count of a loop is at best a step towards it.
+double worth_of(schedule::Novelty novelty) {
+  return novelty.code > 0 ? 1 : novelty.contexts > 0 ? 0.15 : 0.05;
+}
+
+}  // namespace
+
+Search::Search(const config::Settings& settings, ProgramFacts program, corpus::Seeds& seeds,
+               const corpus::Edges& edges, mutate::Havoc& havoc, uint64_t random_seed)
+    : seeds_(seeds),
+      follows_frontier_(settings.flag("AFL_ADARARE_FRONTIER")),
+      random_(random_seed),
+      frontier_(std::move(program.reachability), seeds, edges),
+      tuner_(settings.flag("AFL_ADARARE_TUNER")),
+      calibration_(seeds),
+      turn_(share_of_executions(settings)) {
+  const stages::Workshop shop = {seeds, frontier_, random_};
+  stages_[exec::kHavoc] = std::make_unique<stages::HavocStage>(
+      shop, havoc, tuner_, settings.flag("AFL_ADARARE_TEXT"), settings.flag("AFL_ADARARE_FOCUS"));
+  if (program.comparisons && settings.flag("AFL_ADARARE_SOLVER")) {
+    stages_[exec::kSolver] =
+        std::make_unique<stages::SolvingStage>(shop, std::move(*program.comparisons));
+  }
+}
+
+std::vector<corpus::Component*> Search::components() {
+  std::vector<corpus::Component*> all = {&frontier_, &tuner_, &shares_};
+  for (const auto& stage : stages_) {
+    if (stage) all.push_back(stage.get());
+  }
+  all.push_back(&calibration_);
+  return all;
+}
+
+exec::Input Search::next(const stages::Offer& offer, exec::Time now) {
+  if (unreported_) {
+    // Another mutator dropped it, so whatever the tracer holds is of some other input.
+    if (unreported_->comparisons != nullptr) unreported_->comparisons->reset();
+    feedback::Signals nothing;
+    finish_input({.input = *unreported_, .outcome = exec::Outcome::kNotRun}, nothing);
+  }
+  exec::Input input;
+  if (calibration_.is_due()) {
+    input = calibration_.next(offer.max_size);
+    for (const auto& stage : stages_) {
+      if (stage) stage->prepare_calibration(input);
+    }
+  } else {
+    if (burst_.inputs_left == 0) start_burst(offer, now);
+    input = stages_[burst_.maker]->next(offer);
+  }
+  unreported_ = input;
+  return input;
+}
+
+void Search::start_burst(const stages::Offer& offer, exec::Time now) {
+  if (follows_frontier_) frontier_.refresh_if_due(now);
+  StageShares::Weights demands{};
+  for (size_t maker = 0; maker < stages_.size(); ++maker) {
+    if (stages_[maker]) demands[maker] = stages_[maker]->demand();
+  }
+  burst_ = {.maker = shares_.pick(offer.strategy, demands, random_),
+            .inputs_left = kBurstInputs,
+            // A seed whose mutants are slow, or time out, does not get more time for that.
+            .seconds_left = 4 * kBurstInputs * frontier_.usual_seconds()};
+  stages_[burst_.maker]->start_burst(offer);
+}
+
+void Search::observe(const exec::Execution& run, const schedule::Strategy& strategy,
+                     feedback::Signals& signals) {
+  const exec::Origin& origin = run.input.origin;
+  turn_.spend(origin.maker, run.seconds(), strategy);
+  calibration_.spend(origin.maker, run.seconds());
+  if (origin.maker == exec::kAfl) return;
+  if (origin.maker != exec::kCalibration) shares_.spend(origin.maker, run.seconds());
+  if (origin.kind == exec::Origin::kFresh && unreported_) finish_input(run, signals);
+}
+
+void Search::finish_input(const exec::Execution& run, feedback::Signals& signals) {
+  unreported_.reset();
+  const exec::Origin& origin = run.input.origin;
+  if (origin.maker == exec::kCalibration) {
+    finish_calibration(origin.seed.value_or(0), run);
+  } else {
+    burst_.seconds_left -= run.seconds();
+    const bool goes_on = stages_[origin.maker]->observe(run, signals) && burst_.seconds_left > 0;
+    burst_.inputs_left = goes_on ? burst_.inputs_left - 1 : 0;
+  }
+  if (run.input.comparisons != nullptr) run.input.comparisons->reset();
+}
+
+void Search::finish_calibration(exec::SeedId seed, const exec::Execution& run) {
+  // An execution has a fixed cost, so below some size a smaller seed is hardly any cheaper.
+  constexpr double kBytesThatComeFree = 32;
+  calibration_.observe(seed, run.outcome == exec::Outcome::kOk);
+  if (run.outcome != exec::Outcome::kOk) return;
+  // One run is a noisy measure, so time counts only where it stands out.
+  const double cost = (kBytesThatComeFree + static_cast<double>(seeds_[seed].size)) *
+                      (run.seconds() + 2 * frontier_.usual_seconds());
+  for (const auto& stage : stages_) {
+    if (stage) stage->calibrated(seed, run, cost);
+  }
+  const double worth = worth_of(frontier_.add(seed, run.trace, cost, random_));
+  const exec::Maker finder = seeds_[seed].origin.maker;
+  if (finder == exec::kAfl || finder == exec::kCalibration) return;
+  shares_.earn(finder, worth);
+  stages_[finder]->earn(worth);
+}
+
+std::string_view Search::method(exec::Maker maker) const {
+  return maker == exec::kCalibration ? exec::kMakerNames[maker] : stages_[maker]->method();
+}
+
+}  // namespace adarare::engine

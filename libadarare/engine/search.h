@@ -1,0 +1,76 @@
+// The search: our stages, and which of them makes the next input. docs/search.md describes it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "libadarare/binary/comparison_sites.h"
+#include "libadarare/config/settings.h"
+#include "libadarare/engine/time_budget.h"
+#include "libadarare/stages/calibration.h"
+#include "libadarare/stages/tuner.h"
+
+namespace adarare::engine {
+
+// What the compiler left in the target. The search does without whatever is missing.
+struct ProgramFacts {
+  std::optional<schedule::Reachability> reachability;
+  std::optional<binary::ComparisonTable> comparisons;
+};
+
+// Only taking note of a new seed, and calibrating it, allocate.
+class Search {
+ public:
+  // The references must outlive it. Throws Error if the solver can get no shared memory.
+  Search(const config::Settings& settings, ProgramFacts program, corpus::Seeds& seeds,
+         const corpus::Edges& edges, mutate::Havoc& havoc, uint64_t random_seed);
+
+  // Calibration comes last, since it holds only what the others have already been told.
+  std::vector<corpus::Component*> components();
+
+  // The most inputs that next() is to be asked for before afl-fuzz has its turn.
+  uint32_t start_turn(const schedule::Strategy& strategy, bool is_only_stage) {
+    return turn_.start(strategy, frontier_.usual_seconds(), is_only_stage);
+  }
+  bool turn_is_over() const { return turn_.is_over(); }
+
+  // Never empty. If the input before it was not reported, it counts as dropped.
+  exec::Input next(const stages::Offer& offer, exec::Time now);
+
+  // Of every execution, whoever made it.
+  void observe(const exec::Execution& run, const schedule::Strategy& strategy,
+               feedback::Signals& signals);
+
+  // How the last input of this maker was made.
+  std::string_view method(exec::Maker maker) const;
+
+ private:
+  // A few inputs in a row, made in one way.
+  struct Burst {
+    exec::Maker maker = exec::kHavoc;
+    uint32_t inputs_left = 0;
+    double seconds_left = 0;
+  };
+
+  void start_burst(const stages::Offer& offer, exec::Time now);
+  void finish_input(const exec::Execution& run, feedback::Signals& signals);
+  void finish_calibration(exec::SeedId seed, const exec::Execution& run);
+
+  corpus::Seeds& seeds_;
+  bool follows_frontier_;
+  Random random_;
+  schedule::Frontier frontier_;
+  stages::Tuner tuner_;
+  stages::Calibration calibration_;
+  // By exec::Maker. Null for afl-fuzz, and for a stage that is switched off.
+  std::array<std::unique_ptr<stages::Stage>, std::tuple_size_v<StageShares::Weights>> stages_;
+  TurnLength turn_;
+  StageShares shares_;
+  Burst burst_;
+  std::optional<exec::Input> unreported_;
+};
+
+}  // namespace adarare::engine

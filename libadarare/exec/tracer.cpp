@@ -1,0 +1,59 @@
+#include "libadarare/exec/tracer.h"
+
+#include <utility>
+
+#include "libadarare/support/hash.h"
+
+namespace adarare::exec {
+
+Tracer::Tracer(binary::ComparisonTable table)
+    : table_(std::move(table)), channel_(table_), occurrences_(sites().size()) {
+  armed_singly_.reserve(sites().size());
+  visited_.reserve(sites().size());
+}
+
+void Tracer::arm(SiteId site, Quota quota) {
+  uint8_t& armed = channel_.armed()[site];
+  if (armed == 0 && armed_singly_.size() < sites().size()) armed_singly_.push_back(site);
+  armed = std::max(armed, quota);
+}
+
+void Tracer::arm_each(std::span<const Quota> quotas) {
+  std::ranges::transform(quotas, channel_.armed(), channel_.armed().begin(),
+                         [](Quota wanted, Quota armed) { return std::max(wanted, armed); });
+  armed_widely_ = true;
+}
+
+void Tracer::arm_all(Quota quota) {
+  for (uint8_t& armed : channel_.armed()) armed = std::max(armed, quota);
+  armed_widely_ = true;
+}
+
+void Tracer::reset() {
+  if (std::exchange(armed_widely_, false)) std::ranges::fill(channel_.armed(), 0);
+  for (const SiteId site : armed_singly_) channel_.armed()[site] = 0;
+  armed_singly_.clear();
+  channel_.clear_log();
+}
+
+bool Tracer::is_sound(const binary::IntegerRecord& record) const {
+  return record.site < sites().size() && !compares_bytes(sites()[record.site]);
+}
+
+bool Tracer::is_sound(const binary::BytesRecord& record) const {
+  return record.site < sites().size() && compares_bytes(sites()[record.site]) &&
+         std::max(record.left_size, record.right_size) <= binary::kMostComparedBytes;
+}
+
+Comparison Tracer::read(const binary::IntegerRecord& record) const {
+  return {record.site, record.left, record.right,
+          integers_hold(sites()[record.site], record.left, record.right)};
+}
+
+Comparison Tracer::read(const binary::BytesRecord& record) {
+  const std::string_view left = operand(record, Side::kLeft);
+  const std::string_view right = operand(record, Side::kRight);
+  return {record.site, hash_bytes(left), hash_bytes(right), left == right};
+}
+
+}  // namespace adarare::exec

@@ -1,0 +1,117 @@
+// Has the target record chosen comparisons during its next run, and reads them back.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "libadarare/exec/comparison_channel.h"
+
+namespace adarare::exec {
+
+using binary::ComparisonKind;
+using binary::ComparisonSite;
+using SiteId = uint32_t;
+
+// One execution of a comparison. Of byte strings, `left` and `right` are hashes.
+struct Comparison {
+  SiteId site = 0;
+  uint64_t left = 0;
+  uint64_t right = 0;
+  bool holds = false;  // false for a switch
+};
+
+inline bool compares_bytes(const ComparisonSite& site) {
+  return site.kind == ComparisonKind::kMemory || site.kind == ComparisonKind::kString;
+}
+
+enum class Side : uint8_t { kLeft, kRight };
+
+inline Side opposite(Side side) { return side == Side::kLeft ? Side::kRight : Side::kLeft; }
+
+inline uint64_t operand(const Comparison& comparison, Side side) {
+  return side == Side::kLeft ? comparison.left : comparison.right;
+}
+
+inline std::string_view operand(const binary::BytesRecord& record, Side side) {
+  const uint8_t* bytes = side == Side::kLeft ? record.left.data() : record.right.data();
+  return {reinterpret_cast<const char*>(bytes),
+          side == Side::kLeft ? record.left_size : record.right_size};
+}
+
+// The low `width` bytes, as a signed number.
+inline int64_t as_signed(uint64_t value, unsigned width) {
+  const unsigned unused_bits = 64 - 8 * width;
+  return static_cast<int64_t>(value << unused_bits) >> unused_bits;
+}
+
+inline bool integers_hold(const ComparisonSite& site, uint64_t left, uint64_t right) {
+  if (site.kind == ComparisonKind::kSwitch) return false;
+  if (left == right) return site.kind != ComparisonKind::kLess;
+  if (site.kind == ComparisonKind::kEqual) return false;
+  return site.is_signed ? as_signed(left, site.width) < as_signed(right, site.width) : left < right;
+}
+
+// How many of a site's first executions in a run are recorded.
+using Quota = uint8_t;
+
+class Tracer {
+ public:
+  // Throws Error if the memory cannot be shared.
+  explicit Tracer(binary::ComparisonTable table);
+
+  const std::vector<ComparisonSite>& sites() const { return table_.sites; }
+
+  // Each only raises a quota.
+  void arm(SiteId site, Quota quota);
+  void arm_each(std::span<const Quota> quotas);
+  void arm_all(Quota quota);
+
+  // Calls visit(comparison, occurrence, bytes) for the integers in the order of the run, and then
+  // for the strings. `occurrence` counts from 0 at each site, and `bytes` is null for integers.
+  template <typename Visit>
+  void for_each(Visit visit);
+
+  // Disarms every site and forgets the run.
+  void reset();
+
+  // The memory itself, for a test to play the target's part.
+  ComparisonChannel& channel() { return channel_; }
+
+ private:
+  // The target can write anything over its log.
+  bool is_sound(const binary::IntegerRecord& record) const;
+  bool is_sound(const binary::BytesRecord& record) const;
+  Comparison read(const binary::IntegerRecord& record) const;
+  static Comparison read(const binary::BytesRecord& record);
+
+  binary::ComparisonTable table_;
+  ComparisonChannel channel_;
+  std::vector<SiteId> armed_singly_;
+  bool armed_widely_ = false;
+  std::vector<uint32_t> occurrences_;  // all 0 outside for_each()
+  std::vector<SiteId> visited_;
+};
+
+template <typename Visit>
+void Tracer::for_each(Visit visit) {
+  const auto count = [&](SiteId site) {
+    if (occurrences_[site] == 0) visited_.push_back(site);
+    return occurrences_[site]++;
+  };
+  // Each record is copied, since a thread of the target may still be running.
+  for (const binary::IntegerRecord& shared : channel_.integers()) {
+    const binary::IntegerRecord record = shared;
+    if (is_sound(record)) visit(read(record), count(record.site), nullptr);
+  }
+  for (const binary::BytesRecord& shared : channel_.bytes()) {
+    const binary::BytesRecord record = shared;
+    if (is_sound(record)) visit(read(record), count(record.site), &record);
+  }
+  for (const SiteId site : visited_) occurrences_[site] = 0;
+  visited_.clear();
+}
+
+}  // namespace adarare::exec

@@ -1,0 +1,71 @@
+#include "libadarare/stages/havoc.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace adarare::stages {
+namespace {
+
+constexpr SectionId kFocusSection = {"focus", 1};
+
+}  // namespace
+
+void HavocStage::start_burst(const Offer& offer) {
+  pick_ = shop_.frontier.pick(offer.strategy.seeds, offer.seed, shop_.random);
+  // Only the focus of the seed that found the edge has to do with it.
+  const bool has_focus = focuses_ && !focus_[pick_.finder].empty();
+  const size_t reach = has_focus ? tuner_.pick_reach(shop_.random) : 0;
+  if (reach != 0) pick_.seed = pick_.finder;
+  parent_.reset(shop_.seeds.read(pick_.seed), offer.max_size);
+  const Tuner::Menu menu = {.operators = offer.strategy.operators,
+                            .has_text = knows_text_ && mutate::looks_like_text(parent_.bytes())};
+  choice_ = tuner_.pick(shop_.random, menu, reach);
+}
+
+Input HavocStage::next(const Offer& offer) {
+  Random& random = shop_.random;
+  const exec::Origin origin = {.maker = exec::kHavoc, .seed = pick_.seed};
+  const uint64_t depth = random.round(choice_.draw_depth(random) * offer.knobs.stack_factor);
+  const mutate::Recipe recipe = {choice_.group, std::max<uint32_t>(1, depth),
+                                 offer.knobs.token_share};
+  if (choice_.reach == 0) {
+    return {havoc_.follow(recipe, parent_.bytes(), offer.donor, offer.max_size), origin};
+  }
+  input_.reset(parent_.bytes(), offer.max_size);
+  const Range part =
+      focus_[pick_.seed].pick(random, Tuner::kReaches.at(choice_.reach), input_.size());
+  const exec::Bytes changed =
+      havoc_.follow(recipe, input_.bytes().subspan(part.offset, part.length), offer.donor,
+                    part.length + input_.room());
+  std::ranges::copy(changed, input_.replace(part.offset, part.length, changed.size()));
+  return {input_.bytes(), origin};
+}
+
+bool HavocStage::observe(const Execution& run, feedback::Signals& /*signals*/) {
+  tuner_.spend(choice_, run.seconds());
+  shop_.frontier.charge(pick_, run.seconds());
+  return true;
+}
+
+std::string_view HavocStage::method() const {
+  static constexpr std::array<std::string_view, mutate::kGroupCount> kGroups = {
+      "mixed", "values", "blocks", "splices", "tokens", "text"};
+  return kGroups.at(static_cast<size_t>(choice_.group));
+}
+
+void HavocStage::calibrated(SeedId seed, const Execution& run, double /*cost*/) {
+  const exec::Origin& origin = shop_.seeds[seed].origin;
+  if (!origin.is_mutant() || !origin.seed) return;
+  focus_[seed] = Focus(run.input.bytes, shop_.seeds.read(*origin.seed), shop_.random);
+}
+
+void HavocStage::save(Sections& sections) const { sections.put(kFocusSection, focus_); }
+
+bool HavocStage::restore(const Sections& sections) {
+  std::vector<Focus> saved;
+  const bool found = sections.get(kFocusSection, saved);
+  focus_ = std::move(saved);
+  return found;
+}
+
+}  // namespace adarare::stages

@@ -1,0 +1,45 @@
+// Havoc on the seeds that the frontier picks, with the operators that the tuner picks.
+#pragma once
+
+#include <vector>
+
+#include "libadarare/stages/focus.h"
+#include "libadarare/stages/stage.h"
+#include "libadarare/stages/tuner.h"
+
+namespace adarare::stages {
+
+class HavocStage final : public Stage {
+ public:
+  // `havoc` and `tuner` must outlive it.
+  HavocStage(const Workshop& shop, mutate::Havoc& havoc, Tuner& tuner, bool knows_text,
+             bool focuses)
+      : shop_(shop), havoc_(havoc), tuner_(tuner), knows_text_(knows_text), focuses_(focuses) {}
+
+  void start_burst(const Offer& offer) override;
+  Input next(const Offer& offer) override;
+  bool observe(const Execution& run, feedback::Signals& signals) override;
+  void earn(double worth) override { tuner_.earn(choice_, worth); }
+  std::string_view method() const override;
+  void calibrated(SeedId seed, const Execution& run, double cost) override;
+
+  void admit(SeedId /*seed*/) override { focus_.resize(shop_.seeds.size()); }
+  void save(Sections& sections) const override;
+  bool restore(const Sections& sections) override;
+
+ private:
+  Workshop shop_;
+  mutate::Havoc& havoc_;
+  Tuner& tuner_;
+  bool knows_text_;
+  bool focuses_;
+  std::vector<Focus> focus_;  // by seed
+
+  // Of the burst.
+  schedule::Frontier::Pick pick_;
+  Tuner::Choice choice_;
+  mutate::Mutant parent_;
+  mutate::Mutant input_;  // when only a part is mutated
+};
+
+}  // namespace adarare::stages

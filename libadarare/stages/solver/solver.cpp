@@ -1,0 +1,286 @@
+#include "libadarare/stages/solver/solver.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace adarare::solver {
+namespace {
+
+constexpr uint32_t kMostExperiments = 4096;
+constexpr double kColorizationsForEachPromise = 192;
+constexpr double kMostColorizations = 768;
+constexpr uint32_t kLongestRunOfSuccesses = 24;
+constexpr uint32_t kClimbSteps = 24;
+
+std::string_view text_of(mutate::Mutant& input) {
+  return {reinterpret_cast<const char*>(input.at(0)), input.size()};
+}
+
+}  // namespace
+
+Solver::Solver(Tracer& tracer, OpenComparisons& open, uint64_t random_seed)
+    : tracer_(tracer),
+      open_(open),
+      random_(random_seed),
+      instances_(tracer, open),
+      leads_(instances_, open, agenda_) {}
+
+void Solver::start(std::span<const uint8_t> seed, size_t max_size) {
+  max_size_ = max_size;
+  seed_.reset(seed, max_size);
+  agenda_.clear();
+  current_.reset();
+  done_ = false;
+}
+
+std::span<uint8_t> Solver::next() {
+  trial_.reset((current_ ? basis_of(*current_) : seed_).bytes(), max_size_);
+  if (current_) {
+    std::visit([&](const auto& change) { make(change); }, current_->change);
+  } else {
+    tracer_.arm_each(open_.quotas());
+  }
+  return trial_.bytes();
+}
+
+uint32_t Solver::observe(bool ended_well) {
+  uint32_t new_outcomes = 0;
+  ended_well_ = ended_well;
+  if (current_) {
+    new_outcomes = instances_.read(ended_well);
+    std::visit([&](const auto& change) { learn(change); }, current_->change);
+  } else if (ended_well) {
+    plan();
+  }
+  take_experiment();
+  return new_outcomes;
+}
+
+void Solver::plan() {
+  instances_.choose(random_);
+  experiments_left_ = kMostExperiments;
+  colorizations_left_ = random_.round(
+      std::min(kColorizationsForEachPromise * instances_.promise(), kMostColorizations));
+  agenda_.add_long_shot({Colorization{0, static_cast<uint32_t>(seed_.size())}});
+  for (size_t id = 0; id < instances_.size(); ++id) leads_.from_copies(id, text_of(seed_));
+}
+
+void Solver::take_experiment() {
+  do {
+    current_ = agenda_.take();
+  } while (current_ && !is_worth_making(*current_));
+  done_ = !current_ || experiments_left_-- == 0;
+}
+
+bool Solver::is_worth_making(const Experiment& experiment) {
+  if (experiment.basis != 0 && experiment.basis != kept_number_) return false;
+  const size_t size = basis_of(experiment).size();
+  if (const auto* solve = std::get_if<LinearSolve>(&experiment.change)) {
+    const ComparisonInstance& instance = instances_[solve->instance];
+    return solve->field.offset < size && is_wanted(solve->instance) &&
+           (instances_.site_of(instance).kind == ComparisonKind::kSwitch ||
+            amount_to_add(*solve, instances_.site_of(instance), instance.before) != 0);
+  }
+  if (const auto* change = std::get_if<Replacement>(&experiment.change)) {
+    return is_wanted(change->instance);
+  }
+  if (const auto* climb = std::get_if<Climb>(&experiment.change)) return is_wanted(climb->instance);
+  if (const auto* sweep = std::get_if<Sweep>(&experiment.change)) return is_wanted(sweep->instance);
+  if (std::holds_alternative<LookAhead>(experiment.change)) return true;
+
+  bool is_any_sought = false;
+  for (size_t id = 0; id < instances_.size() && !is_any_sought; ++id) {
+    is_any_sought = instances_.is_sought(instances_[id]);
+  }
+  return is_any_sought && colorizations_left_ > 0;
+}
+
+bool Solver::is_wanted(InstanceId id) {
+  const ComparisonInstance& instance = instances_[id];
+  if (instance.is_abandoned) return false;
+  return instance.is_look_up ? instance.leads_left > 0 : open_.is_open(instance.before.site);
+}
+
+void Solver::make(const Colorization& colorization) {
+  --colorizations_left_;
+  for (uint8_t& byte : trial_.bytes().subspan(colorization.offset, colorization.length)) {
+    byte ^= colorization.gently ? 1 : 1 + random_.below(255);
+  }
+  for (size_t id = 0; id < instances_.size(); ++id) {
+    if (instances_.is_sought(instances_[id])) instances_.arm(instances_[id]);
+  }
+}
+
+void Solver::learn(const Colorization& colorization) {
+  bool any_moved = false;
+  bool any_lost = false;
+  for (size_t id = 0; id < instances_.size(); ++id) {
+    const ComparisonInstance& instance = instances_[id];
+    if (!instances_.is_sought(instance)) continue;
+    any_lost = any_lost || !instance.now;
+    if (!instance.has_moved()) continue;
+    any_moved = true;
+    if (colorization.length > 1) continue;
+    // Another mutator's post-processing may have put the byte back.
+    const int step = *trial_.at(colorization.offset) - *seed_.at(colorization.offset);
+    if (step != 0) leads_.from_taint(id, colorization.offset, step);
+  }
+  if (colorization.length > 1) {
+    if (any_moved || any_lost) split(colorization, any_moved);
+  } else if (any_lost && !colorization.gently) {
+    agenda_.add_long_shot({Colorization{colorization.offset, 1, true}});
+  }
+}
+
+// A range that only cuts the run short may still hide an operand behind what it broke.
+void Solver::split(const Colorization& colorization, bool is_lead) {
+  const uint32_t half = colorization.length / 2;
+  std::array parts = {Colorization{colorization.offset, half},
+                      Colorization{colorization.offset + half, colorization.length - half}};
+  if (random_.chance(0.5)) std::swap(parts[0], parts[1]);
+  for (const Colorization& part : parts) {
+    is_lead ? agenda_.add_lead({part}) : agenda_.add_long_shot({part});
+  }
+}
+
+void Solver::make(const LinearSolve& solve) {
+  const ComparisonInstance& instance = instances_[solve.instance];
+  const ComparisonSite& site = instances_.site_of(instance);
+  carried_ = add_at(trial_, solve.field, site.width, amount_to_add(solve, site, instance.before));
+  instances_.arm(instance);
+}
+
+void Solver::learn(const LinearSolve& solve) {
+  const ComparisonInstance& instance = instances_[solve.instance];
+  const ComparisonSite& site = instances_.site_of(instance);
+  const bool is_switch = site.kind == ComparisonKind::kSwitch;
+  const bool worked = is_switch ? instance.now && instance.now->left == site.cases[solve.case_index]
+                                : instances_.has_turned(instance);
+  LinearSolve again = solve;
+  if (!worked && carried_ && !solve.field.order_is_known &&
+      solve.field.order == ByteOrder::kLittle) {
+    again.field.order = ByteOrder::kBig;
+    agenda_.add_lead({again, current_->basis});
+    return;
+  }
+  if (!is_switch) {
+    if (worked) build_on_success(solve.instance);
+    return;
+  }
+
+  // A field that has worked once is the right one, and some cases are just out of its reach.
+  constexpr uint32_t kMissesOfAProvenField = 16;
+  again.misses_left = worked ? kMissesOfAProvenField : solve.misses_left - 1;
+  again.field.order_is_known = solve.field.order_is_known || (worked && carried_);
+  if (!again.field.order_is_known) again.field.order = ByteOrder::kLittle;
+  if (worked) instances_[solve.instance].leads_left = 0;
+  const std::optional<uint32_t> next_case = leads_.open_case(instance, solve.case_index + 1);
+  if (!next_case || again.misses_left == 0) return;
+  again.case_index = *next_case;
+  agenda_.add_lead({again, current_->basis});
+}
+
+void Solver::make(const Replacement& change) {
+  const ComparisonInstance& instance = instances_[change.instance];
+  replace_operand(trial_, change, instance, instances_.site_of(instance));
+  instances_.arm(instance);
+}
+
+void Solver::learn(const Replacement& change) {
+  ComparisonInstance& instance = instances_[change.instance];
+  if (instances_.has_turned(instance)) return build_on_success(change.instance);
+  // An operand is recorded beyond the end of a page only once the two sides match up to there.
+  const Side wanted = opposite(change.found);
+  if (!instance.now ||
+      operand(instance.bytes_now, wanted).size() <= operand(instance.bytes, wanted).size()) {
+    return;
+  }
+  instance.bytes = instance.bytes_now;
+  agenda_.add_lead({change, current_->basis});
+}
+
+// The byte itself, then the one after and the one before; each from its highest bit.
+void Solver::make(const Climb& climb) {
+  constexpr std::array<int, 3> kNeighbours = {0, 1, -1};
+  const size_t offset = size_t{climb.offset} + kNeighbours.at(climb.step / 8);
+  if (offset < trial_.size()) *trial_.at(offset) ^= 0x80 >> (climb.step % 8);
+  instances_.arm(instances_[climb.instance]);
+}
+
+void Solver::learn(const Climb& climb) {
+  const ComparisonInstance& instance = instances_[climb.instance];
+  if (instances_.has_turned(instance)) return build_on_success(climb.instance);
+
+  Experiment next = {climb, current_->basis};
+  auto& further = std::get<Climb>(next.change);
+  if (instance.now) {
+    const uint64_t distance = distance_to_turn(instances_.site_of(instance), *instance.now);
+    if (distance < climb.distance) {
+      further.distance = distance;
+      further.has_gained = true;
+      next.basis = keep_trial();
+    }
+  }
+  if (++further.step == kClimbSteps && further.has_gained) {
+    further.step = 0;
+    further.has_gained = false;
+  }
+  const bool is_hopeless = further.step == 8 && next.basis == 0;
+  if (further.step < kClimbSteps && !is_hopeless) agenda_.add_lead(next);
+}
+
+void Solver::make(const Sweep& sweep) {
+  *trial_.at(sweep.offset) ^= sweep.flipped_bits;
+  instances_.arm(instances_[sweep.instance]);
+}
+
+void Solver::learn(const Sweep& sweep) {
+  if (sweep.flipped_bits == std::numeric_limits<uint8_t>::max()) return;
+  agenda_.add_lead({Sweep{sweep.instance, sweep.offset, sweep.flipped_bits + 1}});
+}
+
+// One of several tests in a row, or one round of a loop over a signature, may show no new edge. The
+// fuzzer would then throw the input away, so the next comparisons are taken up at once.
+void Solver::build_on_success(InstanceId id) {
+  ComparisonInstance& instance = instances_[id];
+  instance.leads_left = 0;
+  instance.is_abandoned = !ended_well_;
+  if (instance.is_abandoned) return;
+  if (instance.before.holds || instances_.site_of(instance).kind != ComparisonKind::kEqual) return;
+  if (current_->basis == 0) looks_left_ = kLongestRunOfSuccesses;
+  if (looks_left_ == 0) return;
+  --looks_left_;
+  const std::span<uint8_t> before = basis_of(*current_).bytes();
+  auto last_changed = static_cast<uint32_t>(std::min(before.size(), trial_.size()) - 1);
+  while (last_changed > 0 && before[last_changed] == *trial_.at(last_changed)) --last_changed;
+  agenda_.add_lead({LookAhead{id, last_changed}, keep_trial()});
+}
+
+void Solver::make(const LookAhead& /*look*/) { tracer_.arm_all(std::numeric_limits<Quota>::max()); }
+
+void Solver::learn(const LookAhead& look) {
+  constexpr int kRecordsAhead = 6;
+  const ComparisonInstance& turned = instances_[look.instance];
+  int left_to_read = 0;
+  tracer_.for_each([&](const Comparison& seen, uint32_t nth, const binary::BytesRecord* bytes) {
+    if (seen.site == turned.before.site && nth == turned.occurrence) {
+      left_to_read = kRecordsAhead;
+    } else if (left_to_read > 0) {
+      --left_to_read;
+      if (seen.holds || tracer_.sites()[seen.site].kind != ComparisonKind::kEqual) return;
+      ComparisonInstance next = ComparisonInstances::describe(seen, nth, bytes);
+      next.is_look_up = true;
+      if (const auto id = instances_.add(next)) {
+        leads_.from_copies_near(*id, text_of(kept_), look.offset, kept_number_);
+      }
+    }
+  });
+}
+
+uint32_t Solver::keep_trial() {
+  kept_.reset(trial_.bytes(), max_size_);
+  kept_number_ = std::max(kept_number_ + 1, 1U);
+  return kept_number_;
+}
+
+}  // namespace adarare::solver

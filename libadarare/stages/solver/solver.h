@@ -1,0 +1,81 @@
+// The solver turns comparisons that a seed reaches and that have only ever gone one way.
+//
+// open_comparisons.h knows which those are, over the whole campaign. For one seed, instances.h
+// picks the executions of them to work on, and experiments.h has the changes to try. Input-to-state
+// replacement comes first: the wanted operand is written over any copy of the other in the input.
+// For the rest, colorization changes ever smaller ranges until it finds the bytes that taint an
+// operand. A linear solve then sets those bytes, or a climb steps towards them by the distance
+// between the operands.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "libadarare/stages/solver/experiments.h"
+
+namespace adarare::solver {
+
+// Nothing allocates after construction. The tracer and the open comparisons must outlive it.
+class Solver {
+ public:
+  Solver(Tracer& tracer, OpenComparisons& open, uint64_t random_seed);
+
+  void start(std::span<const uint8_t> seed, size_t max_size);
+  bool done() const { return done_; }
+
+  // Unless done, the input to run next. The tracer is armed for it.
+  std::span<uint8_t> next();
+  // Reads that run from the tracer. Returns how many outcomes it was the first to show.
+  uint32_t observe(bool ended_well);
+
+ private:
+  void plan();
+  void take_experiment();
+  bool is_worth_making(const Experiment& experiment);
+  bool is_wanted(InstanceId id);
+
+  void make(const Colorization& colorization);
+  void make(const LinearSolve& solve);
+  void make(const Replacement& change);
+  void make(const Climb& climb);
+  void make(const Sweep& sweep);
+  void make(const LookAhead& look);
+
+  void learn(const Colorization& colorization);
+  void learn(const LinearSolve& solve);
+  void learn(const Replacement& change);
+  void learn(const Climb& climb);
+  void learn(const Sweep& sweep);
+  void learn(const LookAhead& look);
+
+  void split(const Colorization& colorization, bool is_lead);
+  void build_on_success(InstanceId id);
+  mutate::Mutant& basis_of(const Experiment& experiment) {
+    return experiment.basis != 0 ? kept_ : seed_;
+  }
+  uint32_t keep_trial();
+
+  Tracer& tracer_;
+  OpenComparisons& open_;
+  Random random_;
+  ComparisonInstances instances_;
+  Agenda agenda_;
+  Leads leads_;
+
+  size_t max_size_ = 0;
+  mutate::Mutant seed_;
+  mutate::Mutant kept_;
+  mutate::Mutant trial_;
+  uint32_t kept_number_ = 0;  // the `basis` that kept_ stands for
+
+  std::optional<Experiment> current_;  // nothing for the seed's own run
+  bool carried_ = false;               // of the current LinearSolve
+  uint32_t colorizations_left_ = 0;
+  uint32_t experiments_left_ = 0;
+  uint32_t looks_left_ = 0;  // in the current run of successes
+  bool ended_well_ = true;   // of the last run
+  bool done_ = true;
+};
+
+}  // namespace adarare::solver

@@ -1,0 +1,37 @@
+// Keeps the solver supplied with seeds, and reports its progress.
+#pragma once
+
+#include <optional>
+
+#include "libadarare/stages/solver/solver.h"
+#include "libadarare/stages/stage.h"
+
+namespace adarare::stages {
+
+class SolvingStage final : public Stage {
+ public:
+  // Throws Error if the system has no shared memory for the comparisons.
+  SolvingStage(const Workshop& shop, binary::ComparisonTable table);
+
+  double demand() const override;
+  void start_burst(const Offer& offer) override;
+  Input next(const Offer& offer) override;
+  bool observe(const Execution& run, feedback::Signals& signals) override;
+  std::string_view method() const override { return "solver"; }
+  void prepare_calibration(Input& input) override;
+  void calibrated(SeedId seed, const Execution& run, double cost) override;
+
+  void admit(SeedId /*seed*/) override { open_.fit_seeds(shop_.seeds.size()); }
+  void save(Sections& sections) const override;
+  bool restore(const Sections& sections) override;
+
+ private:
+  Workshop shop_;
+  exec::Tracer tracer_;
+  solver::OpenComparisons open_;
+  solver::Solver solver_;
+  std::optional<SeedId> seed_;  // until the solver is done with it
+  bool is_new_seed_ = false;    // it came from the open comparisons
+};
+
+}  // namespace adarare::stages
