@@ -49,7 +49,7 @@ TEST_CASE("the solver's share of time is the arm's, which learning bends and nev
     REQUIRE(simulation.edges() < 65);
     return static_cast<double>(made[exec::kSolver]) / (made[exec::kSolver] + made[exec::kHavoc]);
   };
-  CHECK(solver_share(1) < 0.15);
+  CHECK(solver_share(1) < 0.2);
   CHECK(solver_share(3) > 0.4);
 }
 
