@@ -6,48 +6,40 @@
 static volatile uint32_t sink;
 
 /* Each step has a function, and so edges and comparisons, of its own. */
-#define EIGHT(DO, n) DO(n##0) DO(n##1) DO(n##2) DO(n##3) DO(n##4) DO(n##5) DO(n##6) DO(n##7)
-#define FORTY_EIGHT(DO, n) \
-  EIGHT(DO, n##0) EIGHT(DO, n##1) EIGHT(DO, n##2) EIGHT(DO, n##3) EIGHT(DO, n##4) EIGHT(DO, n##5)
-#define SIXTY_FOUR(DO, n) FORTY_EIGHT(DO, n) EIGHT(DO, n##6) EIGHT(DO, n##7)
-
-/* The comparison sees a multiple of the slot, so that it takes a solver, and not a token. */
-#define DEFINE_LOCK(n)                                       \
-  static void lock_##n(uint32_t multiple, uint32_t wanted) { \
-    if (multiple == wanted) sink = n;                        \
-  }
-#define LIST_LOCK(n) lock_##n,
-SIXTY_FOUR(DEFINE_LOCK, 00)
-SIXTY_FOUR(DEFINE_LOCK, 01)
-static void (*const locks[kLocks])(uint32_t, uint32_t) = {SIXTY_FOUR(LIST_LOCK, 00)
-                                                              SIXTY_FOUR(LIST_LOCK, 01)};
+#define TIMES_4(DO, n) DO(n##0) DO(n##1) DO(n##2) DO(n##3)
+#define TIMES_16(DO, n) TIMES_4(DO, n##0) TIMES_4(DO, n##1) TIMES_4(DO, n##2) TIMES_4(DO, n##3)
+#define TIMES_64(DO, n) TIMES_16(DO, n##0) TIMES_16(DO, n##1) TIMES_16(DO, n##2) TIMES_16(DO, n##3)
+#define TIMES_256(DO) TIMES_64(DO, 10) TIMES_64(DO, 11) TIMES_64(DO, 12) TIMES_64(DO, 13)
 
 #define DEFINE_MARK(n) \
   static void mark_##n(void) { sink = n; }
 #define LIST_MARK(n) mark_##n,
-FORTY_EIGHT(DEFINE_MARK, 00)
-EIGHT(DEFINE_MARK, 010)
-static void (*const words[kWords])(void) = {FORTY_EIGHT(LIST_MARK, 00)};
-static void (*const counters[])(void) = {EIGHT(LIST_MARK, 010)};
+TIMES_256(DEFINE_MARK)
+static void (*const marks[kWords + kStates])(void) = {TIMES_256(LIST_MARK)};
+
+#define DEFINE_LOCK(n) \
+  static void lock_##n(uint32_t given, uint32_t wanted) { sink = n + (given == wanted); }
+#define LIST_LOCK(n) lock_##n,
+TIMES_256(DEFINE_LOCK)
+static void (*const locks[kLocks])(uint32_t, uint32_t) = {TIMES_256(LIST_LOCK)};
 
 int LLVMFuzzerTestOneInput(const uint8_t* input, size_t size) {
-  /* One count from each of AFL++'s buckets. */
-  static const uint32_t kCounts[] = {1, 2, 3, 4, 8, 16, 32, 128};
+  /* Here too, or afl-fuzz would trim the first seed. */
   if (size < kInputSize) return 0;
   const uint32_t steps = steps_passed(input, size);
-  if (steps < kLocks) {
-    uint32_t slot = 0;
-    memcpy(&slot, input + (size_t)(steps % 2) * sizeof slot, sizeof slot);
-    if (steps > 0) work();
-    locks[steps](3 * slot, 3 * key_of_lock(steps));
-  } else if (steps < kLocks + kWords) {
-    words[steps - kLocks]();
-  } else if (steps < kLocks + kWords + kStates) {
-    /* Seven states in eight differ from the one before only in a hit count. */
-    const uint32_t state = steps - kLocks - kWords;
-    for (uint32_t i = 0; i < kCounts[state % 8]; ++i) counters[state / 8]();
-  } else {
-    abort();
+  for (uint32_t step = 0; step < steps && step < kWords + kStates; ++step) marks[step]();
+  if (steps < kWords + kStates) return 0;
+
+  const uint32_t open = steps - kWords - kStates;
+  if (open == kLocks) abort();
+  for (uint32_t lock = 0; lock < open; ++lock) {
+    /* An open lock goes both ways, so that no early seed keeps a rare edge. */
+    locks[lock](lock, lock);
+    locks[lock](lock, ~lock);
   }
+  uint32_t slot = 0;
+  memcpy(&slot, input + (size_t)(open % 2) * kPartSize, sizeof slot);
+  /* It compares a multiple of the slot, so that it takes a solver, and not a token. */
+  locks[open](3 * slot, 3 * key_of_lock(open));
   return 0;
 }

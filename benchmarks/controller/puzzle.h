@@ -1,4 +1,4 @@
-/* A target whose needs change twice: first magic values, then a grammar, then rare states.
+/* A target whose needs change twice: first a grammar, then rare states, then magic values.
  *
  * puzzle.c is instrumented, and shows the fuzzer only what each phase is meant to show. What
  * decides an input's progress is in oracle.c, which is built without instrumentation. */
@@ -8,18 +8,17 @@
 #include <stdint.h>
 
 enum {
-  kLocks = 128,
-  kWords = 48,
-  kStates = 48,
-  /* Two keys, the words, and a byte for each state. */
-  kInputSize = 8 + 4 * kWords + kStates,
+  kWords = 128,
+  kStates = 128,
+  kLocks = 256,
+  kPlaces = 256,
+  /* An input has four parts: two that each start with a key, the words, and the states. */
+  kPartSize = 4 * kPlaces,
+  kInputSize = 4 * kPartSize,
 };
 
 /* The keys are 32-bit. The one for each lock goes in the slot that the lock before did not use. */
 uint32_t key_of_lock(uint32_t lock);
 
-/* From 0 to kLocks + kWords + kStates: how many steps of the three phases the input has passed. */
+/* From 0 to kWords + kStates + kLocks: how many steps of the three phases the input has passed. */
 uint32_t steps_passed(const uint8_t* input, size_t size);
-
-/* Takes about as long as a parser's set-up. */
-void work(void);

@@ -14,7 +14,6 @@ import dataclasses
 import os
 import re
 import statistics
-import string
 import subprocess
 import tempfile
 from pathlib import Path
@@ -24,8 +23,8 @@ from scipy.stats import mannwhitneyu
 HERE = Path(__file__).resolve().parent
 POLICIES = ("linucb", "random_profile", "round_robin_profile")
 # With the number of steps that ends each, as in puzzle.h.
-PHASES = {"magic values": 128, "grammar": 176, "rare states": 224}
-INPUT_SIZE = 248
+PHASES = {"grammar": 128, "rare states": 256, "magic values": 512}
+INPUT_SIZE = 4096
 
 
 @dataclasses.dataclass
@@ -47,7 +46,7 @@ def prepare(build: Path, folder: Path) -> None:
     (folder / "seeds").mkdir()
     (folder / "seeds/zeros").write_bytes(bytes(INPUT_SIZE))
     (folder / "words").write_text(
-        "".join(f'"<{letter}{letter.upper()}>"\n' for letter in string.ascii_lowercase[:16]))
+        "".join(f'"<{letter}{letter.upper()}>"\n' for letter in "abcdefghijklmnop"))
 
 
 def read_trial(instance: Path, oracle: ctypes.CDLL, limit: float) -> Trial:
@@ -100,7 +99,7 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=HERE.parents[1] / "build")
     parser.add_argument("--trials", type=int, default=10)
     parser.add_argument("--seconds", type=int, default=120, help="the limit of one trial")
-    parser.add_argument("--window-ms", type=int, default=250)
+    parser.add_argument("--window-ms", type=int, default=100)
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     options = parser.parse_args()
     with (tempfile.TemporaryDirectory() as scratch,

@@ -11,6 +11,12 @@ namespace {
 
 constexpr SectionId kFrontierSection = {"frontier", 1};
 
+// An index below `size`. The last ten are about as likely as the ninety before them, and so on.
+size_t draw_late(size_t size, Random& random) {
+  const auto age = static_cast<size_t>(std::pow(static_cast<double>(size + 1), random.uniform()));
+  return size - std::min(age, size);
+}
+
 }  // namespace
 
 Frontier::Frontier(std::optional<Reachability> reachability, const corpus::Seeds& seeds,
@@ -99,20 +105,35 @@ size_t Frontier::draw_place(Random& random) const {
          running_weights_.begin();
 }
 
+// A long path that every mutant takes has so many edges that together they outweigh one new edge
+// at its end. Among the latest edges alone, the new one stands out.
+size_t Frontier::draw_recent_place(Random& random) const {
+  constexpr int kCandidates = 4;
+  const auto weight = [&](size_t place) {
+    return running_weights_[place] - (place > 0 ? running_weights_[place - 1] : 0);
+  };
+  size_t best = draw_late(running_weights_.size(), random);
+  for (int i = 1; i < kCandidates; ++i) {
+    const size_t place = draw_late(running_weights_.size(), random);
+    if (weight(place) > weight(best)) best = place;
+  }
+  return best;
+}
+
 // A seed that only adds a hit count owns no edge, so the frontier hardly ever picks it. Yet it may
 // be one step of a counter towards a state that has code of its own.
 std::optional<SeedId> Frontier::draw_neglected(Random& random) const {
-  constexpr int kCandidates = 32;
+  constexpr int kCandidates = 2;
   std::optional<SeedId> best;
   for (int i = 0; i < kCandidates; ++i) {
-    const SeedId seed = random.below(efforts_.size());
+    const SeedId seed = draw_late(efforts_.size(), random);
     if (!seeds_[seed].is_usable()) continue;
     if (!best || efforts_[seed].seconds < efforts_[*best].seconds) best = seed;
   }
   return best;
 }
 
-// The other choices keep the best of a few draws, or take only half of the picks. So each leans its
+// The other choices keep the better of two draws, or take only half of the picks. So each leans its
 // own way, and none leaves the frontier altogether.
 Frontier::Pick Frontier::pick(SeedChoice choice, SeedId offered, Random& random) const {
   // The cheapest seed is the quickest way to the edge, and the others bring variety.
@@ -121,11 +142,9 @@ Frontier::Pick Frontier::pick(SeedChoice choice, SeedId offered, Random& random)
   if (choice == SeedChoice::kNeglected && random.chance(0.5)) {
     if (const auto seed = draw_neglected(random)) return {*seed, *seed};
   }
-  size_t place = draw_place(random);
-  if (choice == SeedChoice::kRecent) {
-    place = std::max({place, draw_place(random), draw_place(random)});
-  }
-  const Covered* edge = &by_edge_[covered_[place]];
+  const bool is_recent = choice == SeedChoice::kRecent && random.chance(0.5);
+  const Covered* edge =
+      &by_edge_[covered_[is_recent ? draw_recent_place(random) : draw_place(random)]];
   if (choice == SeedChoice::kFast) {
     const Covered* rival = &by_edge_[covered_[draw_place(random)]];
     if (rival->cost < edge->cost) edge = rival;

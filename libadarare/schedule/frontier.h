@@ -85,6 +85,7 @@ class Frontier final : public corpus::Component {
   bool replace_unusable_seeds(Covered& edge) const;
   EdgeId original(EdgeId edge) const;
   size_t draw_place(Random& random) const;
+  size_t draw_recent_place(Random& random) const;
   std::optional<SeedId> draw_neglected(Random& random) const;
 
   std::optional<Reachability> reachability_;

@@ -12,9 +12,11 @@ enum class SeedChoice : uint8_t { kFrontier, kFast, kRecent, kNeglected };
 inline constexpr std::array<std::string_view, 4> kSeedChoiceNames = {"frontier", "fast", "recent",
                                                                      "neglected"};
 
-// Which groups of operators the tuner may choose among.
-enum class Operators : uint8_t { kAny, kBytes, kStructure };
-inline constexpr std::array<std::string_view, 3> kOperatorsNames = {"any", "bytes", "structure"};
+// Which groups of operators the tuner may choose among. kRandom sets aside what it has learnt,
+// and so finds out when that no longer holds.
+enum class Operators : uint8_t { kAny, kBytes, kStructure, kRandom };
+inline constexpr std::array<std::string_view, 4> kOperatorsNames = {"any", "bytes", "structure",
+                                                                    "random"};
 
 // The defaults are what the search does when no controller steers it.
 struct Strategy {

@@ -39,10 +39,10 @@ class Tuner final : public corpus::Component {
 
     bool has(Group group) const {
       if (group == Group::kText && !has_text) return false;
-      // Moving and copying blocks serves both kinds.
-      if (operators == schedule::Operators::kAny || group == Group::kBlocks) return true;
       const bool is_bytewise = group == Group::kMixed || group == Group::kValues;
-      return is_bytewise == (operators == schedule::Operators::kBytes);
+      // Moving and copying blocks serves both kinds.
+      return group == Group::kBlocks || operators != (is_bytewise ? schedule::Operators::kStructure
+                                                                  : schedule::Operators::kBytes);
     }
   };
 
@@ -54,7 +54,7 @@ class Tuner final : public corpus::Component {
   }
 
   Choice pick(Random& random, const Menu& menu, size_t reach) const {
-    if (!learns_) {
+    if (!learns_ || menu.operators == schedule::Operators::kRandom) {
       const bool is_text = menu.has(Group::kText) && random.chance(0.5);
       return {is_text ? Group::kText : Group::kMixed, random.below(kScales), reach};
     }

@@ -12,7 +12,8 @@ def test_a_log_that_uses_every_rule_recomputes(tmp_path, host):
         return (reasons.count("revisit") >= 2 and "score" in reasons
                 and any(row["scale_rarity"] != 5 for row in rows))
 
-    campaign = expression_campaign(tmp_path, {**host, "AFL_ADARARE_REVISIT_MS": 1000})
+    campaign = expression_campaign(tmp_path, {**host, "AFL_ADARARE_REVISIT_MS": 1000,
+                                              "ADARARE_PROFILE": "adarare"})
     rows = campaign.fuzz_until(uses_every_rule)
     assert [row["arm_id"] for row in rows[:12]] == [0, 1, 2, 3, 4, A6] * 2
     assert_recomputes(campaign)

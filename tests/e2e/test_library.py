@@ -36,7 +36,7 @@ def test_every_bad_setting_stops_the_run_with_its_name_and_what_is_allowed(tmp_p
 
 def test_off_does_nothing(tmp_path):
     campaign = expression_campaign(tmp_path)
-    campaign.fuzz("-E", 5000, env={"AFL_BANDIT": "off"})
+    campaign.fuzz("-E", 5000, env={"AFL_ADARARE_MODE": "off"})
     assert int(campaign.stats()["corpus_count"]) > 1
     assert not list(campaign.instance.glob(".adarare*"))
 
@@ -50,7 +50,8 @@ def test_a_run_that_could_mutate_nothing_is_refused(tmp_path):
 @on_every_host
 def test_a_users_mutator_keeps_working(tmp_path, host):
     run("cc", "-shared", "-fPIC", TARGETS / "users_mutator.c", "-o", tmp_path / "mine.so")
-    campaign = LineageCampaign(tmp_path, [seed(0)], {**host, "MUTATOR_LINEAGE": RARE})
+    campaign = LineageCampaign(tmp_path, [seed(0)],
+                               {**host, "MUTATOR_LINEAGE": RARE, "AFL_ADARARE_BESIDE_MUTATOR": 1})
     for chain in (f"{LIBRARY};{tmp_path}/mine.so", f"{tmp_path}/mine.so;{LIBRARY}"):
         campaign.tally_file.unlink(missing_ok=True)
         campaign.fuzz("-V", 1, env={"AFL_CUSTOM_MUTATOR_LIBRARY": chain})

@@ -40,7 +40,7 @@ def test_a_killed_run_loses_no_learning(tmp_path, host):
 @on_both_hosts
 def test_coverage_found_without_the_controller_earns_nothing_later(tmp_path, host):
     campaign = expression_campaign(tmp_path, host)
-    campaign.fuzz("-E", 20000, env={"AFL_BANDIT": 0})
+    campaign.fuzz("-E", 20000, env={"AFL_ADARARE_MODE": "off"})
     known = int(campaign.stats()["edges_found"])
     first = resume(campaign)[0]
     assert first["edges"] >= known
