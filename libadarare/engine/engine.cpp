@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "libadarare/feedback/rarity.h"
+#include "libadarare/support/hash.h"
 #include "libadarare/support/installation.h"
 
 namespace adarare::engine {
@@ -109,7 +110,10 @@ void Engine::start() {
   if (search_) std::ranges::copy(search_->components(), std::back_inserter(components_));
   restore_components();
   // The latest to be admitted is calibrated first.
-  for (SeedId seed = seeds_.size(); seed-- > 0;) admit(seed);
+  for (SeedId seed = seeds_.size(); seed-- > 0;) {
+    admit(seed);
+    if (seeds_[seed].disabled) disabled_sizes_.set(seeds_[seed].size % disabled_sizes_.size());
+  }
   seeds_.refresh_percentile();
 
   const audit::Epoch epoch = {.version = std::string(product_version()),
@@ -140,9 +144,18 @@ void Engine::select(SeedId seed) {
   set_disabled(seed, false);
 }
 
+// afl-fuzz draws its donors from the whole queue. A splice from a seed that crashes or hangs would
+// soon do the same, and be saved as a new find.
+bool Engine::is_disabled(Bytes donor) const {
+  if (!disabled_sizes_[donor.size() % disabled_sizes_.size()]) return false;
+  const std::optional<SeedId> seed = seeds_.find_content(hash_bytes(exec::as_text(donor)));
+  return seed && seeds_[*seed].disabled;
+}
+
 exec::Input Engine::next(Bytes seed, Bytes donor, size_t max_size) {
   const mutate::HavocKnobs knobs = {.token_share = knobs_.token_percent / 100,
                                     .stack_factor = knobs_.havoc};
+  if (is_disabled(donor)) donor = {};
   if (!search_) return {havoc_.mutate(seed, donor, max_size, knobs), {.maker = exec::kHavoc}};
   if (search_->turn_is_over()) return {};
   makers_arm_ = arm_;

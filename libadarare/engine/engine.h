@@ -10,6 +10,7 @@
 // clock but the executor's, so its tests play the executor's part and need no AFL++.
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -104,6 +105,7 @@ class Engine {
   void restore_tables();
   void restore_components();
   void admit(SeedId seed);
+  bool is_disabled(Bytes donor) const;
   void close_window(exec::Time now);
   void adopt_choice();
   void save_checkpoint() noexcept;
@@ -119,6 +121,7 @@ class Engine {
   uint64_t sampler_seed_;
 
   corpus::Seeds seeds_;
+  std::bitset<1 << 16> disabled_sizes_;  // as of the start; it spares most donors a hash
   corpus::Edges edges_;
   feedback::MinimalCover cover_{seeds_};
   mutate::Havoc havoc_;

@@ -24,8 +24,8 @@ def test_seeds_that_afl_fuzz_disabled_are_never_run(tmp_path, host):
     for resume in (False, True):
         before = len(campaign.rows())
         rows = campaign.fuzz_until(at_least(before + 20), "-t", 300, resume=resume)
-        assert total(rows, "timeouts") == 0
-        assert not list(campaign.instance.glob("crashes*/id*"))
+        # AFL++'s own stages may splice from them.
+        assert not list(campaign.instance.glob("[ch]*/*op:search-*"))
         # Each find is calibrated once, and of the six seeds only one.
         finds = sum(total(rows, f"stage_{name}_finds") for name in ("afl", "havoc", "solver"))
         assert 1 <= total(rows, "stage_calibration_execs") <= finds + 1

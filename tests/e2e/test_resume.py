@@ -48,7 +48,7 @@ def test_coverage_found_without_the_controller_earns_nothing_later(tmp_path, hos
 
 
 def test_other_settings_start_an_epoch_and_keep_the_model(tmp_path):
-    campaign = expression_campaign(tmp_path)
+    campaign = expression_campaign(tmp_path, {"ADARARE_PROFILE": "adarare"})
     windows = len(campaign.fuzz_until(at_least(14)))
     rows = resume(campaign, env={"AFL_ADARARE_ALPHA": 2, "ADARARE_PROFILE": "no-a6"})
     epoch = campaign.snapshot()["epochs"][1]

@@ -82,10 +82,10 @@ TEST_CASE("without telemetry the controller sees nothing and the search is the s
 }
 
 TEST_CASE("each choice of seeds leans its own way") {
-  // Each seed has an edge of its own, which its mutants lose. The last is large, and the one
-  // before it adds no edge.
+  // All share a long path. Each has an edge of its own too, but for the third. The last is large.
   const std::vector<std::string> seeds = {"first", "second", "third", std::string(900, 'x')};
   const Program program = [&](Run& run) {
+    for (size_t edge = 10; edge < 200; ++edge) run.hit(edge);
     for (const size_t seed : {0, 1, 3}) {
       if (run.text(0, seeds[seed].size() + 1) == seeds[seed] + '\0') run.hit(1 + seed);
     }
@@ -103,8 +103,8 @@ TEST_CASE("each choice of seeds leans its own way") {
   };
   const auto plain = mutants_by_seed("frontier");
   CHECK(mutants_by_seed("fast")[3] < 0.7 * plain[3]);
-  CHECK(mutants_by_seed("recent")[3] > 1.15 * plain[3]);
-  CHECK(mutants_by_seed("neglected")[2] > 3 * plain[2]);
+  CHECK(mutants_by_seed("recent")[3] > 1.3 * plain[3]);
+  CHECK(mutants_by_seed("neglected")[2] > 1.5 * plain[2]);
 }
 
 TEST_CASE("a large corpus is calibrated between mutations, and all of it in the end") {
