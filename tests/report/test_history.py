@@ -32,6 +32,10 @@ def test_a_resumed_campaign_agrees_with_its_log(tmp_path):
     assert {each["name"]: each["steps"] for each in schedule["delegations"]} == {
         name: delegates.count(name) for name in delegates}
 
+    assert {each["name"]: (each["execs"], each["finds"]) for each in schedule["stages"]} == {
+        name: (total(rows, f"stage_{name}_execs"), total(rows, f"stage_{name}_finds"))
+        for name in ("afl", "havoc", "solver", "calibration") if total(rows, f"stage_{name}_execs")}
+
     # The coefficients predict what the controller itself last predicted.
     for arm, model in enumerate(schedule["models"]):
         products = zip(model["coefficients"], (rows[-1][name] for name in schedule["signals"]))

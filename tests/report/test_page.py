@@ -34,6 +34,7 @@ def test_a_real_campaign_fills_every_section_and_its_names_stay_text(make_gates)
         assert browser.texts("nav a") == [
             "Progress", "Controller", "Signals and models", "Bugs", "Code coverage"]
         assert {"Coverage", "Speed", "Which arm ran when", "What each arm earned",
+                "What each stage cost and earned",
                 "A6’s delegations", "Context signals", "What each model learned", "Saved crashes",
                 "Where the fuzzer is stuck", "By function", "By source line",
                 "What the clones added"} <= set(browser.texts("h3"))
