@@ -38,7 +38,7 @@ std::optional<uint64_t> Host::identify(Bytes bytes, exec::Origin& origin) {
   return content;
 }
 
-void Host::report(Execution& run, exec::Time wall_time) {
+bool Host::report(Execution& run, exec::Time wall_time) {
   const bool timed_out = run.outcome == exec::Outcome::kTimedOut;
   run.end =
       counts_executions_ ? last_end_ + (timed_out ? kCountedTimeout : kCountedRun) : wall_time;
@@ -49,7 +49,7 @@ void Host::report(Execution& run, exec::Time wall_time) {
     dry_runs_.resize(engine_.seeds().size());
     if (const auto seed = run.input.origin.seed) note_dry_run(*seed, run);
   }
-  engine_.executed(run);
+  return engine_.executed(run);
 }
 
 void Host::note_dry_run(SeedId seed, const Execution& run) {

@@ -41,8 +41,8 @@ class Host : public exec::Executor {
 
   // A foreign input is looked up in the seed table. Returns its hash.
   std::optional<uint64_t> identify(Bytes bytes, exec::Origin& origin);
-  // Times the run, and hands it to the engine.
-  void report(Execution& run, exec::Time wall_time);
+  // Times the run, and hands it to the engine. Returns whether that closed a window.
+  bool report(Execution& run, exec::Time wall_time);
 
   const std::filesystem::path folder_;
   engine::Engine& engine_;

@@ -55,6 +55,22 @@ bool is_ours(const void* address) {
   return object_at(address).dli_fbase == this_library().dli_fbase;
 }
 
+// A Python module is taken to have every callback.
+bool another_mutator_exports(const char* callback) {
+  std::vector<std::string> loaded;
+  dl_iterate_phdr(
+      [](dl_phdr_info* object, size_t, void* names) {
+        static_cast<std::vector<std::string>*>(names)->emplace_back(object->dlpi_name);
+        return 0;
+      },
+      &loaded);
+  for (const std::string& library : loaded) {
+    const void* address = find_export(library, callback);
+    if (address != nullptr && !is_ours(address)) return true;
+  }
+  return !get_variable("AFL_PYTHON_MODULE").empty();
+}
+
 }  // namespace
 
 std::optional<Invocation> current_invocation() {
@@ -92,22 +108,12 @@ std::optional<Invocation> current_invocation() {
   return invocation;
 }
 
+bool has_another_mutator() { return another_mutator_exports("afl_custom_init"); }
+
+// The second is the callback's older name, which afl-fuzz still accepts.
 bool another_mutator_makes_inputs() {
-  std::vector<std::string> loaded;
-  dl_iterate_phdr(
-      [](dl_phdr_info* object, size_t, void* names) {
-        static_cast<std::vector<std::string>*>(names)->emplace_back(object->dlpi_name);
-        return 0;
-      },
-      &loaded);
-  for (const std::string& library : loaded) {
-    // The second is the callback's older name, which afl-fuzz still accepts.
-    for (const char* callback : {"afl_custom_fuzz", "afl_custom_mutator"}) {
-      const void* address = find_export(library, callback);
-      if (address != nullptr && !is_ours(address)) return true;
-    }
-  }
-  return !get_variable("AFL_PYTHON_MODULE").empty();
+  return another_mutator_exports("afl_custom_fuzz") ||
+         another_mutator_exports("afl_custom_mutator");
 }
 
 }  // namespace adarare::afl

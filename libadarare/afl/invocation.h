@@ -25,7 +25,9 @@ struct Invocation {
 // mutators too.
 std::optional<Invocation> current_invocation();
 
-// Meaningful only after every afl_custom_init. A mutator that only post-processes does not count.
+// Both are meaningful only after every afl_custom_init.
+bool has_another_mutator();
+// One that only trims or post-processes does not.
 bool another_mutator_makes_inputs();
 
 }  // namespace adarare::afl

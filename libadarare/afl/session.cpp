@@ -30,6 +30,7 @@ void Session::queue_new_entry(const char* file) {
   // Initial seeds are announced before they have run. Newer releases also announce them once under
   // the name that they have in the input folder.
   if (engine_.has_started()) {
+    runs_since_find_ = 0;
     engine_.add_find(file, host_->last_find());
   } else if (std::filesystem::path(file).parent_path() == invocation_.folder / "queue") {
     engine_.add_seed(file);
@@ -55,6 +56,8 @@ void Session::start() {
   is_only_stage_ = invocation_.custom_mutators_only && !has_rival;
   makes_inputs_ = engine_.duties().mutates() &&
                   (!has_rival || engine_.settings().flag("AFL_ADARARE_BESIDE_MUTATOR"));
+  // afl-fuzz would hand a dropped input to the next mutator as an empty one.
+  may_cut_afl_short_ = !has_another_mutator();
   if (engine_.duties().mutates() && !makes_inputs_) {
     engine::warn(
         "AFL_CUSTOM_MUTATOR_ONLY is set, so only the other mutator makes inputs. Set "
@@ -106,7 +109,19 @@ const char* Session::describe() {
   return description_.c_str();
 }
 
+// Only the random stages, which follow ours, are cut short: nothing is lost with them.
+bool Session::cuts_short(const exec::Origin& origin) const {
+  constexpr uint64_t kLongestCalibration = 16;
+  return may_cut_afl_short_ && turn_started_ && origin.maker == exec::kAfl &&
+         !origin.is_foreign() && runs_since_find_ > kLongestCalibration && engine_.afl_is_overdue();
+}
+
 bool Session::post_process(Bytes bytes, const exec::Input& input) {
+  if (cuts_short(input.origin)) {
+    host_->between_runs();
+    return false;
+  }
+  ++runs_since_find_;
   host_->before_run(bytes, input);
   const bool is_ours =
       input.origin.maker != exec::kAfl && input.origin.kind == exec::Origin::kFresh;

@@ -38,6 +38,7 @@ class Session final : public Steering {
   void select(const char* file);
   void start();
   bool accepts_selected();
+  bool cuts_short(const exec::Origin& origin) const;
   uint32_t plain_stage_length();
   double selected_energy();
 
@@ -50,6 +51,8 @@ class Session final : public Steering {
   bool steers_tokens_;
   bool is_only_stage_ = false;
   bool makes_inputs_ = false;
+  bool may_cut_afl_short_ = false;
+  uint64_t runs_since_find_ = 0;
   StageLength stage_length_;
   uint64_t afl_executions_ = 0;
   bool turn_started_ = false;

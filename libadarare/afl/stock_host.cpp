@@ -19,9 +19,10 @@ void StockHost::before_run(Bytes bytes, const exec::Input& input) {
   const exec::Time wall_time = wall_now();
   exec::Input identified = input;
   const std::optional<uint64_t> content = identify(bytes, identified.origin);
-  if (started_) finish_run(wall_time, content && content == content_);
+  const bool closed_window = started_ && finish_run(wall_time, content && content == content_);
   run_ = {.input = identified};
-  started_ = wall_time;
+  // Waiting for the disk is no timeout of the target.
+  started_ = closed_window ? wall_now() : wall_time;
   content_ = content;
 }
 
@@ -31,7 +32,7 @@ void StockHost::between_runs() {
 
 // A foreign input that runs twice in a row is being calibrated. So it is in the queue, and its last
 // run ended well and has been bucketed, unless that was the warm-up run that -c adds.
-void StockHost::finish_run(exec::Time wall_time, bool is_being_calibrated) {
+bool StockHost::finish_run(exec::Time wall_time, bool is_being_calibrated) {
   if (is_being_calibrated && map().trace().empty()) map().fit_to_resident_pages();
   const exec::Trace trace = map_ ? map_->trace() : exec::Trace();
   const bool has_failed = is_simplified(trace);
@@ -47,7 +48,7 @@ void StockHost::finish_run(exec::Time wall_time, bool is_being_calibrated) {
     run_.trace = trace;
     run_.counts = exec::Counts::kBucketed;
   }
-  report(run_, wall_time);
+  return report(run_, wall_time);
 }
 
 Execution StockHost::last_find() {

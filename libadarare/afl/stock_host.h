@@ -28,7 +28,7 @@ class StockHost final : public Host {
 
  private:
   SharedMap& map();
-  void finish_run(exec::Time wall_time, bool is_being_calibrated);
+  bool finish_run(exec::Time wall_time, bool is_being_calibrated);
 
   std::optional<SharedMap> map_;
   exec::Duration timeout_ = std::chrono::seconds(1);

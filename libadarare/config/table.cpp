@@ -113,9 +113,9 @@ std::vector<Knob> arm_knobs() {
        "Which groups of operators the search's havoc chooses among. random sets its learning aside."},
       {"TIME_AFL", {"10", "10", "10", "5", "25"}, weight,
        "The weight of AFL++'s stages in the split of time, under AFL_ADARARE_SEARCH=auto."},
-      {"TIME_HAVOC", {"85", "80", "35", "80", "60"}, weight,
+      {"TIME_HAVOC", {"85", "80", "25", "80", "60"}, weight,
        "The weight of the search's havoc in the split of time."},
-      {"TIME_SOLVER", {"5", "10", "55", "15", "15"}, weight,
+      {"TIME_SOLVER", {"5", "10", "65", "15", "15"}, weight,
        "The weight of the solver in the split of time."},
   };
   // clang-format on

@@ -37,6 +37,7 @@ class Window {
 
   feedback::Signals& signals() { return signals_; }
 
+  double length_seconds() const { return std::chrono::duration<double>(length_).count(); }
   bool is_due(exec::Time now) const { return now - start_ >= length_; }
 
   Stages stages() const {

@@ -81,10 +81,7 @@ SeedId Engine::add_seed(const char* file, const exec::Origin& origin) {
   if (const auto known = seeds_.find_file(file)) return *known;
   const SeedId seed = seeds_.add(file);
   if (seeds_[seed].files == 1) seeds_[seed].origin = origin;
-  if (has_started()) {
-    seeds_[seed].disabled = false;
-    admit(seed);
-  }
+  if (has_started()) admit(seed);
   return seed;
 }
 
@@ -98,11 +95,16 @@ void Engine::add_find(const char* file, Execution run) {
 }
 
 void Engine::set_disabled(SeedId seed, bool disabled) {
-  if (std::exchange(seeds_[seed].disabled, disabled) && !disabled) admit(seed);
+  if (seeds_[seed].disabled && !disabled) admit(seed);
+  seeds_[seed].disabled = disabled;
 }
 
+// If memory runs out on the way the seed stays disabled, so no part meets one that it has no row
+// for.
 void Engine::admit(SeedId seed) {
+  seeds_[seed].disabled = true;
   for (corpus::Component* component : components_) component->admit(seed);
+  seeds_[seed].disabled = false;
 }
 
 void Engine::start() {
@@ -111,8 +113,11 @@ void Engine::start() {
   restore_components();
   // The latest to be admitted is calibrated first.
   for (SeedId seed = seeds_.size(); seed-- > 0;) {
-    admit(seed);
-    if (seeds_[seed].disabled) disabled_sizes_.set(seeds_[seed].size % disabled_sizes_.size());
+    if (seeds_[seed].is_usable()) {
+      admit(seed);
+    } else {
+      disabled_sizes_.set(seeds_[seed].size % disabled_sizes_.size());
+    }
   }
   seeds_.refresh_percentile();
 
@@ -140,8 +145,8 @@ void Engine::restore_components() {
 }
 
 void Engine::select(SeedId seed) {
-  selected_ = seed;
   set_disabled(seed, false);
+  selected_ = seed;
 }
 
 // afl-fuzz draws its donors from the whole queue. A splice from a seed that crashes or hangs would
@@ -157,12 +162,16 @@ exec::Input Engine::next(Bytes seed, Bytes donor, size_t max_size) {
                                     .stack_factor = knobs_.havoc};
   if (is_disabled(donor)) donor = {};
   if (!search_) return {havoc_.mutate(seed, donor, max_size, knobs), {.maker = exec::kHavoc}};
-  if (search_->turn_is_over()) return {};
+  if (search_->turn().is_over()) return {};
   makers_arm_ = arm_;
   return search_->next({selected_, donor, max_size, knobs, knobs_.strategy}, now_);
 }
 
-void Engine::executed(Execution run) {
+bool Engine::afl_is_overdue() const {
+  return search_ && search_->turn().afl_is_overdue(knobs_.strategy, window_.length_seconds());
+}
+
+bool Engine::executed(Execution run) {
   exec::Origin& origin = run.input.origin;
   if (origin.is_mutant() && !origin.seed) origin.seed = selected_;
   feedback::Signals& signals = window_.signals();
@@ -172,12 +181,14 @@ void Engine::executed(Execution run) {
     const std::optional<SeedId> seed = origin.is_mutant() ? std::nullopt : origin.seed;
     for (feedback::Feedback* feedback : feedbacks_) feedback->profile(seed, run, unpaid);
   }
-  if (!has_started()) return;
+  if (!has_started()) return false;
   for (feedback::Feedback* feedback : feedbacks_) feedback->observe(run, signals);
   if (search_) search_->observe(run, knobs_.strategy, signals);
   window_.count(run);
   now_ = run.end;
-  if (window_.is_due(now_)) close_window(now_);
+  if (!window_.is_due(now_)) return false;
+  close_window(now_);
+  return true;
 }
 
 void Engine::close_window(exec::Time now) {

@@ -78,7 +78,10 @@ class Engine {
   // A mutant by the search, or else plain havoc on `seed`, which is the selected one's contents.
   // Empty once the search's turn is over.
   exec::Input next(Bytes seed, Bytes donor, size_t max_size);
-  void executed(Execution run);
+  // Whether afl-fuzz's own mutants had better be dropped until our next turn.
+  bool afl_is_overdue() const;
+  // Returns whether it closed a window, which can take a while.
+  bool executed(Execution run);
   // The progress of one run of AFL++'s CmpLog.
   void count_cmplog_gain(double gain) { window_.signals().add_comparisons(gain); }
 

@@ -35,7 +35,7 @@ class Search {
   uint32_t start_turn(const schedule::Strategy& strategy, bool is_only_stage) {
     return turn_.start(strategy, frontier_.usual_seconds(), is_only_stage);
   }
-  bool turn_is_over() const { return turn_.is_over(); }
+  const TurnLength& turn() const { return turn_; }
 
   // Never empty. If the input before it was not reported, it counts as dropped.
   exec::Input next(const stages::Offer& offer, exec::Time now);

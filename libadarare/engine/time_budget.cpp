@@ -33,6 +33,8 @@ uint32_t TurnLength::start(const schedule::Strategy& strategy, double usual_seco
   is_only_stage_ = is_only_stage;
   executions_ = 0;
   seconds_ = 0;
+  afl_executions_ = 0;
+  afl_seconds_ = 0;
   const double owed = afl_lead_ * own_for_each_of_afl(strategy);
   const double inputs = share_of_executions_ ? owed : owed / usual_seconds;
   const double most = std::min(kLongestTurnSeconds / usual_seconds, 1e9);
@@ -43,6 +45,8 @@ void TurnLength::spend(exec::Maker maker, double seconds, const schedule::Strate
   const double cost = share_of_executions_ ? 1 : seconds;
   if (maker == exec::kAfl) {
     afl_lead_ += cost;
+    ++afl_executions_;
+    afl_seconds_ += seconds;
     return;
   }
   afl_lead_ -= cost / own_for_each_of_afl(strategy);
@@ -55,11 +59,18 @@ bool TurnLength::is_over() const {
          (seconds_ >= kLongestTurnSeconds || (afl_lead_ <= 0 && !is_only_stage_));
 }
 
+bool TurnLength::afl_is_overdue(const schedule::Strategy& strategy, double window_seconds) const {
+  // What AFL++'s havoc makes of an average seed.
+  constexpr uint64_t kShortestAflTurn = 256;
+  return !share_of_executions_ && afl_executions_ >= kShortestAflTurn &&
+         afl_seconds_ * (1 + own_for_each_of_afl(strategy)) >= window_seconds;
+}
+
 exec::Maker StageShares::pick(const schedule::Strategy& strategy, const Weights& demands,
                               Random& random) {
   // Learning refines the arm's split and never overturns it: the stage that Thompson sampling
-  // favours by finds per second has its weight doubled, and no more.
-  constexpr double kFavouritesBonus = 2;
+  // favours by finds per second has its weight tripled, and no more.
+  constexpr double kFavouritesBonus = 3;
   for (size_t stage = 0; stage < shares_.size(); ++stage) {
     shares_[stage] = strategy.time[stage] * demands[stage];
   }

@@ -11,8 +11,8 @@
 
 namespace adarare::engine {
 
-// afl-fuzz gives us one turn for each seed that it picks, and its own stages take as long as they
-// like. So the only lever is the length of our turn, which makes up for the time that they took.
+// afl-fuzz gives us one turn for each seed that it picks, and the length of our turn makes up for
+// the time that its own stages took.
 class TurnLength {
  public:
   // With `share_of_executions`, between 0 and 1, that is what we get whatever the strategy.
@@ -24,6 +24,9 @@ class TurnLength {
   void spend(exec::Maker maker, double seconds, const schedule::Strategy& strategy);
   // The turn may end before it has had all its inputs.
   bool is_over() const;
+  // Whether afl-fuzz, since our turn, has had all of its share of one window. On a slow target its
+  // havoc could otherwise fill several windows, whose arms would be judged by what they never did.
+  bool afl_is_overdue(const schedule::Strategy& strategy, double window_seconds) const;
 
  private:
   double own_for_each_of_afl(const schedule::Strategy& strategy) const;
@@ -33,6 +36,8 @@ class TurnLength {
   bool is_only_stage_ = false;
   uint32_t executions_ = 0;  // in this turn
   double seconds_ = 0;
+  uint64_t afl_executions_ = 0;  // since this turn began
+  double afl_seconds_ = 0;
 };
 
 // Within our turn, each burst goes to the stage that is furthest behind its share.

@@ -117,6 +117,22 @@ TEST_CASE("the search catches up with the executions of the host's own stages") 
   CHECK(afl_custom_fuzz_count(host.data, host.map.data(), 4) == 3000 + 1);
 }
 
+TEST_CASE("afl-fuzz's random stages end with its share of a window, and no others do") {
+  PlayedHost host(PlayedHost::Variables{{"AFL_ADARARE_CLOCK", "executions"}});
+  host.start_fuzzing();
+  const auto runs_allowed = [&] {
+    int runs = 0;
+    for (uint8_t* input = nullptr;
+         runs < 9000 && afl_custom_post_process(host.data, &host.map[1], 3, &input) > 0; ++runs) {
+      host.run();
+    }
+    return runs;
+  };
+  CHECK(runs_allowed() == 9000);
+  afl_custom_fuzz_count(host.data, host.map.data(), 4);
+  CHECK(runs_allowed() == Approx(5000).margin(1));  // A1 gives it a tenth of 5 s
+}
+
 TEST_CASE("in shadow mode every answer is the one that changes nothing") {
   PlayedHost host(PlayedHost::Variables{{"AFL_ADARARE_MODE", "shadow"}});
   host.start_fuzzing();

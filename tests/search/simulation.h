@@ -123,7 +123,7 @@ class Simulation : public exec::Executor {
 
   // Returns the input.
   Bytes step() {
-    if (engine->search()->turn_is_over()) engine->search()->start_turn({}, true);
+    if (engine->search()->turn().is_over()) engine->search()->start_turn({}, true);
     const exec::Input input = engine->next({}, {}, max_size);
     if (input.comparisons != nullptr) tracer_ = input.comparisons;
     if (post_process) post_process(input.bytes);
