@@ -12,17 +12,21 @@ constexpr double kLargestSharingWeight = 2;
 
 }  // namespace
 
-int best_by_record(const State& state, int limit, int excluded) {
+int best_by_record(const State& state, const Parameters& parameters, int limit, int excluded) {
+  // The shared reward often gives two arms the very same record. Rounding must not decide between
+  // them, or a log would not recompute on another machine.
+  const double margin = parameters.shared_reward ? 1e-9 : 0;
   int best = excluded == 0 ? 1 : 0;
   for (int id = best + 1; id < limit; ++id) {
-    if (id != excluded && state.arms[id].mean_reward() > state.arms[best].mean_reward()) best = id;
+    if (id != excluded && state.arms[id].mean_reward() > state.arms[best].mean_reward() + margin)
+      best = id;
   }
   return best;
 }
 
-Choice delegate(const State& state, Reason reason, double draw) {
-  const int first = best_by_record(state, kKnobArms);
-  const int second = best_by_record(state, kKnobArms, first);
+Choice delegate(const State& state, const Parameters& parameters, Reason reason, double draw) {
+  const int first = best_by_record(state, parameters, kKnobArms);
+  const int second = best_by_record(state, parameters, kKnobArms, first);
   const double lead = state.arms[first].mean_reward() - state.arms[second].mean_reward();
   const double first_chance = 1 / (1 + std::exp(-lead / kTemperature));
   const double pi = draw < first_chance ? first_chance : 1 - first_chance;

@@ -33,7 +33,7 @@ int best_by_score(const State& state, const Scores& scores, int limit) {
 Choice choose_by_model(const State& state, const Scores& scores, const Parameters& parameters,
                        double draw) {
   const auto choice = [&](int arm, Reason reason) {
-    if (arm == kDelegator) return delegate(state, reason, draw);
+    if (arm == kDelegator) return delegate(state, parameters, reason, draw);
     return Choice{.arm = arm, .effective_arm = arm, .reason = reason};
   };
   const int limit = parameters.arms_in_play();
@@ -42,7 +42,7 @@ Choice choose_by_model(const State& state, const Scores& scores, const Parameter
     return choice(newcomer, Reason::kWarmup);
   }
   if (revisit_is_due(state, parameters)) {
-    return choice(best_by_record(state, limit, state.running.arm), Reason::kRevisit);
+    return choice(best_by_record(state, parameters, limit, state.running.arm), Reason::kRevisit);
   }
   return choice(best_by_score(state, scores, limit), Reason::kScore);
 }

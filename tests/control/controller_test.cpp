@@ -102,11 +102,13 @@ TEST_CASE("the knobs of the five arms are those of the manual") {
 
 TEST_CASE("A6 draws between the two best records and clips its sharing weight") {
   const State state = state_with_records({0.1, 0.3, 0.2, 0.9, 0.0, 1.0});
-  const Choice likely = delegate(state, Reason::kScore, 0.62);
+  const Choice likely =
+      delegate(state, Parameters(testing::settings_with({})), Reason::kScore, 0.62);
   CHECK(likely.effective_arm == 3);
   CHECK(likely.pi == Approx(0.622459));
   CHECK(likely.sharing_weight == Approx(1 / 0.622459));
-  const Choice unlikely = delegate(state, Reason::kScore, 0.63);
+  const Choice unlikely =
+      delegate(state, Parameters(testing::settings_with({})), Reason::kScore, 0.63);
   CHECK(unlikely.effective_arm == 1);
   CHECK(unlikely.sharing_weight == 2);
 }
@@ -147,7 +149,7 @@ TEST_CASE("a stalled campaign revisits once in each period") {
 
 TEST_CASE("a pending choice stands after a change of settings unless they rule it out") {
   State state = state_with_records({});
-  state.running = delegate(state, Reason::kScore, 0.9);
+  state.running = delegate(state, Parameters(testing::settings_with({})), Reason::kScore, 0.9);
   const auto running = [&](const config::Environment& values) {
     return Controller(parameters_with(values), state).state().running;
   };

@@ -11,8 +11,8 @@ A6 = 5
 
 
 class Arm:
-    def __init__(self, ridge):
-        self.a, self.b = ridge * np.eye(6), np.zeros(6)
+    def __init__(self):
+        self.gram, self.b = np.zeros((6, 6)), np.zeros(6)
         self.pulls = self.total = self.chosen = self.idle = self.bits_rate = 0
         self.throughput = None
         self.rates = {name: [] for name in FIRST_SCALES}
@@ -24,7 +24,7 @@ class Arm:
 class Reference:
     def __init__(self, settings):
         self.settings = settings
-        self.arms = [Arm(self["RIDGE"]) for _ in range(6)]
+        self.arms = [Arm() for _ in range(6)]
         self.x = np.zeros(6)
         self.shared_rates = {name: [] for name in FIRST_SCALES}
         self.windows = self.dry = self.clock = 0
@@ -33,6 +33,14 @@ class Reference:
     def __getitem__(self, name):
         prefix = "AFL_BANDIT_" if name == "DISCOUNT" else "AFL_ADARARE_"
         return self.settings[prefix + name]["value"]
+
+    def is_shared(self):
+        return self.settings.get("AFL_ADARARE_REWARD", {}).get("value") == "shared"
+
+    def best_by_record(self, indices):
+        top = max(self.arms[index].record() for index in indices)
+        return next(index for index in indices
+                    if top - self.arms[index].record() <= 1e-9 * self.is_shared())
 
     def in_play(self):
         return range(6 if self["POLICY"] == "linucb" and self["ENABLE_A6"] else 5)
@@ -56,7 +64,7 @@ class Reference:
         rate = 0.1 if warm or throughput > self.thrpt_ref else 0.001
         self.thrpt_ref = (1 - rate) * self.thrpt_ref + rate * throughput
         out = {"thrpt_ref": self.thrpt_ref, "thrpt_pen": max(0, 1 - throughput / self.thrpt_ref)}
-        shared = self.settings.get("AFL_ADARARE_REWARD", {}).get("value") == "shared"
+        shared = self.is_shared()
         for name, column, term in (("edges", "delta_bits", "edges_term"),
                                    ("rarity", "delta_rarity", "rarity_term"),
                                    ("cmp", "cmp_progress", "cmplog_term")):
@@ -84,12 +92,12 @@ class Reference:
     def learn(self, reward):
         gamma, x = self["DISCOUNT"], self.seen_context()
         for arm in self.arms:
-            arm.a = gamma * arm.a + (1 - gamma) * self["RIDGE"] * np.eye(6)
+            arm.gram = gamma * arm.gram
             arm.b, arm.pulls, arm.total = gamma * arm.b, gamma * arm.pulls, gamma * arm.total
         for index, weight in ((self.running["arm_id"], 1),
                               (self.running["effective_arm"], self.running["a6_sharing_weight"])):
             arm = self.arms[index]
-            arm.a, arm.b = arm.a + weight * np.outer(x, x), arm.b + weight * reward * x
+            arm.gram, arm.b = arm.gram + weight * np.outer(x, x), arm.b + weight * reward * x
             arm.pulls, arm.total = arm.pulls + weight, arm.total + weight * reward
 
     def observe(self, row):
@@ -112,8 +120,9 @@ class Reference:
         x, out = self.seen_context(), {}
         s = np.interp(self.dry, [24, 48], [1, 1.35])
         for index, arm in enumerate(self.arms):
-            mean = np.linalg.solve(arm.a, arm.b) @ x
-            width = math.sqrt(x @ np.linalg.solve(arm.a, x))
+            a = self["RIDGE"] * np.eye(6) + arm.gram
+            mean = np.linalg.solve(a, arm.b) @ x
+            width = math.sqrt(x @ np.linalg.solve(a, x))
             q = arm.throughput / self.thrpt_ref if arm.chosen else 1
             slow = max(0.8, 1 - 0.35 * (1 - q / 0.7)) if q < 0.7 else 1
             idle = max(0.8, 1 - 0.05 * (arm.idle - 3)) if arm.idle >= 3 else 1
@@ -135,7 +144,7 @@ class Reference:
                                or self.clock - self.last_revisit >= self["REVISIT_MS"] / 1000):
             self.last_revisit = self.clock
             others = [index for index in self.in_play() if index != self.running["arm_id"]]
-            return max(others, key=lambda index: self.arms[index].record()), "revisit"
+            return self.best_by_record(others), "revisit"
         best = max(scores[f"score_{index}"] for index in self.in_play())
         tied = [index for index in self.in_play() if best - scores[f"score_{index}"] <= 0.015]
         return max(tied, key=lambda index: self.arms[index].bits_rate), "score"
@@ -144,7 +153,8 @@ class Reference:
         arm, reason = self.select(scores, draw)
         worker, pi = arm, 0
         if arm == A6:
-            pair = sorted(range(5), key=lambda index: -self.arms[index].record())[:2]
+            first = self.best_by_record(range(5))
+            pair = [first, self.best_by_record([index for index in range(5) if index != first])]
             odds = np.exp([self.arms[index].record() / 1.2 for index in pair])
             pick = 0 if draw < odds[0] / odds.sum() else 1
             worker, pi = pair[pick], odds[pick] / odds.sum()
@@ -178,6 +188,6 @@ def assert_recomputes(campaign):
         for row in (row for row in rows if row["epoch"] == epoch["epoch"]):
             expected = reference.step(row)
             logged = {column: row[column] for column in expected}
-            assert logged == pytest.approx(expected, rel=1e-9, abs=1e-12), f"window {row['window']}"
+            assert logged == pytest.approx(expected, rel=1e-9, abs=1e-12), (logged, expected)
             checked += 1
     assert checked == len(rows) > 0

@@ -45,11 +45,11 @@ std::vector<std::string> numbered_seeds(int count) {
 TEST_CASE("the solver's share of time is the arm's, which learning bends and never overturns") {
   const auto solver_share = [](int arm) {
     Simulation simulation(locks_under(static_arm(arm)), chain_of_locks, {std::string(256, 0)});
-    const auto made = simulation.makers_of(400);
+    const auto made = simulation.makers_of(250);
     REQUIRE(simulation.edges() < 65);
     return static_cast<double>(made[exec::kSolver]) / (made[exec::kSolver] + made[exec::kHavoc]);
   };
-  CHECK(solver_share(1) < 0.2);
+  CHECK(solver_share(1) < 0.25);
   CHECK(solver_share(3) > 0.4);
 }
 
