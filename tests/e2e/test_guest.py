@@ -106,14 +106,14 @@ def test_our_finds_are_ours_beside_a_sanitized_binary(tmp_path):
 
 @pytest.mark.skipif(not afl_fuzz_has("AFL_FRAMESHIFT_DISABLE"), reason="afl-fuzz has no FrameShift")
 def test_frameshift_leaves_our_inputs_alone(tmp_path):
-    run("cc", "-shared", "-fPIC", TARGETS / "echo_mutator.c", "-o", tmp_path / "echo.so")
+    for name in ("echo", "witness"):
+        run("cc", "-shared", "-fPIC", TARGETS / f"{name}_mutator.c", "-o", tmp_path / f"{name}.so")
     records = b"".join(bytes([kind, 6]) + b"record" for kind in range(12))
     campaign = Campaign(tmp_path, build(tmp_path, "records"),
                         [len(records).to_bytes(2, "little") + records])
-    campaign.fuzz("-V", 4)
-    # A calibration run is of a seed as it is. Only with other bytes could it find anything.
-    assert int(campaign.stats()["corpus_count"]) > 20
-    assert total(campaign.rows(), "stage_calibration_finds") == 0
+    witnessed = campaign.fuzz_plain("-i", campaign.seeds, "-E", 100000, env={
+        "AFL_CUSTOM_MUTATOR_LIBRARY": tmp_path / "witness.so", "WITNESSED": LIBRARY})
+    assert re.search(r"changed [1-9]\d*, ran changed 0$", witnessed.stdout, re.MULTILINE)
     behind = campaign.fuzz_plain("-i", campaign.seeds, "-E", 100, env={
         "AFL_CUSTOM_MUTATOR_LIBRARY": f"{tmp_path}/echo.so;{LIBRARY}"})
     assert "FrameShift may overwrite" in behind.stderr
