@@ -36,20 +36,6 @@ void Tracer::reset() {
   channel_.clear_log();
 }
 
-bool Tracer::is_sound(const binary::IntegerRecord& record) const {
-  return record.site < sites().size() && !compares_bytes(sites()[record.site]);
-}
-
-bool Tracer::is_sound(const binary::BytesRecord& record) const {
-  return record.site < sites().size() && compares_bytes(sites()[record.site]) &&
-         std::max(record.left_size, record.right_size) <= binary::kMostComparedBytes;
-}
-
-Comparison Tracer::read(const binary::IntegerRecord& record) const {
-  return {record.site, record.left, record.right,
-          integers_hold(sites()[record.site], record.left, record.right)};
-}
-
 Comparison Tracer::read(const binary::BytesRecord& record) {
   const std::string_view left = operand(record, Side::kLeft);
   const std::string_view right = operand(record, Side::kRight);

@@ -82,9 +82,17 @@ class Tracer {
 
  private:
   // The target can write anything over its log.
-  bool is_sound(const binary::IntegerRecord& record) const;
-  bool is_sound(const binary::BytesRecord& record) const;
-  Comparison read(const binary::IntegerRecord& record) const;
+  bool is_sound(const binary::IntegerRecord& record) const {
+    return record.site < sites().size() && !compares_bytes(sites()[record.site]);
+  }
+  bool is_sound(const binary::BytesRecord& record) const {
+    return record.site < sites().size() && compares_bytes(sites()[record.site]) &&
+           std::max(record.left_size, record.right_size) <= binary::kMostComparedBytes;
+  }
+  Comparison read(const binary::IntegerRecord& record) const {
+    return {record.site, record.left, record.right,
+            integers_hold(sites()[record.site], record.left, record.right)};
+  }
   static Comparison read(const binary::BytesRecord& record);
 
   binary::ComparisonTable table_;

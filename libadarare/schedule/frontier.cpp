@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "libadarare/support/limits.h"
@@ -33,7 +34,8 @@ Novelty Frontier::add(SeedId seed, exec::Trace trace, double cost, Random& rando
       edge.first = seed;
       ++(cover(id) ? novelty.code : novelty.contexts);
     }
-    if (edge.seeds == 1 || cost < edge.cost || !seeds_[edge.cheapest].is_usable()) {
+    if (edge.seeds == 1 || cost < edge.cost) {
+      edge.has_seed = true;
       edge.cheapest = seed;
       edge.cost = cost;
     }
@@ -55,16 +57,18 @@ EdgeId Frontier::original(EdgeId edge) const {
   return first < by_edge_.size() ? first : edge;
 }
 
-// Returns false if afl-fuzz has disabled or lost all of the edge's seeds.
+// Returns false if afl-fuzz has disabled or lost all of the edge's seeds. The edge then has no
+// weight until another seed hits it.
 bool Frontier::replace_unusable_seeds(Covered& edge) const {
   const std::array seeds = {&edge.cheapest, &edge.any, &edge.first};
   const auto is_usable = [&](const SeedId* seed) { return seeds_[*seed].is_usable(); };
+  if (!is_usable(&edge.cheapest)) edge.cost = std::numeric_limits<double>::infinity();
   const auto* usable = std::ranges::find_if(seeds, is_usable);
-  if (usable == seeds.end()) return false;
+  edge.has_seed = usable != seeds.end();
   for (SeedId* seed : seeds) {
-    if (!is_usable(seed)) *seed = **usable;
+    if (edge.has_seed && !is_usable(seed)) *seed = **usable;
   }
-  return true;
+  return edge.has_seed;
 }
 
 void Frontier::refresh_if_due(exec::Time now) {
@@ -77,23 +81,29 @@ void Frontier::refresh_if_due(exec::Time now) {
 
   if (now < next_refresh_) return;
   next_refresh_ = now + std::chrono::microseconds(1000 + 4 * covered_.size() + by_edge_.size());
-  if (reachability_ && std::exchange(has_grown_, false)) reachability_->refresh();
-  for (const EdgeId id : covered_) by_edge_[original(id)].hits_of_copies = 0;
-  for (const EdgeId id : covered_) by_edge_[original(id)].hits_of_copies += edges_.hits(id);
+  if (std::exchange(has_grown_, false)) {
+    if (reachability_) reachability_->refresh();
+    for (const EdgeId id : covered_) {
+      by_edge_[id].original = original(id);
+      by_edge_[id].worth = kLeastWorth + (reachability_ ? std::sqrt(reachability_->score(id)) : 0);
+    }
+  }
+  for (const EdgeId id : covered_) by_edge_[by_edge_[id].original].hits_of_copies = 0;
+  for (const EdgeId id : covered_)
+    by_edge_[by_edge_[id].original].hits_of_copies += edges_.hits(id);
 
   running_weights_.clear();
   const double usual = usual_seconds();
   double sum = 0;
   for (const EdgeId id : covered_) {
-    Covered& edge = by_edge_[id];
-    if (replace_unusable_seeds(edge)) {
-      const double worth = kLeastWorth + (reachability_ ? std::sqrt(reachability_->score(id)) : 0);
+    const Covered& edge = by_edge_[id];
+    if (edge.has_seed) {
       const double effort =
           kStartingEffort + edge.effort + static_cast<double>(edges_.hits(id)) +
-          kShareOfOtherContexts * static_cast<double>(by_edge_[original(id)].hits_of_copies);
+          kShareOfOtherContexts * static_cast<double>(by_edge_[edge.original].hits_of_copies);
       const Effort& seed = efforts_[edge.cheapest];
       const double seconds = (seed.seconds + usual) / static_cast<double>(seed.mutants + 1);
-      sum += worth / (effort * seconds);
+      sum += edge.worth / (effort * seconds);
     }
     running_weights_.push_back(sum);
   }
@@ -135,7 +145,7 @@ std::optional<SeedId> Frontier::draw_neglected(Random& random) const {
 
 // The other choices keep the better of two draws, or take only half of the picks. So each leans its
 // own way, and none leaves the frontier altogether.
-Frontier::Pick Frontier::pick(SeedChoice choice, SeedId offered, Random& random) const {
+Frontier::Pick Frontier::pick(SeedChoice choice, SeedId offered, Random& random) {
   // The cheapest seed is the quickest way to the edge, and the others bring variety.
   constexpr double kShareOfCheapest = 0.7;
   if (running_weights_.empty()) return {offered, offered};
@@ -143,16 +153,14 @@ Frontier::Pick Frontier::pick(SeedChoice choice, SeedId offered, Random& random)
     if (const auto seed = draw_neglected(random)) return {*seed, *seed};
   }
   const bool is_recent = choice == SeedChoice::kRecent && random.chance(0.5);
-  const Covered* edge =
-      &by_edge_[covered_[is_recent ? draw_recent_place(random) : draw_place(random)]];
+  Covered* edge = &by_edge_[covered_[is_recent ? draw_recent_place(random) : draw_place(random)]];
   if (choice == SeedChoice::kFast) {
-    const Covered* rival = &by_edge_[covered_[draw_place(random)]];
+    Covered* rival = &by_edge_[covered_[draw_place(random)]];
     if (rival->cost < edge->cost) edge = rival;
   }
+  if (!replace_unusable_seeds(*edge)) return {offered, offered};
   const bool is_cheapest = choice == SeedChoice::kFast || random.chance(kShareOfCheapest);
-  const SeedId seed = is_cheapest ? edge->cheapest : edge->any;
-  if (!seeds_[seed].is_usable() || !seeds_[edge->first].is_usable()) return {offered, offered};
-  return {seed, edge->first, edge->id};
+  return {is_cheapest ? edge->cheapest : edge->any, edge->first, edge->id};
 }
 
 void Frontier::charge(const Pick& pick, double seconds) {
@@ -186,7 +194,7 @@ bool Frontier::restore(const Sections& sections) {
   }
   for (const Covered& row : rows) {
     if (by_edge_.size() <= row.id) by_edge_.resize(size_t{row.id} + 1);
-    by_edge_[row.id] = row;
+    replace_unusable_seeds(by_edge_[row.id] = row);
     cover(row.id);
   }
   efforts_ = std::move(efforts);

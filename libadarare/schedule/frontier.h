@@ -45,7 +45,7 @@ class Frontier final : public corpus::Component {
   void refresh_if_due(exec::Time now);
 
   // Never a seed that afl-fuzz has disabled. `offered` until a refresh has found a covered edge.
-  Pick pick(SeedChoice choice, SeedId offered, Random& random) const;
+  Pick pick(SeedChoice choice, SeedId offered, Random& random);
 
   // A mutant was made for this pick. It counts even if it never got to the edge.
   void charge(const Pick& pick, double seconds);
@@ -66,6 +66,11 @@ class Frontier final : public corpus::Component {
     SeedId any = 0;  // drawn evenly from them
     double cost = 0;
     double effort = 0;  // in usual executions
+
+    // These are worked out again after a resume.
+    bool has_seed = false;
+    EdgeId original = 0;  // that it is a copy of
+    double worth = 0;
     uint64_t hits_of_copies = 0;
 
     static auto fields(auto& self) {
