@@ -78,7 +78,6 @@ double seconds_since(Clock::time_point start) {
 void measure(size_t entries, size_t map_size) {
   const ScratchFolder folder;
   setenv("__AFL_OUT_DIR", folder.path().c_str(), 1);
-  setenv("AFL_CUSTOM_MUTATOR_ONLY", "1", 1);
   setenv("AFL_BANDIT_WINDOW_MS", "50", 1);
   std::optional<PlayedFuzzer> fuzzer(std::in_place, folder.path(), map_size);
   for (size_t entry = 1; entry < entries; ++entry) {

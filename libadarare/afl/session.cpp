@@ -5,6 +5,7 @@
 
 #include "libadarare/afl/cmplog_swap.h"
 #include "libadarare/afl/stock_host.h"
+#include "libadarare/support/hash.h"
 
 namespace adarare::afl {
 
@@ -30,7 +31,6 @@ void Session::queue_new_entry(const char* file) {
   // Initial seeds are announced before they have run. Newer releases also announce them once under
   // the name that they have in the input folder.
   if (engine_.has_started()) {
-    runs_since_find_ = 0;
     engine_.add_find(file, host_->last_find());
   } else if (std::filesystem::path(file).parent_path() == invocation_.folder / "queue") {
     engine_.add_seed(file);
@@ -109,19 +109,25 @@ const char* Session::describe() {
   return description_.c_str();
 }
 
-// Only the random stages, which follow ours, are cut short: nothing is lost with them.
-bool Session::cuts_short(const exec::Origin& origin) const {
-  constexpr uint64_t kLongestCalibration = 16;
-  return may_cut_afl_short_ && turn_started_ && origin.maker == exec::kAfl &&
-         !origin.is_foreign() && runs_since_find_ > kLongestCalibration && engine_.afl_is_overdue();
+// Only the random stages, which follow ours, are cut short: nothing is lost with them. The input
+// that ran last is never dropped, as afl-fuzz runs it again to calibrate a find, confirm a hang or
+// try a sanitizer.
+bool Session::cuts_short(Bytes bytes, const exec::Origin& origin) {
+  if (!may_cut_afl_short_ || !turn_started_ || origin.maker != exec::kAfl || origin.is_foreign() ||
+      !engine_.afl_is_overdue()) {
+    last_to_run_.reset();
+    return false;
+  }
+  const uint64_t content = hash_bytes(exec::as_text(bytes));
+  if (!last_to_run_) last_to_run_ = content;
+  return content != last_to_run_;
 }
 
 bool Session::post_process(Bytes bytes, const exec::Input& input) {
-  if (cuts_short(input.origin)) {
+  if (cuts_short(bytes, input.origin)) {
     host_->between_runs();
     return false;
   }
-  ++runs_since_find_;
   host_->before_run(bytes, input);
   const bool is_ours =
       input.origin.maker != exec::kAfl && input.origin.kind == exec::Origin::kFresh;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "libadarare/afl/attribution.h"
@@ -38,7 +39,7 @@ class Session final : public Steering {
   void select(const char* file);
   void start();
   bool accepts_selected();
-  bool cuts_short(const exec::Origin& origin) const;
+  bool cuts_short(Bytes bytes, const exec::Origin& origin);
   uint32_t plain_stage_length();
   double selected_energy();
 
@@ -52,7 +53,7 @@ class Session final : public Steering {
   bool is_only_stage_ = false;
   bool makes_inputs_ = false;
   bool may_cut_afl_short_ = false;
-  uint64_t runs_since_find_ = 0;
+  std::optional<uint64_t> last_to_run_;  // its hash, kept only while afl-fuzz is overdue
   StageLength stage_length_;
   uint64_t afl_executions_ = 0;
   bool turn_started_ = false;

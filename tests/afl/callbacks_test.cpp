@@ -120,17 +120,24 @@ TEST_CASE("the search catches up with the executions of the host's own stages") 
 TEST_CASE("afl-fuzz's random stages end with its share of a window, and no others do") {
   PlayedHost host(PlayedHost::Variables{{"AFL_ADARARE_CLOCK", "executions"}});
   host.start_fuzzing();
+  alignas(8) std::array<uint32_t, 2> buffer{};  // so that the input never starts a page
+  const auto runs = [&](uint32_t content) {
+    buffer[1] = content;
+    auto* input = reinterpret_cast<uint8_t*>(&buffer[1]);
+    if (afl_custom_post_process(host.data, input, sizeof content, &input) == 0) return false;
+    host.run();
+    return true;
+  };
   const auto runs_allowed = [&] {
-    int runs = 0;
-    for (uint8_t* input = nullptr;
-         runs < 9000 && afl_custom_post_process(host.data, &host.map[1], 3, &input) > 0; ++runs) {
-      host.run();
-    }
-    return runs;
+    uint32_t count = 0;
+    while (count < 9000 && runs(count)) ++count;
+    return count;
   };
   CHECK(runs_allowed() == 9000);
   afl_custom_fuzz_count(host.data, host.map.data(), 4);
-  CHECK(runs_allowed() == Approx(5000).margin(1));  // A1 gives it a tenth of 5 s
+  const uint32_t allowed = runs_allowed();
+  CHECK(allowed == Approx(5000).margin(2));  // A1 gives it a tenth of 5 s
+  CHECK(runs(allowed - 1));                  // as if to calibrate the last
 }
 
 TEST_CASE("in shadow mode every answer is the one that changes nothing") {
