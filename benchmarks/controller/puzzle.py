@@ -99,7 +99,7 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=HERE.parents[1] / "build")
     parser.add_argument("--trials", type=int, default=10)
     parser.add_argument("--seconds", type=int, default=120, help="the limit of one trial")
-    parser.add_argument("--window-ms", type=int, default=100)
+    parser.add_argument("--window-ms", type=int, default=50)
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     options = parser.parse_args()
     with (tempfile.TemporaryDirectory() as scratch,
