@@ -12,6 +12,7 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+add_subdirectory(runtime)
 add_subdirectory(libadarare)
 add_subdirectory(profiles)
 add_subdirectory(engines)

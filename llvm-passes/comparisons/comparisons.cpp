@@ -1,12 +1,13 @@
 #include "llvm-passes/comparisons/comparisons.h"
 
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/Support/Format.h>
 
 #include "llvm-passes/cloning/afl_model.h"
-#include "llvm-passes/comparisons/emitter.h"
-#include "llvm-passes/comparisons/recorders.h"
 #include "llvm-passes/comparisons/site.h"
+#include "llvm-passes/llvm_compat.h"
 
 namespace adarare::comparisons {
 namespace {
@@ -36,64 +37,92 @@ void hoist_stack_slots(llvm::BasicBlock& entry) {
   }
 }
 
-class Instrumenter {
- public:
-  explicit Instrumenter(llvm::GlobalVariable& area)
-      : area_(area),
-        integers_(add_integer_recorder(area)),
-        memory_(add_bytes_recorder(area, /*of_strings=*/false)),
-        strings_(add_bytes_recorder(area, /*of_strings=*/true)) {}
+// Defines something that runtime/comparisons.c looks for.
+llvm::GlobalVariable* define_for_runtime(llvm::Module& module, llvm::StringRef name,
+                                         llvm::Constant* value) {
+  auto* variable = new llvm::GlobalVariable(module, value->getType(), /*isConstant=*/false,
+                                            llvm::GlobalValue::ExternalLinkage, value, name);
+  variable->setVisibility(llvm::GlobalValue::HiddenVisibility);
+  return variable;
+}
 
-  void instrument(const Site& site, uint32_t number) const {
-    llvm::BasicBlock* head = site.instruction->getParent();
-    llvm::BasicBlock* tail = head->splitBasicBlock(site.instruction->getIterator());
-    head->getTerminator()->eraseFromParent();
+// The memory for the log and the sites' bytes, all zero, in whole pages. The runtime puts the
+// fuzzer's segment in its place.
+llvm::GlobalVariable* add_area(llvm::Module& module, size_t site_count, uint64_t key) {
+  std::string variable(binary::kComparisonVariable);
+  llvm::raw_string_ostream(variable) << llvm::format_hex_no_prefix(key, 16);
+  define_for_runtime(module, "__adarare_comparisons_variable",
+                     llvm::ConstantDataArray::getString(module.getContext(), variable));
 
-    Emitter emit(head);
-    emit.SetCurrentDebugLocation(site.instruction->getDebugLoc());
-    llvm::BasicBlock* cold = emit.new_block();
-    llvm::Value* armed =
-        emit.CreateLoad(emit.getInt8Ty(), emit.at(&area_, sizeof(binary::ComparisonLog) + number));
-    emit.CreateCondBr(
-        emit.CreateIsNotNull(armed), cold, tail,
-        llvm::MDBuilder(emit.getContext()).createBranchWeights(1, kUnarmedRunsPerArmed));
+  auto* type = llvm::ArrayType::get(llvm::Type::getInt8Ty(module.getContext()),
+                                    binary::comparison_segment_size(site_count));
+  llvm::GlobalVariable* area =
+      define_for_runtime(module, "__adarare_comparisons", llvm::Constant::getNullValue(type));
+  const bool has_small_pages = llvm::Triple(module.getTargetTriple()).isX86();
+  area->setAlignment(llvm::Align(has_small_pages ? binary::kSmallestPage : binary::kLargestPage));
+  return area;
+}
 
-    emit.SetInsertPoint(cold);
-    llvm::CallInst* call = binary::compares_bytes(site.kind) ? record_bytes(emit, site, number)
-                                                             : record_integers(emit, site, number);
-    call->setCallingConv(call->getCalledFunction()->getCallingConv());
-    emit.CreateBr(tail);
+// On x86-64 the runtime's recorders change no register, so the code around a site need save none.
+void call_recorder(llvm::IRBuilder<>& emit, llvm::StringRef name,
+                   llvm::ArrayRef<llvm::Value*> arguments) {
+  llvm::Module& module = *emit.GetInsertBlock()->getModule();
+  llvm::SmallVector<llvm::Type*, 4> types;
+  for (const llvm::Value* argument : arguments) types.push_back(argument->getType());
+  auto* type = llvm::FunctionType::get(emit.getVoidTy(), types, /*isVarArg=*/false);
+  auto* recorder = llvm::cast<llvm::Function>(module.getOrInsertFunction(name, type).getCallee());
+  recorder->setVisibility(llvm::GlobalValue::HiddenVisibility);
+  recorder->addFnAttr(llvm::Attribute::Cold);
+  recorder->addFnAttr(llvm::Attribute::NoUnwind);
+  if (llvm::Triple(module.getTargetTriple()).isX86()) {
+    recorder->setCallingConv(llvm::CallingConv::PreserveAll);
   }
+  emit.CreateCall(recorder, arguments)->setCallingConv(recorder->getCallingConv());
+}
 
- private:
-  llvm::CallInst* record_integers(Emitter& emit, const Site& site, uint32_t number) const {
-    const auto recorded = [&](llvm::Value* operand) -> llvm::Value* {
-      if (operand == nullptr) return emit.getInt64(0);
-      operand = emit.CreateTrunc(operand, emit.getIntNTy(site.bits));
-      operand = emit.CreateIntCast(operand, emit.getIntNTy(8 * site.width()), site.is_signed);
-      return emit.CreateZExt(operand, emit.getInt64Ty());
-    };
-    return emit.CreateCall(integers_,
-                           {emit.getInt32(number), recorded(site.left), recorded(site.right)});
+void record_integers(llvm::IRBuilder<>& emit, const Site& site, uint32_t number) {
+  const auto recorded = [&](llvm::Value* operand) -> llvm::Value* {
+    if (operand == nullptr) return emit.getInt64(0);
+    operand = emit.CreateTrunc(operand, emit.getIntNTy(site.bits));
+    operand = emit.CreateIntCast(operand, emit.getIntNTy(8 * site.width()), site.is_signed);
+    return emit.CreateZExt(operand, emit.getInt64Ty());
+  };
+  call_recorder(emit, "__adarare_record_integers",
+                {emit.getInt32(number), recorded(site.left), recorded(site.right)});
+}
+
+void record_bytes(llvm::IRBuilder<>& emit, const Site& site, uint32_t number) {
+  llvm::Value* length = emit.getInt64(binary::kMostComparedBytes);
+  for (llvm::Value* limit : site.lengths) {
+    length = emit.CreateBinaryIntrinsic(llvm::Intrinsic::umin, length,
+                                        emit.CreateZExtOrTrunc(limit, emit.getInt64Ty()));
   }
+  llvm::PointerType* address = llvm_compat::pointer_to(emit.getInt8Ty());
+  const bool of_strings = site.kind == binary::ComparisonKind::kString;
+  call_recorder(emit, of_strings ? "__adarare_record_strings" : "__adarare_record_memory",
+                {emit.getInt32(number), emit.CreatePointerCast(site.left, address),
+                 emit.CreatePointerCast(site.right, address), length});
+}
 
-  llvm::CallInst* record_bytes(Emitter& emit, const Site& site, uint32_t number) const {
-    llvm::Value* length = emit.getInt64(binary::kMostComparedBytes);
-    for (llvm::Value* limit : site.lengths) {
-      length = emit.CreateBinaryIntrinsic(llvm::Intrinsic::umin, length,
-                                          emit.CreateZExtOrTrunc(limit, emit.getInt64Ty()));
-    }
-    return emit.CreateCall(
-        site.kind == binary::ComparisonKind::kString ? strings_ : memory_,
-        {emit.getInt32(number), emit.CreatePointerCast(site.left, emit.address_type()),
-         emit.CreatePointerCast(site.right, emit.address_type()), length});
-  }
+void instrument(const Site& site, uint32_t number, llvm::GlobalVariable& area) {
+  llvm::BasicBlock* head = site.instruction->getParent();
+  llvm::BasicBlock* tail = head->splitBasicBlock(site.instruction->getIterator());
+  head->getTerminator()->eraseFromParent();
 
-  llvm::GlobalVariable& area_;
-  llvm::Function* integers_;
-  llvm::Function* memory_;
-  llvm::Function* strings_;
-};
+  llvm::IRBuilder<> emit(head);
+  emit.SetCurrentDebugLocation(site.instruction->getDebugLoc());
+  auto* cold = llvm::BasicBlock::Create(emit.getContext(), "", head->getParent());
+  llvm::Value* armed = emit.CreateLoad(
+      emit.getInt8Ty(), emit.CreateConstGEP2_64(area.getValueType(), &area, 0,
+                                                sizeof(binary::ComparisonLog) + number));
+  emit.CreateCondBr(
+      emit.CreateIsNotNull(armed), cold, tail,
+      llvm::MDBuilder(emit.getContext()).createBranchWeights(1, kUnarmedRunsPerArmed));
+
+  emit.SetInsertPoint(cold);
+  (binary::compares_bytes(site.kind) ? record_bytes : record_integers)(emit, site, number);
+  emit.CreateBr(tail);
+}
 
 }  // namespace
 
@@ -121,9 +150,9 @@ bool instrument_sites(llvm::Module& module) {
   if (sites.empty()) return false;
 
   const uint64_t key = embed_table(module, sites);
-  const Instrumenter instrumenter(*add_area(module, sites.size(), key));
+  llvm::GlobalVariable& area = *add_area(module, sites.size(), key);
   // From the back, so that the splitting of a block moves each instruction only once.
-  for (size_t number = sites.size(); number-- > 0;) instrumenter.instrument(sites[number], number);
+  for (size_t number = sites.size(); number-- > 0;) instrument(sites[number], number, area);
   return true;
 }
 

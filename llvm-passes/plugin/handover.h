@@ -15,8 +15,8 @@ inline constexpr const char* kAflVersionVariable = "ADARARE_INTERNAL_AFL_VERSION
 // load, so this is the only sign of success.
 inline constexpr const char* kReceiptVariable = "ADARARE_INTERNAL_RECEIPT_FD";
 
-// The shim turns this setting off for a shared library, since the fuzzer reads only the table of
-// the executable.
+// The shim turns this setting off for whatever gets no runtime. For a shared library nothing is
+// lost, since the fuzzer reads only the table of the executable.
 inline constexpr std::string_view kComparisonsSetting = "ADARARE_COMPARISONS";
 
 // Holds a setting's value after checks and defaults, in its one canonical spelling.

@@ -2,7 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(adarare-clang-lto ${sources})
 target_link_libraries(adarare-clang-lto PRIVATE adarare_programs adarare_binary adarare_config)
 set_target_properties(adarare-clang-lto PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ADARARE_BIN_DIR})
-add_dependencies(adarare-clang-lto plugins)
+add_dependencies(adarare-clang-lto plugins runtime)
 
 # The program's other names. The links are relative, so that the tree can be moved.
 set(links ${ADARARE_BIN_DIR}/adarare-clang-lto++ ${ADARARE_LIB_DIR}/ld.lld

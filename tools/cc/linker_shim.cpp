@@ -49,6 +49,31 @@ bool is_users_bitcode(const LinkInput& input) {
   return input.has_bitcode() && !is_run_time_library(input.path);
 }
 
+// The runtime is built for this machine's own programs. clang names the kind of program with -m.
+bool fits_runtime(const Command& words) {
+#ifdef __x86_64__
+  constexpr std::string_view kEmulation = "elf_x86_64";
+#else
+  constexpr std::string_view kEmulation = "aarch64linux";
+#endif
+  const auto option = std::ranges::find(words, "-m");
+  return words.end() - option < 2 || option[1] == kEmulation;
+}
+
+// Returns false for what cannot have it. A shared library needs none: its program runs the batches.
+bool add_runtime(Command& words) {
+  if (std::ranges::any_of(words, asks_for_shared_library)) return false;
+  if (!fits_runtime(words)) {
+    tell_user("note", fmt::format("{} is for another architecture, so it gets no solver and no "
+                                  "batches.",
+                                  link_output(words).string()));
+    return false;
+  }
+  words.insert(words.begin(), {own_library("runtime.o"), "--wrap=__libc_start_main",
+                               "--wrap=__afl_manual_init", "--wrap=__afl_persistent_loop"});
+  return true;
+}
+
 int link_with_plugin(const afl::AflBuild& build, const std::string& linker, Command words) {
   const std::filesystem::path plugin = pass_plugin(build.llvm_major);
   const std::vector<LinkInput> inputs = find_link_inputs(words);
@@ -56,9 +81,8 @@ int link_with_plugin(const afl::AflBuild& build, const std::string& linker, Comm
 
   const FileDescriptor receipt = inheritable_copy(memory_file(""));
   hand_over(build, receipt);
-  if (std::ranges::any_of(words, asks_for_shared_library)) {
+  if (!add_runtime(words))
     set_variable(plugin::resolved_variable(plugin::kComparisonsSetting), "0");
-  }
   words.insert(words.begin(), load_flag(build, plugin));
   if (const int status = run_and_wait(command_within_limits(linker, words)); status != 0) {
     return status;

@@ -1,0 +1,94 @@
+// Where the runtime enters a program. The wrapper has the linker send three calls here, and each
+// goes straight on to the real function unless this is the library's copy.
+#include <signal.h>
+#include <sys/prctl.h>
+
+#include "runtime/snapshot/snapshot.h"
+#include "runtime/system.h"
+#include "runtime/worker.h"
+
+#define REAL __attribute__((weak, visibility("default")))
+
+typedef int Main(int argc, char** argv, char** environment);
+
+int __real___libc_start_main(Main* main, int argc, char** argv, void* init, void* fini,
+                             void* loader_fini, void* stack_end)
+    __attribute__((visibility("default")));
+void __real___afl_manual_init(void) REAL;
+int __real___afl_persistent_loop(unsigned limit) REAL;
+
+static Main* programs_main;
+static const struct BatchOrders* orders;
+static bool is_tethered;
+static long fork_server;  // its process id
+
+// afl-fuzz leaves its own copy of the target behind when it is killed.
+static void tether(void) {
+  if (is_tethered) SYSCALL(prctl, PR_SET_PDEATHSIG, SIGKILL);
+}
+
+static void listen_to_library(void) {
+  orders = adarare_attach_worker();
+  const long fuzzer = adarare_number_in_variable(ADARARE_TETHER_VARIABLE);
+  is_tethered = fuzzer >= 0 && fuzzer == SYSCALL(getppid);
+  if (orders != NULL) fork_server = SYSCALL(getpid);
+  tether();
+}
+RUN_AT_START(listen_to_library, "00002");
+
+static bool is_worker(void) { return orders != NULL && SYSCALL(getppid) == fork_server; }
+
+static void end_run_of_main(const struct RunEnd* end) {
+  if (end->obstacle != kBatchNoObstacle) adarare_report_obstacle(end->obstacle, end->call);
+  if (end->obstacle != kBatchMakesTasks) adarare_end_run(end->exit_status == orders->crash_status);
+}
+
+// Both hooks that may follow the fork server's fork call this.
+static void after_fork(void) {
+  tether();
+  if (!is_worker() || orders->is_persistent) return;
+  adarare_start_worker(/*keeps_map=*/true);
+  fork_server = 0;
+  const enum BatchObstacle obstacle = adarare_take_snapshot(end_run_of_main);
+  if (obstacle != kBatchNoObstacle) {
+    adarare_report_obstacle(obstacle, 0);
+    SYSCALL(exit_group, 0);
+  }
+  adarare_begin_run();
+}
+
+// This ends in a jump, and so adds no frame to a stack trace.
+static int start_main(int argc, char** argv, char** environment) {
+  after_fork();
+  return programs_main(argc, argv, environment);
+}
+
+// In a static program this comes before libc can do anything.
+int __wrap___libc_start_main(Main* main, int argc, char** argv, void* init, void* fini,
+                             void* loader_fini, void* stack_end) {
+  programs_main = main;
+  return __real___libc_start_main(start_main, argc, argv, init, fini, loader_fini, stack_end);
+}
+
+// __AFL_INIT().
+void __wrap___afl_manual_init(void) {
+  __real___afl_manual_init();
+  after_fork();
+}
+
+// __AFL_LOOP(limit). After that many runs the process ends, as its author asked.
+int __wrap___afl_persistent_loop(unsigned limit) {
+  static bool is_looping;
+  static unsigned runs;
+  if (is_looping) {
+    adarare_end_run(/*has_crashed=*/false);
+    if (++runs == limit) SYSCALL(exit_group, 0);
+  } else if (is_worker() && orders->is_persistent) {
+    adarare_start_worker(/*keeps_map=*/false);
+    is_looping = true;
+  } else {
+    return __real___afl_persistent_loop(limit);
+  }
+  adarare_begin_run();
+  return 1;
+}

@@ -1,0 +1,180 @@
+#include "runtime/worker.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/shm.h>
+
+#include "runtime/comparisons.h"
+#include "runtime/map_scan.h"
+#include "runtime/system.h"
+
+// AFL++'s own runtime defines these.
+extern uint8_t* __afl_area_ptr __attribute__((weak, visibility("default")));
+extern uint8_t* __afl_fuzz_ptr __attribute__((weak, visibility("default")));
+extern uint32_t* __afl_fuzz_len __attribute__((weak, visibility("default")));
+
+__attribute__((used, retain)) static const char kMark[] = ADARARE_BATCH_MARK;
+
+// What changes from run to run. It is in a shared mapping, so that a snapshot leaves it alone.
+struct Notes {
+  uint64_t began_at;
+  uint32_t hit_count;  // lines of the last run's map
+  uint32_t start_count;
+  // Two lists of lines, each with room for all: those of the last run, and those that were hit
+  // before main(). Then the counts of the latter.
+  uint32_t lines[];
+};
+
+// These are set before any snapshot is taken.
+static const volatile struct BatchOrders* orders;
+static volatile struct BatchReports* reports;
+static struct Notes* notes;
+static struct Map map;
+
+static const uint8_t* in_orders(uint32_t offset) { return (const uint8_t*)orders + offset; }
+static uint32_t* start_lines(void) { return notes->lines + map.lines; }
+static uint8_t* start_counts(void) { return (uint8_t*)(notes->lines + 2 * (size_t)map.lines); }
+
+static void* attach(long id, int flags) {
+  const long address = id < 0 ? -EINVAL : SYSCALL(shmat, id, 0, flags);
+  return has_failed(address) ? NULL : (void*)address;
+}
+
+// A program that the target starts inherits the variable, but not the fork server's map.
+const struct BatchOrders* adarare_attach_worker(void) {
+  const long id = adarare_number_in_variable(ADARARE_BATCH_VARIABLE);
+  if (id < 0 || &__afl_area_ptr == NULL ||
+      has_failed(SYSCALL(fcntl, kBatchGoDescriptor, F_GETFD))) {
+    return NULL;
+  }
+  orders = attach(id, SHM_RDONLY);
+  reports = orders == NULL ? NULL : attach(orders->reports_id, 0);
+  if (reports == NULL) return NULL;
+  SYSCALL(fcntl, kBatchGoDescriptor, F_SETFD, FD_CLOEXEC);
+  SYSCALL(fcntl, kBatchDoneDescriptor, F_SETFD, FD_CLOEXEC);
+  return (const struct BatchOrders*)orders;
+}
+
+static _Noreturn void give_up(enum BatchObstacle obstacle) {
+  adarare_report_obstacle(obstacle, 0);
+  for (;;) SYSCALL(exit_group, 0);
+}
+
+void adarare_start_worker(bool keeps_map) {
+  map = (struct Map){__afl_area_ptr, in_orders(orders->seen_offset), orders->map_lines,
+                     orders->has_avx2};
+  const size_t size = sizeof(struct Notes) + (2 * sizeof(uint32_t) + kBatchLineSize) * map.lines;
+  const long address =
+      SYSCALL(mmap, 0, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (has_failed(address)) give_up(kBatchTooMuchMemory);
+  notes = (struct Notes*)address;
+  notes->hit_count = adarare_list_hit_lines(&map, notes->lines);
+  notes->start_count = keeps_map ? notes->hit_count : 0;
+  for (size_t i = 0; i < notes->start_count; ++i) {
+    start_lines()[i] = notes->lines[i];
+    adarare_copy(start_counts() + i * kBatchLineSize,
+                 map.counts + (size_t)notes->lines[i] * kBatchLineSize, kBatchLineSize);
+  }
+  if (orders->address_limit != 0) {
+    const struct rlimit limit = {orders->address_limit + size, orders->address_limit + size};
+    SYSCALL(prlimit64, 0, RLIMIT_AS, &limit, 0);
+  }
+  reports->is_ready = 1;
+}
+
+// Only this process's end can tell the library if the program has closed the descriptors.
+static void use_descriptor(long call, int descriptor) {
+  uint64_t count = 1;
+  long answer = -EINTR;
+  while (answer == -EINTR) answer = adarare_syscall(call, descriptor, (long)&count, 8, 0, 0, 0);
+  if (has_failed(answer)) give_up(kBatchLastingCall);
+}
+
+static void wait_for_job(void) {
+  if (reports->stop == kBatchIsRunning) return;
+  if (reports->round == orders->round) use_descriptor(SYS_write, kBatchDoneDescriptor);
+  while (reports->round == orders->round) use_descriptor(SYS_read, kBatchGoDescriptor);
+  reports->started = reports->finished = orders->first;
+  reports->stop = kBatchIsRunning;
+  reports->round = orders->round;
+  notes->began_at = read_ticks();
+}
+
+static bool overwrite(long file, const uint8_t* bytes, size_t size) {
+  return SYSCALL(pwrite64, file, bytes, size, 0) == (long)size &&
+         SYSCALL(ftruncate, file, size) == 0;
+}
+
+// A named file is opened anew, because the program or afl-fuzz may have removed it.
+static bool deliver(const uint8_t* bytes, uint32_t size) {
+  if (__afl_fuzz_ptr != NULL) {
+    adarare_copy(__afl_fuzz_ptr, bytes, size);
+    *__afl_fuzz_len = size;
+    return true;
+  }
+  if (orders->input_file[0] == '\0') {
+    return overwrite(kBatchInputDescriptor, bytes, size) &&
+           SYSCALL(lseek, kBatchInputDescriptor, 0, SEEK_SET) == 0;
+  }
+  const long file =
+      SYSCALL(openat, AT_FDCWD, orders->input_file, O_WRONLY | O_CREAT | O_NOFOLLOW, 0600);
+  const bool is_written = !has_failed(file) && overwrite(file, bytes, size);
+  SYSCALL(close, file);
+  return is_written;
+}
+
+static void set_arms(const volatile struct BatchJob* job, uint8_t quota_mask) {
+  if (&__adarare_comparisons == NULL) return;
+  const uint32_t* arms = (const uint32_t*)in_orders(job->arms_offset);
+  for (const uint32_t* end = arms + job->arm_count; arms != end; ++arms) {
+    __adarare_comparisons.armed[*arms >> 8] = *arms & quota_mask;
+  }
+}
+
+void adarare_begin_run(void) {
+  wait_for_job();
+  adarare_clear_lines(&map, notes->lines, notes->hit_count);
+  for (size_t i = 0; i < notes->start_count; ++i) {
+    adarare_copy(map.counts + (size_t)start_lines()[i] * kBatchLineSize,
+                 start_counts() + i * kBatchLineSize, kBatchLineSize);
+  }
+  const volatile struct BatchJob* job = &orders->jobs[reports->finished % kBatchCapacity];
+  if (!deliver(in_orders(job->offset), job->size)) give_up(kBatchCannotDeliver);
+  set_arms(job, UINT8_MAX);
+  reports->started = reports->finished + 1;
+}
+
+void adarare_end_run(bool has_crashed) {
+  const uint32_t index = reports->finished % kBatchCapacity;
+  set_arms(&orders->jobs[index], 0);
+  notes->hit_count = adarare_list_hit_lines(&map, notes->lines);
+  const bool has_news = adarare_has_news(&map, notes->lines, notes->hit_count);
+
+  const uint64_t now = read_ticks();
+  struct BatchResult result = {.ticks = now - notes->began_at};
+  notes->began_at = now;
+  if (&__adarare_comparisons != NULL) {
+    result.integer_count = __adarare_comparisons.integer_count;
+    result.bytes_count = __adarare_comparisons.bytes_count;
+  }
+  reports->results[index] = result;
+
+  // The next run is to find most of the log free.
+  const bool is_log_filling =
+      result.integer_count > kIntegerRecords / 4 || result.bytes_count > kBytesRecords / 4;
+  if (has_crashed) {
+    reports->stop = kBatchStoppedAtCrash;
+  } else if (has_news) {
+    reports->stop = kBatchStoppedAtNews;
+  } else if (is_log_filling || index + 1 >= orders->count) {
+    reports->stop = kBatchStoppedPlainly;
+  }
+  reports->finished = index + 1;
+}
+
+void adarare_report_obstacle(enum BatchObstacle obstacle, long call) {
+  reports->call = call;
+  reports->obstacle = obstacle;
+}
