@@ -1,4 +1,4 @@
-// The names of the files that the controller keeps in an instance's output folder.
+// The names of the files that the library keeps in an instance's output folder.
 #pragma once
 
 namespace adarare::audit {
@@ -6,5 +6,6 @@ namespace adarare::audit {
 constexpr const char* kLogFile = ".adarare_bandit.csv";
 constexpr const char* kSnapshotFile = ".adarare_config.json";
 constexpr const char* kCheckpointFile = ".adarare_state";
+constexpr const char* kBatchTallyFile = ".adarare_batches.json";
 
 }  // namespace adarare::audit

@@ -142,7 +142,9 @@ Inheritance recover(const fs::path& folder, uint64_t target) {
 }
 
 void discard_earlier_run(const fs::path& folder) {
-  for (const char* name : {kLogFile, kSnapshotFile, kCheckpointFile}) fs::remove(folder / name);
+  for (const char* name : {kLogFile, kSnapshotFile, kCheckpointFile, kBatchTallyFile}) {
+    fs::remove(folder / name);
+  }
 }
 
 }  // namespace adarare::audit
