@@ -82,3 +82,14 @@ struct BatchReports {
   uint32_t call;      // the number of the system call, for kBatchLastingCall
   struct BatchResult results[kBatchCapacity];
 };
+
+// The CPU's own counter. Its rate is steady, but unknown.
+static inline uint64_t read_batch_ticks(void) {
+#ifdef __x86_64__
+  return __builtin_ia32_rdtsc();
+#else
+  uint64_t ticks;
+  __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
+  return ticks;
+#endif
+}

@@ -1,5 +1,5 @@
 // The runtime's side of docs/comparisons.md. libadarare/binary/comparison_format.h has the same
-// layout for C++, with its meaning, and tests/comparisons/ holds the two together.
+// layout for C++, with its meaning.
 #pragma once
 
 #include <stdint.h>

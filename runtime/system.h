@@ -29,14 +29,3 @@ void adarare_zero(void* start, size_t size);
 
 // The number in that variable, or -1 if it is unset or is not all digits.
 long adarare_number_in_variable(const char* name);
-
-// The CPU's own counter. Its rate is steady, but unknown.
-static inline uint64_t read_ticks(void) {
-#ifdef __x86_64__
-  return __builtin_ia32_rdtsc();
-#else
-  uint64_t ticks;
-  __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
-  return ticks;
-#endif
-}

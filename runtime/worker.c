@@ -99,7 +99,7 @@ static void wait_for_job(void) {
   reports->started = reports->finished = orders->first;
   reports->stop = kBatchIsRunning;
   reports->round = orders->round;
-  notes->began_at = read_ticks();
+  notes->began_at = read_batch_ticks();
 }
 
 static bool overwrite(long file, const uint8_t* bytes, size_t size) {
@@ -152,7 +152,7 @@ void adarare_end_run(bool has_crashed) {
   notes->hit_count = adarare_list_hit_lines(&map, notes->lines);
   const bool has_news = adarare_has_news(&map, notes->lines, notes->hit_count);
 
-  const uint64_t now = read_ticks();
+  const uint64_t now = read_batch_ticks();
   struct BatchResult result = {.ticks = now - notes->began_at};
   notes->began_at = now;
   if (&__adarare_comparisons != NULL) {

@@ -63,7 +63,7 @@ class Attribution {
     if (in_dry_run_) return last_ = {.origin = {.kind = exec::Origin::kDryRun}};
     if (!ours_) return last_ = {};
     last_ = {ours_->bytes, ours_->origin};
-    if (last_.origin.kind == exec::Origin::kFresh) last_.origin.kind = exec::Origin::kRepeat;
+    if (last_.origin.is_first_offer()) last_.origin.kind = exec::Origin::kRepeat;
     return last_;
   }
 

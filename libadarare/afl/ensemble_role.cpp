@@ -21,7 +21,8 @@ EnsembleRole::EnsembleRole(const std::filesystem::path& folder, std::unique_ptr<
       folder_(folder),
       board_(folder),
       imports_(folder / kImportList),
-      copies_(open_file(folder / kCopyList, O_WRONLY | O_CREAT | O_APPEND)) {}
+      copies_(open_file(folder / kCopyList, O_WRONLY | O_CREAT | O_APPEND)),
+      executions_(board_->executions) {}
 
 void EnsembleRole::queue_new_entry(const char* file) {
   if (runs_import()) {
@@ -53,7 +54,7 @@ exec::Input EnsembleRole::fuzz(Bytes seed, Bytes donor, size_t max_size) {
 bool EnsembleRole::post_process(Bytes bytes, const exec::Input& input) {
   if (is_told_to_park() && may_park_before(bytes)) park();
   if ((!runs_import() && hurries()) || !inner_->post_process(bytes, input)) return false;
-  board_->executions.store(board_->executions.load(std::memory_order_relaxed) + 1,
+  board_->executions.store(++executions_ + inner_->executions_in_batches(),
                            std::memory_order_relaxed);
   return true;
 }

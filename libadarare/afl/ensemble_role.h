@@ -54,6 +54,7 @@ class EnsembleRole final : public Steering {
   MappedBoard board_;
   ImportReader imports_;
   FileDescriptor copies_;
+  uint64_t executions_;  // but for this process's batches
   Stage stage_ = Stage::kDryRun;
   exec::Time woke_at_;
   std::optional<uint64_t> last_input_;  // Its hash, kept only while looking for a place to park.

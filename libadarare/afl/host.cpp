@@ -49,6 +49,7 @@ bool Host::report(Execution& run, exec::Time wall_time) {
     dry_runs_.resize(engine_.seeds().size());
     if (const auto seed = run.input.origin.seed) note_dry_run(*seed, run);
   }
+  if (run.input.origin.kind == exec::Origin::kHandover) on_handover(run);
   return engine_.executed(run);
 }
 

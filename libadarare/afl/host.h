@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -35,14 +36,20 @@ class Host : public exec::Executor {
   // The part of the queue knob that the host could not apply when it picked the selected seed.
   virtual double unapplied_pick_factor() = 0;
 
- protected:
+  // Whether the host's screen and files count the executions of batches.
+  virtual bool counts_batches() const { return false; }
+  // Is told of afl-fuzz's run of each input that a batch hands over.
+  std::function<void(const Execution&)> on_handover;
+
   exec::Time wall_now() const { return exec::Clock::now() - parked_; }
+  // Times the run, and hands it to the engine. Returns whether that closed a window.
+  bool report(Execution& run, exec::Time wall_time);
+
+ protected:
   bool counts_executions() const { return counts_executions_; }
 
   // A foreign input is looked up in the seed table. Returns its hash.
   std::optional<uint64_t> identify(Bytes bytes, exec::Origin& origin);
-  // Times the run, and hands it to the engine. Returns whether that closed a window.
-  bool report(Execution& run, exec::Time wall_time);
 
   const std::filesystem::path folder_;
   engine::Engine& engine_;

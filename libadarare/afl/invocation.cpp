@@ -4,10 +4,11 @@
 #include <link.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <fstream>
 
-#include "libadarare/afl/programs/command_line.h"
 #include "libadarare/support/files.h"
 #include "libadarare/support/process.h"
 
@@ -79,7 +80,7 @@ std::optional<Invocation> current_invocation() {
   if (invocation.folder.empty()) invocation.folder = get_variable("AFL_CUSTOM_INFO_OUT");
   if (invocation.folder.empty() || !claim(invocation.folder)) return std::nullopt;
 
-  const FuzzArguments arguments = split_fuzz_arguments(own_arguments());
+  const FuzzArguments& arguments = invocation.arguments = split_fuzz_arguments(own_arguments());
   // AFL++ takes an empty variable as unset, and any other value, even 0, as set.
   bool may_resume = !get_variable("AFL_AUTORESUME").empty();
   bool has_seed = false;
@@ -114,6 +115,12 @@ bool has_another_mutator() { return another_mutator_exports("afl_custom_init"); 
 bool another_mutator_makes_inputs() {
   return another_mutator_exports("afl_custom_fuzz") ||
          another_mutator_exports("afl_custom_mutator");
+}
+
+bool another_mutator_sees_every_input() {
+  return std::ranges::any_of(
+      std::array{"afl_custom_post_process", "afl_custom_fuzz_send", "afl_custom_post_run"},
+      another_mutator_exports);
 }
 
 }  // namespace adarare::afl

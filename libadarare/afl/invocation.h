@@ -6,9 +6,12 @@
 #include <string>
 #include <vector>
 
+#include "libadarare/afl/programs/command_line.h"
+
 namespace adarare::afl {
 
 struct Invocation {
+  FuzzArguments arguments;
   std::filesystem::path folder;
   std::optional<std::filesystem::path> target;
   std::optional<std::filesystem::path> cmplog;  // what follows -c
@@ -25,9 +28,11 @@ struct Invocation {
 // mutators too.
 std::optional<Invocation> current_invocation();
 
-// Both are meaningful only after every afl_custom_init.
+// These are meaningful only after every afl_custom_init.
 bool has_another_mutator();
 // One that only trims or post-processes does not.
 bool another_mutator_makes_inputs();
+// One that post-processes, sends or follows every input.
+bool another_mutator_sees_every_input();
 
 }  // namespace adarare::afl

@@ -21,6 +21,7 @@ class PatchedHost final : public Host {
   void reweigh_queue() override { afl_.reweigh_queue(afl_.context); }
 
   bool havoc_is_steered() const override { return !invocation_.custom_mutators_only; }
+  bool counts_batches() const override { return afl_.version >= 2; }
   void before_run(Bytes bytes, const exec::Input& input) override;
   Execution last_find() override;
   double unapplied_pick_factor() override;

@@ -14,6 +14,7 @@ Session::Session(Invocation invocation, engine::Setup setup, const Attribution& 
       attribution_(attribution),
       engine_(std::move(setup)),
       host_(std::make_unique<StockHost>(invocation_.folder, engine_)),
+      batches_(invocation_, engine_),
       random_(~engine_.settings().integer("AFL_ADARARE_SEED")),
       steers_tokens_(engine_.duties().steers &&
                      engine_.settings().flag("AFL_ADARARE_DICT_ENABLE")) {
@@ -65,6 +66,7 @@ void Session::start() {
   }
   host_->dry_run_ended();
   engine_.start();
+  if (makes_inputs_ && engine_.search() != nullptr) batches_.start(*host_);
   if (const auto warning = detect_cmplog_swap(invocation_)) engine::warn(*warning);
 }
 
@@ -88,7 +90,8 @@ uint32_t Session::fuzz_count(Bytes seed) {
   host_->between_runs();
   uint32_t inputs = 0;
   if (makes_inputs_ && engine_.search() != nullptr) {
-    inputs = engine_.search()->start_turn(engine_.knobs().strategy, is_only_stage_);
+    inputs =
+        batches_.start_turn(engine_.search()->start_turn(engine_.knobs().strategy, is_only_stage_));
   } else if (makes_inputs_ && !host_->havoc_is_steered()) {
     inputs = plain_stage_length();
   }
@@ -98,6 +101,7 @@ uint32_t Session::fuzz_count(Bytes seed) {
 
 exec::Input Session::fuzz(Bytes seed, Bytes donor, size_t max_size) {
   host_->between_runs();
+  if (const std::optional<exec::Input> input = batches_.next()) return *input;
   return engine_.next(seed, donor, max_size);
 }
 
@@ -129,8 +133,7 @@ bool Session::post_process(Bytes bytes, const exec::Input& input) {
     return false;
   }
   host_->before_run(bytes, input);
-  const bool is_ours =
-      input.origin.maker != exec::kAfl && input.origin.kind == exec::Origin::kFresh;
+  const bool is_ours = input.origin.maker != exec::kAfl && input.origin.is_first_offer();
   if (engine_.has_started() && !is_ours) ++afl_executions_;
   return true;
 }
@@ -146,6 +149,10 @@ void Session::havoc(adarare_havoc& plan) {
     plan.steps = std::max<uint32_t>(1, random_.round(plan.steps * engine_.knobs().havoc));
   }
   if (steers_tokens_) plan.token_share = engine_.knobs().token_percent / 100;
+}
+
+uint64_t Session::take_executions() {
+  return batches_.executions() - std::exchange(executions_taken_, batches_.executions());
 }
 
 uint32_t Session::plain_stage_length() {

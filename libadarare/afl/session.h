@@ -7,6 +7,7 @@
 #include <string>
 
 #include "libadarare/afl/attribution.h"
+#include "libadarare/afl/batches.h"
 #include "libadarare/afl/patched_host.h"
 #include "libadarare/afl/stage_length.h"
 #include "libadarare/afl/steering.h"
@@ -25,6 +26,7 @@ class Session final : public Steering {
   exec::Input fuzz(Bytes seed, Bytes donor, size_t max_size) override;
   const char* describe() override;
   bool post_process(Bytes bytes, const exec::Input& input) override;
+  uint64_t executions_in_batches() const override { return batches_.executions(); }
   void was_parked(exec::Duration time) override { host_->leave_out(time); }
 
   const engine::Engine& engine() const { return engine_; }
@@ -34,6 +36,8 @@ class Session final : public Steering {
   PatchedHost& patched() { return *patched_; }
   double energy(const adarare_seed& seed);
   void havoc(adarare_havoc& plan);
+  // Those in batches, since it was last asked.
+  uint64_t take_executions();
 
  private:
   void select(const char* file);
@@ -48,6 +52,8 @@ class Session final : public Steering {
   engine::Engine engine_;
   std::unique_ptr<Host> host_;
   PatchedHost* patched_ = nullptr;  // host_, once attached
+  Batches batches_;
+  uint64_t executions_taken_ = 0;
   Random random_;
   bool steers_tokens_;
   bool is_only_stage_ = false;

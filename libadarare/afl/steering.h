@@ -29,6 +29,8 @@ class Steering {
   // take place.
   virtual bool post_process(Bytes /*bytes*/, const exec::Input& /*input*/) { return true; }
 
+  // Since afl-fuzz started. No call of post_process() tells of them.
+  virtual uint64_t executions_in_batches() const { return 0; }
   // In an ensemble, after each parking.
   virtual void was_parked(exec::Duration /*time*/) {}
 };

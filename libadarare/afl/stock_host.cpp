@@ -42,7 +42,7 @@ bool StockHost::finish_run(exec::Time wall_time, bool is_being_calibrated) {
                        engine_.has_started() && (has_failed || !counts_executions());
   if (is_late || has_failed) {
     run_.outcome = is_late ? exec::Outcome::kTimedOut : exec::Outcome::kCrashed;
-  } else if (run_.input.origin.kind == exec::Origin::kFresh) {
+  } else if (run_.input.origin.is_first_offer()) {
     run_.trace = trace;
   } else if (is_being_calibrated && looks_bucketed(trace)) {
     run_.trace = trace;

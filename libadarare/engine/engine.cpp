@@ -157,14 +157,42 @@ bool Engine::is_disabled(Bytes donor) const {
   return seed && seeds_[*seed].disabled;
 }
 
-exec::Input Engine::next(Bytes seed, Bytes donor, size_t max_size) {
+stages::Offer Engine::offer(Bytes donor, size_t max_size) const {
   const mutate::HavocKnobs knobs = {.token_share = knobs_.token_percent / 100,
                                     .stack_factor = knobs_.havoc};
-  if (is_disabled(donor)) donor = {};
-  if (!search_) return {havoc_.mutate(seed, donor, max_size, knobs), {.maker = exec::kHavoc}};
+  return {selected_, donor, max_size, knobs, knobs_.strategy};
+}
+
+exec::Input Engine::next(Bytes seed, Bytes donor, size_t max_size) {
+  const stages::Offer made = offer(is_disabled(donor) ? Bytes() : donor, max_size);
+  if (!search_) {
+    return {havoc_.mutate(seed, made.donor, max_size, made.knobs), {.maker = exec::kHavoc}};
+  }
   if (search_->turn().is_over()) return {};
   makers_arm_ = arm_;
-  return search_->next({selected_, donor, max_size, knobs, knobs_.strategy}, now_);
+  return search_->next(made, now_);
+}
+
+// afl-fuzz offers one donor for each call, and a call now lasts for many batches.
+Bytes Engine::draw_donor() {
+  const SeedId donor = random_.below(seeds_.size());
+  return seeds_[donor].is_usable() ? seeds_.read(donor) : Bytes();
+}
+
+bool Engine::fill(exec::BatchExecutor& batch, exec::SizeLimits sizes) {
+  // One donor for a whole batch would take variety from a short burst's splices.
+  constexpr size_t kInputsForEachDonor = 8;
+  if (search_->turn().is_over()) return false;
+  makers_arm_ = arm_;
+  stages::Offer made = offer(draw_donor(), sizes.most);
+  exec::Input input = search_->next(made, now_);
+  for (size_t count = 1; !input.bytes.empty(); ++count) {
+    batch.add(input, sizes.least);
+    if (!batch.has_room()) break;
+    if (count % kInputsForEachDonor == 0) made.donor = draw_donor();
+    input = search_->next_beside(made);
+  }
+  return true;
 }
 
 bool Engine::afl_is_overdue() const {
@@ -176,7 +204,7 @@ bool Engine::executed(Execution run) {
   if (origin.is_mutant() && !origin.seed) origin.seed = selected_;
   feedback::Signals& signals = window_.signals();
   // Such a run is of an entry of the queue, and shows coverage that no mutant is to be paid for.
-  if (!run.trace.empty() && (origin.kind != exec::Origin::kFresh || !origin.is_mutant())) {
+  if (!run.trace.empty() && (!origin.is_first_offer() || !origin.is_mutant())) {
     feedback::Signals unpaid;
     const std::optional<SeedId> seed = origin.is_mutant() ? std::nullopt : origin.seed;
     for (feedback::Feedback* feedback : feedbacks_) feedback->profile(seed, run, unpaid);

@@ -21,6 +21,7 @@
 #include "libadarare/control/window.h"
 #include "libadarare/engine/campaign.h"
 #include "libadarare/engine/search.h"
+#include "libadarare/exec/batch_executor.h"
 #include "libadarare/feedback/minimal_cover.h"
 
 namespace adarare::engine {
@@ -78,6 +79,9 @@ class Engine {
   // A mutant by the search, or else plain havoc on `seed`, which is the selected one's contents.
   // Empty once the search's turn is over.
   exec::Input next(Bytes seed, Bytes donor, size_t max_size);
+  // Gives `batch` inputs of the search for as long as they do not depend on each other's runs, and
+  // it has room. Returns false, and gives none, once the search's turn is over.
+  bool fill(exec::BatchExecutor& batch, exec::SizeLimits sizes);
   // Whether afl-fuzz's own mutants had better be dropped until our next turn.
   bool afl_is_overdue() const;
   // Returns whether it closed a window, which can take a while.
@@ -109,6 +113,8 @@ class Engine {
   void restore_components();
   void admit(SeedId seed);
   bool is_disabled(Bytes donor) const;
+  Bytes draw_donor();
+  stages::Offer offer(Bytes donor, size_t max_size) const;
   void close_window(exec::Time now);
   void adopt_choice();
   void save_checkpoint() noexcept;

@@ -1,5 +1,6 @@
 #include "libadarare/engine/search.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "libadarare/stages/havoc.h"
@@ -10,6 +11,9 @@ namespace {
 
 // Enough to spread the cost of picking a seed, and few enough for the frontier to turn quickly.
 constexpr uint32_t kBurstInputs = 32;
+// In batches a fast target's bursts are longer, to spread the cost of the round trip as well.
+constexpr double kBatchedBurstSeconds = 500e-6;
+constexpr uint32_t kMostBurstInputs = 255;
 
 std::optional<double> share_of_executions(const config::Settings& settings) {
   if (settings.text("AFL_ADARARE_SEARCH") == "auto") return std::nullopt;
@@ -36,6 +40,7 @@ Search::Search(const config::Settings& settings, ProgramFacts program, corpus::S
   stages_[exec::kHavoc] = std::make_unique<stages::HavocStage>(
       shop, havoc, tuner_, settings.flag("AFL_ADARARE_TEXT"), settings.flag("AFL_ADARARE_FOCUS"));
   if (program.comparisons && settings.flag("AFL_ADARARE_SOLVER")) {
+    comparison_sites_ = program.comparisons->sites.size();
     stages_[exec::kSolver] =
         std::make_unique<stages::SolvingStage>(shop, std::move(*program.comparisons));
   }
@@ -51,11 +56,11 @@ std::vector<corpus::Component*> Search::components() {
 }
 
 exec::Input Search::next(const stages::Offer& offer, exec::Time now) {
-  if (unreported_) {
+  while (unreported_ > 0) {
     // Another mutator dropped it, so whatever the tracer holds is of some other input.
-    if (unreported_->comparisons != nullptr) unreported_->comparisons->reset();
+    if (last_made_.comparisons != nullptr) last_made_.comparisons->reset();
     feedback::Signals nothing;
-    finish_input({.input = *unreported_, .outcome = exec::Outcome::kNotRun}, nothing);
+    finish_input({.input = last_made_, .outcome = exec::Outcome::kNotRun}, nothing);
   }
   exec::Input input;
   if (calibration_.is_due()) {
@@ -66,9 +71,27 @@ exec::Input Search::next(const stages::Offer& offer, exec::Time now) {
   } else {
     if (burst_.inputs_left == 0) start_burst(offer, now);
     input = stages_[burst_.maker]->next(offer);
+    --burst_.inputs_left;
   }
-  unreported_ = input;
+  last_made_ = input;
+  unreported_ = 1;
   return input;
+}
+
+// A batch never outlasts its burst, so a stage still knows how it made a find when it is rewarded.
+exec::Input Search::next_beside(const stages::Offer& offer) {
+  if (last_made_.origin.maker == exec::kCalibration || burst_.inputs_left == 0) return {};
+  const exec::Input input =
+      stages_[burst_.maker]->next_beside(offer, unreported_, burst_.seconds_left);
+  if (input.bytes.empty()) return {};
+  --burst_.inputs_left;
+  ++unreported_;
+  return input;
+}
+
+void Search::set_batched(bool is_batched) {
+  is_batched_ = is_batched;
+  turn_.set_batched(is_batched);
 }
 
 void Search::start_burst(const stages::Offer& offer, exec::Time now) {
@@ -77,10 +100,13 @@ void Search::start_burst(const stages::Offer& offer, exec::Time now) {
   for (size_t maker = 0; maker < stages_.size(); ++maker) {
     if (stages_[maker]) demands[maker] = stages_[maker]->demand();
   }
+  const double inputs = is_batched_ ? std::clamp<double>(kBatchedBurstSeconds / usual_seconds(),
+                                                         kBurstInputs, kMostBurstInputs)
+                                    : kBurstInputs;
   burst_ = {.maker = shares_.pick(offer.strategy, demands, random_),
-            .inputs_left = kBurstInputs,
+            .inputs_left = static_cast<uint32_t>(inputs),
             // A seed whose mutants are slow, or time out, does not get more time for that.
-            .seconds_left = 4 * kBurstInputs * frontier_.usual_seconds()};
+            .seconds_left = 4 * inputs * usual_seconds()};
   stages_[burst_.maker]->start_burst(offer);
 }
 
@@ -91,18 +117,18 @@ void Search::observe(const exec::Execution& run, const schedule::Strategy& strat
   calibration_.spend(origin.maker, run.seconds());
   if (origin.maker == exec::kAfl) return;
   if (origin.maker != exec::kCalibration) shares_.spend(origin.maker, run.seconds());
-  if (origin.kind == exec::Origin::kFresh && unreported_) finish_input(run, signals);
+  if (origin.kind == exec::Origin::kFresh && unreported_ > 0) finish_input(run, signals);
 }
 
 void Search::finish_input(const exec::Execution& run, feedback::Signals& signals) {
-  unreported_.reset();
+  --unreported_;
   const exec::Origin& origin = run.input.origin;
   if (origin.maker == exec::kCalibration) {
     finish_calibration(origin.seed.value_or(0), run);
   } else {
     burst_.seconds_left -= run.seconds();
     const bool goes_on = stages_[origin.maker]->observe(run, signals) && burst_.seconds_left > 0;
-    burst_.inputs_left = goes_on ? burst_.inputs_left - 1 : 0;
+    if (!goes_on) burst_.inputs_left = 0;
   }
   if (run.input.comparisons != nullptr) run.input.comparisons->reset();
 }

@@ -37,8 +37,15 @@ class Search {
   }
   const TurnLength& turn() const { return turn_; }
 
-  // Never empty. If the input before it was not reported, it counts as dropped.
+  // Whether inputs now run in batches, and so faster than afl-fuzz's own.
+  void set_batched(bool is_batched);
+  double usual_seconds() const { return frontier_.usual_seconds(); }
+  size_t comparison_sites() const { return comparison_sites_; }
+
+  // Never empty. Earlier inputs that were not reported count as dropped.
   exec::Input next(const stages::Offer& offer, exec::Time now);
+  // One more for the batch that next() began, or nothing. Their runs must be reported in order.
+  exec::Input next_beside(const stages::Offer& offer);
 
   // Of every execution, whoever made it.
   void observe(const exec::Execution& run, const schedule::Strategy& strategy,
@@ -70,7 +77,10 @@ class Search {
   TurnLength turn_;
   StageShares shares_;
   Burst burst_;
-  std::optional<exec::Input> unreported_;
+  bool is_batched_ = false;
+  size_t comparison_sites_ = 0;
+  exec::Input last_made_;
+  size_t unreported_ = 0;  // inputs of one maker and seed, up to that one
 };
 
 }  // namespace adarare::engine

@@ -12,6 +12,8 @@ constexpr SectionId kSharesSection = {"shares", 1};
 constexpr uint32_t kShortestTurn = 32;
 // afl-fuzz syncs with other instances only between turns.
 constexpr double kLongestTurnSeconds = 20;
+// AFL++'s own stages still pay for a round trip or a fork, so a second of theirs buys less.
+constexpr double kAflWeightBesideBatches = 0.3;
 
 }  // namespace
 
@@ -23,8 +25,9 @@ double TurnLength::own_for_each_of_afl(const schedule::Strategy& strategy) const
   if (share_of_executions_) return *share_of_executions_ / (1 - *share_of_executions_);
   const auto& time = strategy.time;
   const double own = std::accumulate(time.begin() + exec::kHavoc, time.end(), 0.0);
+  const double afl = time[exec::kAfl] * (is_batched_ ? kAflWeightBesideBatches : 1);
   // Neither side can be stopped altogether.
-  return std::clamp(own / std::max(time[exec::kAfl], 1e-9), 0.01, 100.0);
+  return std::clamp(own / std::max(afl, 1e-9), 0.01, 100.0);
 }
 
 uint32_t TurnLength::start(const schedule::Strategy& strategy, double usual_seconds,

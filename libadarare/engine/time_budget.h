@@ -18,6 +18,8 @@ class TurnLength {
   // With `share_of_executions`, between 0 and 1, that is what we get whatever the strategy.
   explicit TurnLength(std::optional<double> share_of_executions);
 
+  void set_batched(bool is_batched) { is_batched_ = is_batched; }
+
   // How many inputs the turn should need. With `is_only_stage` there is nothing to make up for.
   uint32_t start(const schedule::Strategy& strategy, double usual_seconds, bool is_only_stage);
   // Of every execution.
@@ -33,6 +35,7 @@ class TurnLength {
 
   std::optional<double> share_of_executions_;
   double afl_lead_;  // its seconds, or executions, that we have yet to make up for
+  bool is_batched_ = false;
   bool is_only_stage_ = false;
   uint32_t executions_ = 0;  // in this turn
   double seconds_ = 0;

@@ -9,9 +9,15 @@
 
 #include "libadarare/support/error.h"
 #include "libadarare/support/process.h"
+#include "runtime/comparisons.h"
 
 namespace adarare::exec {
 namespace {
+
+static_assert(sizeof(binary::IntegerRecord) == sizeof(RecordedIntegers) &&
+              sizeof(binary::BytesRecord) == sizeof(RecordedBytes) &&
+              offsetof(binary::ComparisonLog, integers) == offsetof(ComparisonArea, integers) &&
+              sizeof(binary::ComparisonLog) == offsetof(ComparisonArea, armed));
 
 [[noreturn]] void fail_to_share(size_t size, int cause) {
   throw Error(
@@ -22,9 +28,10 @@ namespace {
 
 // The count is read once, because a process of the program may still be changing it.
 template <typename Record, size_t kCapacity>
-std::span<const Record> filled_part(const std::array<Record, kCapacity>& records,
+std::span<const Record> filled_part(const std::array<Record, kCapacity>& records, size_t first,
                                     const volatile uint32_t& count) {
-  return {records.data(), std::min(size_t{count}, kCapacity)};
+  const size_t end = std::min(size_t{count}, kCapacity);
+  return std::span(records).first(end).subspan(std::min(first, end));
 }
 
 }  // namespace
@@ -54,16 +61,17 @@ ComparisonChannel::~ComparisonChannel() {
 }
 
 std::span<const binary::IntegerRecord> ComparisonChannel::integers() const {
-  return filled_part(log_->integers, log_->integer_count);
+  return filled_part(log_->integers, first_.integers, log_->integer_count);
 }
 
 std::span<const binary::BytesRecord> ComparisonChannel::bytes() const {
-  return filled_part(log_->bytes, log_->bytes_count);
+  return filled_part(log_->bytes, first_.bytes, log_->bytes_count);
 }
 
-void ComparisonChannel::clear_log() {
-  log_->integer_count = 0;
-  log_->bytes_count = 0;
+void ComparisonChannel::show(LogMark from, LogMark to) {
+  first_ = from;
+  log_->integer_count = to.integers;
+  log_->bytes_count = to.bytes;
 }
 
 }  // namespace adarare::exec

@@ -8,6 +8,12 @@
 
 namespace adarare::exec {
 
+// A place in the log: how many records of each kind come before it.
+struct LogMark {
+  uint32_t integers = 0;
+  uint32_t bytes = 0;
+};
+
 // The memory through which a program reports the operands of its comparisons. Every process of
 // that program that is started while this exists shares it.
 class ComparisonChannel {
@@ -26,13 +32,18 @@ class ComparisonChannel {
   std::span<const binary::IntegerRecord> integers() const;
   std::span<const binary::BytesRecord> bytes() const;
 
+  // Where the log ends.
+  LogMark mark() const { return {log_->integer_count, log_->bytes_count}; }
+  // The runs of a batch write one after another. This narrows the log to one of them.
+  void show(LogMark from, LogMark to);
   // Leaves the sites armed as they are.
-  void clear_log();
+  void clear_log() { show({}, {}); }
 
  private:
   std::string variable_;
   binary::ComparisonLog* log_ = nullptr;
   std::span<uint8_t> armed_;
+  LogMark first_;
 };
 
 }  // namespace adarare::exec

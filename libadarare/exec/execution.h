@@ -32,10 +32,11 @@ inline constexpr std::array<std::string_view, 4> kMakerNames = {"afl", "havoc", 
 
 struct Origin {
   enum Kind : uint8_t {
-    kFresh,   // the first run of what the maker made
-    kRepeat,  // the same bytes again: to confirm a hang, calibrate a find or try a sanitizer
-    kDryRun,  // an entry of the queue, before fuzzing starts
-    kImport,  // another fuzzer's find
+    kFresh,     // the first run of what the maker made
+    kHandover,  // afl-fuzz's run of what has just run in a batch
+    kRepeat,    // the same bytes again: to confirm a hang, calibrate a find or try a sanitizer
+    kDryRun,    // an entry of the queue, before fuzzing starts
+    kImport,    // another fuzzer's find
   };
 
   Maker maker = kAfl;
@@ -43,6 +44,8 @@ struct Origin {
   std::optional<SeedId> seed;  // what a mutant was made of; otherwise the input itself, if known
 
   bool is_foreign() const { return kind == kDryRun || kind == kImport; }
+  // Whether this is the first that afl-fuzz sees of a made input, so that it may queue it.
+  bool is_first_offer() const { return kind == kFresh || kind == kHandover; }
   // Only mutants are credited with what they find.
   bool is_mutant() const { return !is_foreign() && maker != kCalibration; }
 };
@@ -53,6 +56,12 @@ struct Input {
   std::span<uint8_t> bytes;
   Origin origin;
   Tracer* comparisons = nullptr;  // if it is armed for this input
+};
+
+// -g and -G.
+struct SizeLimits {
+  size_t least = 1;
+  size_t most = 1 << 20;
 };
 
 enum class Outcome : uint8_t { kOk, kCrashed, kTimedOut, kNotRun };

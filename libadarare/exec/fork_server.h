@@ -2,13 +2,11 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
-#include <string>
 
-#include "libadarare/exec/handshake.h"
-#include "libadarare/exec/process_tree.h"
 #include "libadarare/exec/replayer.h"
-#include "libadarare/exec/shared_segment.h"
+#include "libadarare/exec/server_process.h"
 #include "libadarare/exec/target.h"
 #include "libadarare/support/files.h"
 
@@ -18,16 +16,13 @@ namespace adarare::exec {
 // second time in a new process, so a busy machine or a leak in a persistent one condemns none.
 class ForkServer : public Replayer {
  public:
-  // Like afl-fuzz, it runs only this much of an input.
-  static constexpr size_t kLargestInput = 1 << 20;
-
   // `folder` is its own, for the input's file and the target's output.
   ForkServer(Target target, const std::filesystem::path& folder, std::optional<int> core);
 
   void start(std::string_view input, int64_t now_ms) override;
   std::optional<Verdict> poll(int64_t now_ms) override;
   Wake wake() const override;
-  Trace trace() const override { return map_.bytes().first(handshake_.map_size); }
+  Trace trace() const override { return memory_.map.bytes().first(map_size_); }
   int64_t run_ms() const override {
     return polled_ms_ - (deadline_ms_ - target_.limits.timeout_ms);
   }
@@ -43,28 +38,21 @@ class ForkServer : public Replayer {
   void deliver_input();
   void request_run(int64_t now_ms);
   std::optional<Verdict> watch_run(int64_t now_ms);
-  void send(std::string_view bytes) const;
-  void receive();
-  [[noreturn]] void give_up(std::string_view cause) const;
 
   Target target_;
   std::filesystem::path input_path_;
   std::filesystem::path log_path_;
   std::optional<int> core_;
-  SharedSegment map_;
-  SharedSegment shared_input_;
+  ServerMemory memory_;
+  size_t map_size_ = 0;
   FileDescriptor standard_input_;
   FileDescriptor log_;
 
-  std::optional<ProcessTree> server_;
-  FileDescriptor channel_;  // Closed once the server has gone.
-  std::string received_;
-  Handshake handshake_;
+  std::unique_ptr<ServerProcess> server_;
   int restarts_left_ = 0;  // None until a server has shaken hands.
 
   std::string_view input_;
   bool has_failed_once_ = false;
-  bool killed_child_ = false;
   int64_t deadline_ms_ = 0;
   int64_t polled_ms_ = 0;
 };

@@ -127,9 +127,10 @@ Launch Target::fork_server(const fs::path& input) const {
   launch.environment = {{"__AFL_PERSISTENT", runtime.is_persistent ? "1" : ""},
                         {"__AFL_DEFER_FORKSRV", runtime.is_deferred ? "1" : ""}};
   for (const char* variable : {"ASAN_OPTIONS", "MSAN_OPTIONS", "UBSAN_OPTIONS"}) {
-    launch.environment[variable] = "abort_on_error=1:halt_on_error=1:symbolize=0:detect_leaks=0:" +
-                                   null_option(HugeAllocation::kReturnsNull) +
-                                   users_list(*this, variable);
+    launch.environment[variable] =
+        "abort_on_error=1:halt_on_error=1:symbolize=0:detect_leaks=0:"
+        "malloc_context_size=0:detect_odr_violation=0:" +
+        null_option(HugeAllocation::kReturnsNull) + users_list(*this, variable);
   }
   variables.add_to(launch);
   if (variables.value_of("LD_BIND_LAZY").empty()) launch.environment.emplace("LD_BIND_NOW", "1");

@@ -29,6 +29,20 @@ void Tracer::arm_all(Quota quota) {
   armed_widely_ = true;
 }
 
+std::span<uint32_t> Tracer::take_arms(std::span<uint32_t> list) {
+  size_t count = 0;
+  const auto take = [&](SiteId site) {
+    const Quota quota = std::exchange(channel_.armed()[site], 0);
+    if (quota != 0) list[count++] = site << 8 | quota;
+  };
+  if (std::exchange(armed_widely_, false)) {
+    for (SiteId site = 0; site < sites().size(); ++site) take(site);
+  }
+  std::ranges::for_each(armed_singly_, take);
+  armed_singly_.clear();
+  return list.first(count);
+}
+
 void Tracer::reset() {
   if (std::exchange(armed_widely_, false)) std::ranges::fill(channel_.armed(), 0);
   for (const SiteId site : armed_singly_) channel_.armed()[site] = 0;

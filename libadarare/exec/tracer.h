@@ -69,6 +69,10 @@ class Tracer {
   void arm_each(std::span<const Quota> quotas);
   void arm_all(Quota quota);
 
+  // For a run that is to wait its turn in a batch. Disarms every site, and lists those that were
+  // armed, as site << 8 | quota. `list` has room for all sites. Returns the part that is filled.
+  std::span<uint32_t> take_arms(std::span<uint32_t> list);
+
   // Calls visit(comparison, occurrence, bytes) for the integers in the order of the run, and then
   // for the strings. `occurrence` counts from 0 at each site, and `bytes` is null for integers.
   template <typename Visit>
@@ -77,7 +81,6 @@ class Tracer {
   // Disarms every site and forgets the run.
   void reset();
 
-  // The memory itself, for a test to play the target's part.
   ComparisonChannel& channel() { return channel_; }
 
  private:

@@ -34,6 +34,13 @@ class Frontier final : public corpus::Component {
     std::optional<EdgeId> edge;
   };
 
+  struct Effort {
+    uint64_t mutants = 0;
+    double seconds = 0;
+
+    static auto fields(auto& self) { return std::tie(self.mutants, self.seconds); }
+  };
+
   // Without reachability scores, every edge counts as having as much behind it as the next.
   Frontier(std::optional<Reachability> reachability, const corpus::Seeds& seeds,
            const corpus::Edges& edges);
@@ -50,6 +57,8 @@ class Frontier final : public corpus::Component {
   // A mutant was made for this pick. It counts even if it never got to the edge.
   void charge(const Pick& pick, double seconds);
 
+  // All that has been charged to a seed.
+  const Effort& effort(SeedId seed) const { return efforts_[seed]; }
   // The mean time of a mutant.
   double usual_seconds() const;
 
@@ -77,13 +86,6 @@ class Frontier final : public corpus::Component {
       return std::tie(self.id, self.seeds, self.first, self.cheapest, self.any, self.cost,
                       self.effort);
     }
-  };
-
-  struct Effort {
-    uint64_t mutants = 0;
-    double seconds = 0;
-
-    static auto fields(auto& self) { return std::tie(self.mutants, self.seconds); }
   };
 
   bool cover(EdgeId id);

@@ -41,6 +41,16 @@ Input HavocStage::next(const Offer& offer) {
   return {input_.bytes(), origin};
 }
 
+Input HavocStage::next_beside(const Offer& offer, size_t waiting, double seconds) {
+  // Any mutant of a seed that has had few may turn out to hang.
+  constexpr size_t kOnTrust = 4;
+  const schedule::Frontier::Effort& effort = shop_.frontier.effort(pick_.seed);
+  const bool is_affordable =
+      waiting < kOnTrust + effort.mutants && static_cast<double>(waiting) * effort.seconds <=
+                                                 seconds * static_cast<double>(effort.mutants);
+  return is_affordable ? next(offer) : Input();
+}
+
 bool HavocStage::observe(const Execution& run, feedback::Signals& /*signals*/) {
   tuner_.spend(choice_, run.seconds());
   shop_.frontier.charge(pick_, run.seconds());

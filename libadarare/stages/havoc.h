@@ -18,6 +18,7 @@ class HavocStage final : public Stage {
 
   void start_burst(const Offer& offer) override;
   Input next(const Offer& offer) override;
+  Input next_beside(const Offer& offer, size_t waiting, double seconds) override;
   bool observe(const Execution& run, feedback::Signals& signals) override;
   void earn(double worth) override { tuner_.earn(choice_, worth); }
   std::string_view method() const override;

@@ -36,7 +36,13 @@ Input SolvingStage::next(const Offer& /*offer*/) {
   return {solver_.next(), {.maker = exec::kSolver, .seed = seed_}, &tracer_};
 }
 
+Input SolvingStage::next_beside(const Offer& /*offer*/, size_t waiting, double seconds) {
+  if (static_cast<double>(waiting) * last_seconds_ > seconds) return {};
+  return {solver_.next_beside(), {.maker = exec::kSolver, .seed = seed_}, &tracer_};
+}
+
 bool SolvingStage::observe(const Execution& run, feedback::Signals& signals) {
+  last_seconds_ = run.seconds();
   const uint32_t new_outcomes = solver_.observe(run.outcome == exec::Outcome::kOk);
   if (new_outcomes > 0) signals.add_comparisons(std::log1p(new_outcomes));
   if (!solver_.done()) return true;

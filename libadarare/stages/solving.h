@@ -16,6 +16,7 @@ class SolvingStage final : public Stage {
   double demand() const override;
   void start_burst(const Offer& offer) override;
   Input next(const Offer& offer) override;
+  Input next_beside(const Offer& offer, size_t waiting, double seconds) override;
   bool observe(const Execution& run, feedback::Signals& signals) override;
   std::string_view method() const override { return "solver"; }
   void prepare_calibration(Input& input) override;
@@ -32,6 +33,7 @@ class SolvingStage final : public Stage {
   solver::Solver solver_;
   std::optional<SeedId> seed_;  // until the solver is done with it
   bool is_new_seed_ = false;    // it came from the open comparisons
+  double last_seconds_ = 0;     // of a run
 };
 
 }  // namespace adarare::stages

@@ -44,11 +44,14 @@ class Stage : public corpus::Component {
   virtual void start_burst(const Offer& offer) = 0;
   // Never empty.
   virtual Input next(const Offer& offer) = 0;
-  // The run of that input. Returns whether the burst may go on.
+  // For a batch: one more input that does not depend on how the `waiting` before it run. Empty if
+  // there is none, or if they may take more than `seconds` between them.
+  virtual Input next_beside(const Offer& offer, size_t waiting, double seconds) = 0;
+  // The run of each input, in order. Returns whether the burst may go on.
   virtual bool observe(const Execution& run, feedback::Signals& signals) = 0;
-  // That input was a find, worth up to 1.
+  // An input of the last burst was a find, worth up to 1.
   virtual void earn(double /*worth*/) {}
-  // How that input was made, for the name of a find.
+  // How the last burst's inputs were made, for the name of a find.
   virtual std::string_view method() const = 0;
 
   // Before and after a seed's calibration run. The second comes only if the run ended well. `cost`

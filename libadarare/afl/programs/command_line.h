@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -23,6 +24,14 @@ struct FuzzArguments {
 
   std::string value(const OptionValue& option) const {
     return afl[option.word].substr(option.offset);
+  }
+  // Of the last option with that letter.
+  std::optional<std::string> value_of(char letter) const {
+    std::optional<std::string> last;
+    for (const OptionValue& option : values) {
+      if (option.letter == letter) last = value(option);
+    }
+    return last;
   }
   void set_value(const OptionValue& option, const std::string& value) {
     afl[option.word].replace(option.offset, std::string::npos, value);

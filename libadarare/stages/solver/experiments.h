@@ -72,6 +72,8 @@ struct Experiment {
   std::variant<Colorization, LinearSolve, Replacement, Climb, Sweep, LookAhead> change;
   // 0 starts from the seed. Any other number names a kept result of earlier experiments.
   uint32_t basis = 0;
+  // It has worked in a batch, and is made again by itself so that its result can be kept.
+  bool is_repeat = false;
 };
 
 // Adds to the integer, carrying over at most `width` bytes. Returns whether it carried at all.

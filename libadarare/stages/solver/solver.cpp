@@ -11,6 +11,14 @@ constexpr double kColorizationsForEachPromise = 192;
 constexpr double kMostColorizations = 768;
 constexpr uint32_t kLongestRunOfSuccesses = 24;
 constexpr uint32_t kClimbSteps = 24;
+// The first success in a batch can make its other leads needless, so batches stay small.
+constexpr size_t kLargestBatch = 16;
+
+// Whether it starts from the seed, and its input is not needed once it has run.
+bool is_independent(const Experiment& experiment) {
+  return experiment.basis == 0 && !experiment.is_repeat &&
+         !std::holds_alternative<Climb>(experiment.change);
+}
 
 std::string_view text_of(mutate::Mutant& input) {
   return {reinterpret_cast<const char*>(input.at(0)), input.size()};
@@ -23,12 +31,16 @@ Solver::Solver(Tracer& tracer, OpenComparisons& open, uint64_t random_seed)
       open_(open),
       random_(random_seed),
       instances_(tracer, open),
-      leads_(instances_, open, agenda_) {}
+      leads_(instances_, open, agenda_) {
+  batch_.reserve(kLargestBatch);
+}
 
 void Solver::start(std::span<const uint8_t> seed, size_t max_size) {
   max_size_ = max_size;
   seed_.reset(seed, max_size);
   agenda_.clear();
+  batch_.clear();
+  observed_ = 0;
   current_.reset();
   done_ = false;
 }
@@ -40,19 +52,49 @@ std::span<uint8_t> Solver::next() {
   } else {
     tracer_.arm_each(open_.quotas());
   }
+  batch_.push_back({current_, carried_, step_of_colorization()});
   return trial_.bytes();
+}
+
+std::span<uint8_t> Solver::next_beside() {
+  if (!current_ || !is_independent(*current_) || batch_.size() == kLargestBatch) return {};
+  const std::optional<Experiment> experiment = take_experiment();
+  if (!experiment) return {};
+  if (!is_independent(*experiment)) {
+    agenda_.add_lead(*experiment);
+    ++experiments_left_;
+    return {};
+  }
+  current_ = experiment;
+  return next();
+}
+
+int Solver::step_of_colorization() {
+  const auto* colorization = current_ ? std::get_if<Colorization>(&current_->change) : nullptr;
+  if (colorization == nullptr) return 0;
+  return *trial_.at(colorization->offset) - *seed_.at(colorization->offset);
 }
 
 uint32_t Solver::observe(bool ended_well) {
   uint32_t new_outcomes = 0;
   ended_well_ = ended_well;
+  const Trial& trial = batch_[observed_++];
+  current_ = trial.experiment;
+  carried_ = trial.carried;
+  // Outside a batch, another mutator's post-processing may have put the byte back.
+  step_ = batch_.size() > 1 ? trial.step : step_of_colorization();
   if (current_) {
     new_outcomes = instances_.read(ended_well);
     std::visit([&](const auto& change) { learn(change); }, current_->change);
   } else if (ended_well) {
     plan();
   }
-  take_experiment();
+  if (observed_ == batch_.size()) {
+    batch_.clear();
+    observed_ = 0;
+    current_ = take_experiment();
+    done_ = !current_;
+  }
   return new_outcomes;
 }
 
@@ -65,14 +107,19 @@ void Solver::plan() {
   for (size_t id = 0; id < instances_.size(); ++id) leads_.from_copies(id, text_of(seed_));
 }
 
-void Solver::take_experiment() {
-  do {
-    current_ = agenda_.take();
-  } while (current_ && !is_worth_making(*current_));
-  done_ = !current_ || experiments_left_-- == 0;
+std::optional<Experiment> Solver::take_experiment() {
+  while (experiments_left_ > 0) {
+    const std::optional<Experiment> experiment = agenda_.take();
+    if (!experiment) break;
+    if (!is_worth_making(*experiment)) continue;
+    --experiments_left_;
+    return experiment;
+  }
+  return std::nullopt;
 }
 
 bool Solver::is_worth_making(const Experiment& experiment) {
+  if (experiment.is_repeat) return true;
   if (experiment.basis != 0 && experiment.basis != kept_number_) return false;
   const size_t size = basis_of(experiment).size();
   if (const auto* solve = std::get_if<LinearSolve>(&experiment.change)) {
@@ -121,9 +168,7 @@ void Solver::learn(const Colorization& colorization) {
     if (!instance.has_moved()) continue;
     any_moved = true;
     if (colorization.length > 1) continue;
-    // Another mutator's post-processing may have put the byte back.
-    const int step = *trial_.at(colorization.offset) - *seed_.at(colorization.offset);
-    if (step != 0) leads_.from_taint(id, colorization.offset, step);
+    if (step_ != 0) leads_.from_taint(id, colorization.offset, step_);
   }
   if (colorization.length > 1) {
     if (any_moved || any_lost) split(colorization, any_moved);
@@ -232,9 +277,7 @@ void Solver::learn(const Climb& climb) {
 void Solver::make(const Sweep& sweep) {
   *trial_.at(sweep.offset) ^= sweep.flipped_bits;
   instances_.arm(instances_[sweep.instance]);
-}
-
-void Solver::learn(const Sweep& sweep) {
+  // The next value does not depend on what this one shows.
   if (sweep.flipped_bits == std::numeric_limits<uint8_t>::max()) return;
   agenda_.add_lead({Sweep{sweep.instance, sweep.offset, sweep.flipped_bits + 1}});
 }
@@ -247,6 +290,7 @@ void Solver::build_on_success(InstanceId id) {
   instance.is_abandoned = !ended_well_;
   if (instance.is_abandoned) return;
   if (instance.before.holds || instances_.site_of(instance).kind != ComparisonKind::kEqual) return;
+  if (batch_.size() > 1) return agenda_.add_lead({.change = current_->change, .is_repeat = true});
   if (current_->basis == 0) looks_left_ = kLongestRunOfSuccesses;
   if (looks_left_ == 0) return;
   --looks_left_;

@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "libadarare/stages/solver/experiments.h"
 
@@ -26,12 +27,24 @@ class Solver {
 
   // Unless done, the input to run next. The tracer is armed for it.
   std::span<uint8_t> next();
-  // Reads that run from the tracer. Returns how many outcomes it was the first to show.
+  // After next(), for a batch: the input of one more experiment that depends on none of those that
+  // wait, or nothing. Each input lasts until the next is made.
+  std::span<uint8_t> next_beside();
+  // Reads the run of the first that waits from the tracer. Returns how many outcomes it was the
+  // first to show.
   uint32_t observe(bool ended_well);
 
  private:
+  // An experiment that has been made, with what learning from it needs of its input.
+  struct Trial {
+    std::optional<Experiment> experiment;
+    bool carried = false;
+    int step = 0;
+  };
+
   void plan();
-  void take_experiment();
+  std::optional<Experiment> take_experiment();
+  int step_of_colorization();
   bool is_worth_making(const Experiment& experiment);
   bool is_wanted(InstanceId id);
 
@@ -46,7 +59,7 @@ class Solver {
   void learn(const LinearSolve& solve);
   void learn(const Replacement& change);
   void learn(const Climb& climb);
-  void learn(const Sweep& sweep);
+  void learn(const Sweep& /*sweep*/) {}
   void learn(const LookAhead& look);
 
   void split(const Colorization& colorization, bool is_lead);
@@ -71,6 +84,9 @@ class Solver {
 
   std::optional<Experiment> current_;  // nothing for the seed's own run
   bool carried_ = false;               // of the current LinearSolve
+  int step_ = 0;                       // of the current Colorization, in its first byte
+  std::vector<Trial> batch_;
+  size_t observed_ = 0;  // of those
   uint32_t colorizations_left_ = 0;
   uint32_t experiments_left_ = 0;
   uint32_t looks_left_ = 0;  // in the current run of successes

@@ -1,0 +1,121 @@
+#include "libadarare/afl/batch_loop.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace adarare::afl {
+
+using namespace std::chrono_literals;
+
+BatchLoop::BatchLoop(const BatchPlan& plan, engine::Engine& engine, Host& host, exec::Time started)
+    : engine_(engine),
+      host_(host),
+      sizes_(plan.sizes),
+      executor_(plan.target, engine.search()->comparison_sites()),
+      cross_check_(executor_) {
+  if (plan.time_limit) deadline_ = started + *plan.time_limit;
+}
+
+// afl-fuzz redraws its screen, heeds signals and lets an ensemble park it only between its own
+// runs. Those runs are to take a hundredth of the time.
+exec::Duration BatchLoop::sample_interval() const {
+  if (!cross_check_.has_passed_probation()) return {};
+  return std::clamp<exec::Duration>(100 * afl_run_time_, 2ms, 1s);
+}
+
+uint32_t BatchLoop::start_turn(double seconds) {
+  // A call that is not needed still has afl-fuzz copy the seed, so there are not many to spare.
+  constexpr double kCallsForFinds = 512;
+  is_turn_over_ = false;
+  const std::chrono::duration<double> interval = std::max<exec::Duration>(sample_interval(), 2ms);
+  return static_cast<uint32_t>(kCallsForFinds + 2 * seconds / interval.count());
+}
+
+exec::Input BatchLoop::next() {
+  if (is_turn_over_) return {};
+  handed_over_ = nullptr;
+  reported_until_ = host_.wall_now();
+  if (cross_check_.has_suspects()) executions_ += cross_check_.ask_new_processes(handover_.bytes());
+  if (std::exchange(owes_trimmed_find_, false)) return hand_over(run_aside(trimmer_.best()));
+
+  const exec::Time sample_due = reported_until_ + sample_interval();
+  while (true) {
+    if (executor_.is_done()) {
+      // afl-fuzz looks at -V only now and then within a stage, but always as one begins.
+      const bool is_at_deadline = deadline_ && exec::Clock::now() > *deadline_;
+      is_turn_over_ = is_at_deadline || !engine_.fill(executor_, sizes_);
+      if (is_at_deadline) *deadline_ += 1s;
+      if (is_turn_over_) return {};
+    }
+    const std::span<const Run> runs = executor_.advance();
+    report(runs);
+    const Run& last = runs.back();
+    origin_ = last.input.origin;
+    if (last.is_new) return hand_over(trim(last));
+    const bool is_due = reported_until_ >= sample_due || executor_.worker().was_interrupted();
+    // A hang would cost the timeout again, so it is a sample only if nothing else comes.
+    const bool is_fit =
+        last.outcome != exec::Outcome::kTimedOut || reported_until_ >= sample_due + 1s;
+    if (is_due && is_fit && !last.trace.empty()) return hand_over(last);
+  }
+}
+
+// The time that went on making the inputs and on the round trip is spread evenly over the runs.
+void BatchLoop::report(std::span<const Run> runs) {
+  const exec::Time now = host_.wall_now();
+  exec::Duration overhead = now - reported_until_;
+  for (const Run& run : runs) overhead -= run.time;
+  overhead /= runs.size();
+  for (const Run& run : runs) {
+    if (run.input.comparisons != nullptr) {
+      run.input.comparisons->channel().show(run.log_start, run.log_end);
+    }
+    Execution execution = {.input = run.input, .outcome = run.outcome};
+    if (run.outcome == exec::Outcome::kOk) execution.trace = run.trace;
+    host_.report(execution, reported_until_ += run.time + overhead);
+  }
+  executions_ += runs.size();
+}
+
+// No stage waits for such a run, but its time is the cost of the one that made the find.
+const BatchLoop::Run& BatchLoop::run_aside(Bytes bytes) {
+  const Run& run = executor_.run_alone(bytes);
+  Execution execution = {.input = {run.input.bytes, origin_}, .outcome = run.outcome};
+  execution.input.origin.kind = exec::Origin::kRepeat;
+  host_.report(execution, reported_until_ = host_.wall_now());
+  ++executions_;
+  return run;
+}
+
+// Returns the run to hand over. If a cut makes a new failure, that goes first.
+const BatchLoop::Run& BatchLoop::trim(const Run& find) {
+  if (find.outcome != exec::Outcome::kOk || !origin_.is_mutant() ||
+      find.input.bytes.size() <= stages::Trimmer::kSmallEnough) {
+    return find;
+  }
+  trimmer_.start(find, executor_.novelty(), sizes_.least);
+  for (Bytes trial = trimmer_.next(); !trial.empty(); trial = trimmer_.next()) {
+    const Run& run = run_aside(trial);
+    owes_trimmed_find_ = run.is_new && run.outcome != exec::Outcome::kOk;
+    if (owes_trimmed_find_) return run;
+    trimmer_.observe(run);
+  }
+  return run_aside(trimmer_.best());
+}
+
+exec::Input BatchLoop::hand_over(const Run& run) {
+  handed_over_ = run.trace.empty() ? nullptr : &run;
+  handover_.reset(run.input.bytes, sizes_.most);
+  return {handover_.bytes(), {origin_.maker, exec::Origin::kHandover, origin_.seed}};
+}
+
+// Our copy has not run since, so its map is still that of the input.
+void BatchLoop::settle(const Execution& theirs) {
+  const Run* ours = std::exchange(handed_over_, nullptr);
+  if (ours == nullptr) return;
+  if (theirs.outcome == exec::Outcome::kOk) afl_run_time_ += (theirs.time - afl_run_time_) / 16;
+  executor_.novelty().settle(ours->outcome, ours->trace, theirs);
+  cross_check_.compare(*ours, theirs);
+}
+
+}  // namespace adarare::afl

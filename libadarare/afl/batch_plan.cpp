@@ -1,0 +1,111 @@
+#include "libadarare/afl/batch_plan.h"
+
+#include <sys/shm.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "libadarare/afl/programs/output_folder.h"
+#include "libadarare/support/error.h"
+#include "libadarare/support/text.h"
+
+namespace adarare::afl {
+namespace {
+
+// As afl-fuzz reads a number: as far as it goes.
+std::optional<uint64_t> leading_number(const std::optional<std::string>& text) {
+  if (!text || text->empty()) return std::nullopt;
+  return std::strtoull(text->c_str(), nullptr, 10);
+}
+
+void refuse_if_afl_must_run_all(const Invocation& invocation, bool host_counts_batches) {
+  const FuzzArguments& arguments = invocation.arguments;
+  if (const size_t at = arguments.flags.find_first_of("ACnOQUWXY"); at != std::string::npos) {
+    throw Error("-{} changes how afl-fuzz runs or judges an input", arguments.flags[at]);
+  }
+  if (arguments.value_of('w')) throw Error("-w must see every input");
+  if (arguments.value_of('E') && !host_counts_batches) {
+    throw Error("-E counts only what this afl-fuzz runs itself");
+  }
+  for (const char* variable :
+       {"AFL_NO_FORKSRV", "AFL_PERSISTENT_RECORD", "AFL_FORKSRV_UID", "AFL_FORKSRV_GID"}) {
+    if (!get_variable(variable).empty()) throw Error("{} is set", variable);
+  }
+  if (another_mutator_sees_every_input()) throw Error("another mutator must see every input");
+  if (!invocation.target || !file_contains(*invocation.target, ADARARE_BATCH_MARK)) {
+    throw Error("the target was not linked by this release's adarare-clang-lto");
+  }
+}
+
+// -m, which is in MiB unless it ends in T, G or k. "none" reads as 0.
+uint64_t address_limit(const FuzzArguments& arguments) {
+  const std::string text = arguments.value_of('m').value_or("none");
+  const int shift = text.ends_with('T')   ? 40
+                    : text.ends_with('G') ? 30
+                    : text.ends_with('k') ? 10
+                                          : 20;
+  return leading_number(text).value_or(0) << shift;
+}
+
+// afl-fuzz's own, since it never runs the target while we do, and a program may look at the name.
+std::filesystem::path input_file(const Invocation& invocation) {
+  const std::string scratch = get_variable("AFL_TMPDIR");
+  const std::optional<std::string> extension = invocation.arguments.value_of('e');
+  return (scratch.empty() ? invocation.folder : std::filesystem::path(scratch)) /
+         (extension ? ".cur_input." + *extension : ".cur_input");
+}
+
+exec::SizeLimits size_limits(const FuzzArguments& arguments) {
+  constexpr size_t kLeastMost = 4;
+  const auto read = [&](char letter, const char* variable) {
+    return leading_number(arguments.value_of(letter).value_or(get_variable(variable)));
+  };
+  const size_t most =
+      std::clamp<size_t>(read('G', "AFL_INPUT_LEN_MAX").value_or(exec::kLargestInput), kLeastMost,
+                         exec::kLargestInput);
+  return {std::min<size_t>(read('g', "AFL_INPUT_LEN_MIN").value_or(1), most), most};
+}
+
+}  // namespace
+
+BatchPlan plan_batches(const Invocation& invocation, bool host_counts_batches) {
+  refuse_if_afl_must_run_all(invocation, host_counts_batches);
+  const FuzzArguments& arguments = invocation.arguments;
+  const FuzzerStats stats(invocation.folder);
+  const std::optional<uint64_t> timeout = stats.count("exec_timeout");
+  if (!timeout) throw Error("fuzzer_stats does not give the timeout");
+
+  exec::Limits limits = {.timeout_ms = static_cast<int64_t>(*timeout)};
+  const uint64_t entries = stats.count("total_edges").value_or(0);
+  limits.map_size =
+      std::max<size_t>(limits.map_size, (entries / kBatchLineSize + 1) * kBatchLineSize);
+  const Command command(arguments.afl.begin() + arguments.target, arguments.afl.end());
+  BatchPlan plan = {
+      {.target = exec::Target(command, limits), .address_limit = address_limit(arguments)},
+      size_limits(arguments)};
+  exec::Target& target = plan.target.target;
+  target.input_file = arguments.value_of('f').value_or("");
+  target.runtime.is_persistent = !get_variable("__AFL_PERSISTENT").empty();
+  target.runtime.is_deferred = !get_variable("__AFL_DEFER_FORKSRV").empty();
+  plan.target.input_file = target.input_path(input_file(invocation));
+  if (const auto status = parse_number<int>(get_variable("AFL_CRASH_EXITCODE"))) {
+    plan.target.crash_status = static_cast<uint8_t>(*status);
+  }
+  if (const auto seconds = leading_number(arguments.value_of('V'))) {
+    plan.time_limit = std::chrono::seconds(*seconds);
+  }
+  return plan;
+}
+
+void tether_target() { set_variable(ADARARE_TETHER_VARIABLE, std::to_string(getpid())); }
+
+// Linux lets a process attach a segment that is marked for removal, and frees it with its last
+// user.
+void tether_shared_memory() {
+  for (const char* variable : {"__AFL_SHM_ID", "__AFL_SHM_FUZZ_ID", "__AFL_CMPLOG_SHM_ID"}) {
+    if (const auto id = parse_number<int>(get_variable(variable))) shmctl(*id, IPC_RMID, nullptr);
+  }
+}
+
+}  // namespace adarare::afl
