@@ -77,8 +77,10 @@ void adarare_start_worker(bool keeps_map) {
     adarare_copy(start_counts() + i * kBatchLineSize,
                  map.counts + (size_t)notes->lines[i] * kBatchLineSize, kBatchLineSize);
   }
-  if (orders->address_limit != 0) {
-    const struct rlimit limit = {orders->address_limit + size, orders->address_limit + size};
+  // The hard limit stays, so that a snapshot can make room for its own memory.
+  struct rlimit limit;
+  if (orders->address_limit != 0 && SYSCALL(prlimit64, 0, RLIMIT_AS, 0, &limit) == 0) {
+    limit.rlim_cur = orders->address_limit + size;
     SYSCALL(prlimit64, 0, RLIMIT_AS, &limit, 0);
   }
   reports->is_ready = 1;
