@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
+#include "libadarare/afl/screen.h"
+#include "libadarare/support/display.h"
 #include "libadarare/support/error.h"
 
 namespace adarare::afl {
@@ -11,7 +15,7 @@ Batches::Batches(const Invocation& invocation, engine::Engine& engine)
   if (engine.duties().searches && engine.settings().flag("AFL_ADARARE_BATCH")) tether_target();
 }
 
-Batches::~Batches() { save_tally(); }
+Batches::~Batches() { publish(); }
 
 void Batches::start(Host& host) {
   try {
@@ -21,7 +25,7 @@ void Batches::start(Host& host) {
     tally_.emplace();
   }
   tally_->state = "AFL_ADARARE_BATCH is 0";
-  if (!engine_.settings().flag("AFL_ADARARE_BATCH")) return save_tally();
+  if (!engine_.settings().flag("AFL_ADARARE_BATCH")) return publish();
 
   tether_shared_memory();
   host_counts_ = host.counts_batches();
@@ -37,7 +41,7 @@ void Batches::start(Host& host) {
   host.on_handover = [this](const Execution& theirs) { settle(theirs); };
   engine_.search()->set_batched(true);
   tally_->state = "on";
-  save_tally();
+  publish();
   if (host_counts_) return;
   engine::warn(
       "most inputs run in batches, which this afl-fuzz cannot count, so its screen shows far fewer "
@@ -45,6 +49,7 @@ void Batches::start(Host& host) {
 }
 
 uint32_t Batches::start_turn(uint32_t inputs) {
+  if (exec::Clock::now() >= next_publication_) publish();
   return loop_ ? loop_->start_turn(inputs * engine_.search()->usual_seconds()) : inputs;
 }
 
@@ -54,7 +59,7 @@ std::optional<exec::Input> Batches::next() {
   try {
     const exec::Input input = loop_->next();
     executions_ = loop_->executions();
-    if (exec::Clock::now() >= next_save_) save_tally();
+    if (exec::Clock::now() >= next_publication_) publish();
     return input;
   } catch (const Error& cause) {
     fall_back(cause.what());
@@ -76,17 +81,25 @@ void Batches::fall_back(std::string_view cause) {
   loop_.reset();
   engine_.search()->set_batched(false);
   if (tally_) tally_->state = cause;
-  save_tally();
+  publish();
 }
 
-void Batches::save_tally() noexcept {
-  constexpr std::chrono::seconds kSaveInterval{1};
+// To the tally, and to the screen.
+void Batches::publish() noexcept {
+  constexpr std::chrono::seconds kInterval{1};
   if (!tally_) return;
-  next_save_ = exec::Clock::now() + kSaveInterval;
+  next_publication_ = exec::Clock::now() + kInterval;
   try {
     audit::BatchTally tally = *tally_;
     tally.executions += executions_;
     tally.unknown_to_afl += host_counts_ ? 0 : executions_;
+    if (!loop_) {
+      show_under_screen("AdaRare: no batches: " + tally.state);
+    } else if (!host_counts_) {
+      show_under_screen(fmt::format("AdaRare: batches made {} more executions than shown above",
+                                    grouped_digits(tally.unknown_to_afl)));
+    }
+    if (std::exchange(is_saved_for_good_, !loop_)) return;
     audit::write_batch_tally(invocation_.folder, tally);
   } catch (const std::exception& problem) {
     warn_unsaved_(problem.what());

@@ -35,7 +35,7 @@ class Batches {
  private:
   void settle(const Execution& theirs);
   void fall_back(std::string_view cause);
-  void save_tally() noexcept;
+  void publish() noexcept;
 
   const Invocation& invocation_;
   engine::Engine& engine_;
@@ -45,7 +45,8 @@ class Batches {
   bool host_counts_ = false;
   uint64_t executions_ = 0;
   std::optional<audit::BatchTally> tally_;  // without those executions. Nothing until the start
-  exec::Time next_save_;
+  exec::Time next_publication_;
+  bool is_saved_for_good_ = false;
   engine::WarnOnce warn_unsaved_;
 };
 

@@ -117,9 +117,17 @@ class Campaign:
     def snapshot(self):
         return json.loads((self.instance / ".adarare_config.json").read_text())
 
+    def tally(self):
+        return json.loads((self.instance / ".adarare_batches.json").read_text())
+
     def stats(self):
         lines = (self.instance / "fuzzer_stats").read_text().splitlines()
         return dict(map(str.strip, line.split(":", 1)) for line in lines)
+
+
+def complaints(printed):
+    """What the library said, but for its one line on whether there are batches."""
+    return [line for line in printed.splitlines() if "AdaRare:" in line and "batches" not in line]
 
 
 def at_least(count):

@@ -1,0 +1,16 @@
+/* Reads only the first and the last few bytes, and checks that much lies between them. */
+#include <stdint.h>
+#include <stdlib.h>
+
+static volatile int sink;
+
+int LLVMFuzzerTestOneInput(const uint8_t* input, size_t size) {
+  size_t others = 0;
+  for (size_t at = 0; at < size; at += 64) others += input[at] != 'x';
+  for (size_t i = 0; i < others % 200; ++i) sink = 1;
+  for (size_t i = 0; i < 8 && i < size; ++i) {
+    if (input[i] < 'a') sink += 2;
+    if (input[size - 1 - i] < 'a') sink *= 3;
+  }
+  return 0;
+}
