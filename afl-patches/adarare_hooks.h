@@ -3,7 +3,7 @@
  * The callbacks extend AFL++'s custom mutator API: the host looks them up in each mutator library,
  * and `data` is what that library's afl_custom_init returned. All calls come from one thread.
  * Pointers are valid only during the call, unless a comment says otherwise. This header needs
- * nothing from AFL++. Within a version, nothing in it changes.
+ * nothing from AFL++. A version only adds to the one before, and what it adds is marked.
  */
 #ifndef ADARARE_HOOKS_H
 #define ADARARE_HOOKS_H
@@ -14,7 +14,7 @@
 extern "C" {
 #endif
 
-#define ADARARE_HOOKS_VERSION 1
+#define ADARARE_HOOKS_VERSION 2
 
 struct adarare_totals {
   /* As they are now. */
@@ -75,7 +75,7 @@ struct adarare_comparison {
 
 /* Called once, after afl_custom_init and before any seed is read. Returns the version that both
  * sides will speak, at most host->version, or 0 to decline. The host calls the functions below only
- * on the first library that accepts, which must export them all. */
+ * on the first library that accepts, which must export all those of that version. */
 uint32_t afl_custom_adarare_attach(void* data, const struct adarare_host* host);
 
 /* After every execution of every stage. */
@@ -97,6 +97,10 @@ void afl_custom_adarare_comparisons(void* data, const struct adarare_comparison*
 /* The current arm, such as "A2" or "A6>A3": at most 15 ASCII characters, without spaces. The text
  * stays valid until the next call of any callback. */
 const char* afl_custom_adarare_status(void* data);
+
+/* Since version 2. After each afl_custom_adarare_run: how many executions the library has made by
+ * itself since it was last asked. The host adds them to its own total. */
+uint64_t afl_custom_adarare_executions(void* data);
 
 #ifdef __cplusplus
 }

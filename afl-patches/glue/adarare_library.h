@@ -18,6 +18,7 @@ struct adarare_library {
   __typeof__(afl_custom_adarare_havoc)* havoc;
   __typeof__(afl_custom_adarare_comparisons)* comparisons;
   __typeof__(afl_custom_adarare_status)* status;
+  __typeof__(afl_custom_adarare_executions)* executions; /* null in version 1 */
 };
 
 /* Offers the interface to one mutator, unless a library is attached already. `handle` is from
@@ -43,6 +44,9 @@ struct adarare_status {
   char text[16];
 };
 struct adarare_status adarare_ask_status(const struct adarare_library* library);
+
+/* The executions that the library has made by itself since the last call; 0 in version 1. */
+uint64_t adarare_ask_executions(const struct adarare_library* library);
 
 /* `length` times `factor`, rounded, and at least 1. */
 uint32_t adarare_scale_length(uint32_t length, double factor);

@@ -35,6 +35,7 @@ bool adarare_offer(struct adarare_library* library, void* handle, void* data,
   found.havoc = require(handle, "afl_custom_adarare_havoc", &missing);
   found.comparisons = require(handle, "afl_custom_adarare_comparisons", &missing);
   found.status = require(handle, "afl_custom_adarare_status", &missing);
+  if (version >= 2) found.executions = require(handle, "afl_custom_adarare_executions", &missing);
   if (missing) {
     snprintf(error, error_size, "accepted AdaRare's hooks, but does not export %s", missing);
     return false;
@@ -72,6 +73,10 @@ struct adarare_status adarare_ask_status(const struct adarare_library* library) 
     status.text[at] = safe ? text[at] : '?';
   }
   return status;
+}
+
+uint64_t adarare_ask_executions(const struct adarare_library* library) {
+  return library->executions ? library->executions(library->data) : 0;
 }
 
 uint32_t adarare_scale_length(uint32_t length, double factor) {

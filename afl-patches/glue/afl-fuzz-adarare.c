@@ -10,6 +10,7 @@ static struct adarare_library library;
 static struct adarare_steps havoc;
 static double energy = 1;
 static bool replaying;
+static bool library_has_executed;
 
 /* The library may ask for the totals in afl_custom_deinit, when the queue is already freed. */
 static bool stopped;
@@ -183,6 +184,16 @@ fsrv_run_result_t adarare_replay(afl_state_t* afl, afl_forkserver_t* server, u32
   return result;
 }
 
+/* afl-fuzz redraws its screen and checks -V and -E once in `stats_update_freq` of its own runs, and
+ * derives that number from the total speed, which may now be a million times its own. So it is made
+ * to check after every run, which costs it one reading of the clock. */
+static void count_library_executions(afl_state_t* afl) {
+  const uint64_t executions = adarare_ask_executions(&library);
+  afl->fsrv.total_execs += executions;
+  if (executions > 0) library_has_executed = true;
+  if (library_has_executed) afl->stats_update_freq = 1;
+}
+
 /* While an import is being judged, the sanitizer builds (SAND) run it too. */
 void adarare_report_run(afl_state_t* afl, afl_forkserver_t* server, fsrv_run_result_t result) {
   if (!library.attached) return;
@@ -194,6 +205,7 @@ void adarare_report_run(afl_state_t* afl, afl_forkserver_t* server, fsrv_run_res
                (result == FSRV_RUN_CRASH ? ADARARE_RUN_CRASHED : 0) |
                (replaying || afl->syncing_party ? ADARARE_RUN_REPLAY : 0)};
   library.run(library.data, &run);
+  count_library_executions(afl);
   if (server == &afl->cmplog_fsrv) report_comparisons(afl->shm.cmp_map);
 }
 

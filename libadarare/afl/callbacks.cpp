@@ -106,10 +106,10 @@ ADARARE_CALLBACK size_t afl_custom_post_process(void* data, uint8_t* input, size
 
 ADARARE_CALLBACK uint32_t afl_custom_adarare_attach(void* data, const adarare_host* host) {
   uint32_t version = 0;
-  if (host->version < ADARARE_HOOKS_VERSION) return version;
+  if (host->version < 1) return version;
   with_session(data, [&](Session& session) {
     session.attach(*host);
-    version = ADARARE_HOOKS_VERSION;
+    version = 1;
   });
   return version;
 }

@@ -76,6 +76,7 @@ TEST_CASE_METHOD(TestHost, "every callback of a library that accepts is found an
   set("RECORDER_STEPS", "9");
   set("RECORDER_SHARE", "0.45");
   set("RECORDER_STATUS", "A6>A3");
+  set("RECORDER_EXECUTIONS", "5000000000");
   REQUIRE(load("recorder"));
   REQUIRE(library.attached);
 
@@ -90,12 +91,14 @@ TEST_CASE_METHOD(TestHost, "every callback of a library that accepts is found an
   CHECK(plan.steps == 9);
   CHECK(plan.token_share == 0.45);
   CHECK(std::string(adarare_ask_status(&library).text) == "A6>A3");
+  CHECK(adarare_ask_executions(&library) == 5'000'000'000);
   CHECK(calls() ==
-        "attach 1\nrun 2 2\ncomparisons 1\nsite 65535 3 1099511627776\nweight 3 1\nenergy 3 1\n"
+        "attach 2\nrun 2 2\ncomparisons 1\nsite 65535 3 1099511627776\nweight 3 1\nenergy 3 1\n"
         "havoc 4 -1\n");
 }
 
 TEST_CASE_METHOD(TestHost, "a library may choose an older version than the host but not a newer") {
+  host.version = 1;
   set("RECORDER_VERSION", "2");
   CHECK_FALSE(load("recorder"));
   CHECK_FALSE(library.attached);
@@ -112,6 +115,23 @@ TEST_CASE_METHOD(TestHost, "a library that accepts but lacks a callback is refus
   CHECK_THAT(error, ContainsSubstring("afl_custom_adarare_status"));
 }
 
+TEST_CASE_METHOD(TestHost, "only version 2 needs the callback for executions") {
+  CHECK_FALSE(load("recorder_without_executions"));
+  CHECK_THAT(error, ContainsSubstring("afl_custom_adarare_executions"));
+
+  set("RECORDER_VERSION", "1");
+  REQUIRE(load("recorder_without_executions"));
+  REQUIRE(library.attached);
+  CHECK(adarare_ask_executions(&library) == 0);
+}
+
+TEST_CASE_METHOD(TestHost, "a library that chose version 1 is not asked for its executions") {
+  set("RECORDER_VERSION", "1");
+  set("RECORDER_EXECUTIONS", "7");
+  REQUIRE(load("recorder"));
+  CHECK(adarare_ask_executions(&library) == 0);
+}
+
 TEST_CASE_METHOD(TestHost, "the first library of a chain to accept is attached") {
   CHECK(adarare_offer(&library, nullptr, nullptr, &host, error, sizeof error));  // as for Python
   CHECK(load("recorder_without_attach"));
@@ -123,7 +143,7 @@ TEST_CASE_METHOD(TestHost, "the first library of a chain to accept is attached")
   CHECK(load("recorder"));
   CHECK(load("recorder"));
   CHECK(library.data == mutators[2].data);
-  CHECK(calls() == "attach 1\nattach 1\n");
+  CHECK(calls() == "attach 2\nattach 2\n");
 }
 
 TEST_CASE_METHOD(TestHost, "answers out of range are made safe") {

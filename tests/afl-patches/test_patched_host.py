@@ -106,7 +106,7 @@ def test_a_library_that_declines_or_changes_nothing_leaves_the_inputs_alone(buil
         for how in ({"env": {"AFL_CUSTOM_MUTATOR_LIBRARY": PLAIN}}, {"version": 0}, {}))
     assert len(set(plain.inputs[:3000])) > 1000
     assert plain.inputs[:3000] == declined.inputs[:3000] == neutral.inputs[:3000]
-    assert set(declined.events) == {("attach", 1), ("fuzz",)}
+    assert set(declined.events) == {("attach", 2), ("fuzz",)}
     assert "adarare_arm" not in plain.stats and "adarare_arm" not in declined.stats
     assert neutral.totals()["steps"] == sum(steps for steps, _ in neutral.calls("havoc"))
     assert neutral.totals()["tokens"] > 0
@@ -116,7 +116,7 @@ def test_attaches_within_a_chain_and_names_a_broken_library(build, fuzz):
     target = build()
     chained = fuzz(target, execs=100, status="A6>A3",
                    env={"AFL_CUSTOM_MUTATOR_LIBRARY": f"{PLAIN};{RECORDER};{BROKEN}"})
-    assert chained.calls("attach") == [(1,)]
+    assert chained.calls("attach") == [(2,)]
     assert chained.stats["adarare_arm"] == "A6>A3"
     refused = fuzz(target, check=False, env={"AFL_CUSTOM_MUTATOR_LIBRARY": BROKEN})
     assert f"{BROKEN} accepted" in refused.output and not refused.inputs
@@ -139,6 +139,21 @@ def test_every_execution_is_reported_with_its_flags(build, fuzz):
         TIMED_OUT, TIMED_OUT | REPLAY}
     assert sum(not flags & REPLAY for _, flags, _ in runs) == campaign.totals()["inputs"]
     assert all(edges > 0 for _, _, edges in runs)
+
+
+def test_the_librarys_own_executions_count_and_end_the_run_at_once(build, fuzz):
+    # Left to itself, afl-fuzz would check -E only as a stage starts or ends, at such a speed.
+    each = 1_000_000
+    campaign = fuzz(build(), execs=700 * each, executions=each)
+    runs, total = len(campaign.calls("run")), campaign.stats["execs_done"]
+    assert runs in (700, 701)  # it may start one more before it acts on the check
+    assert int(total) // each == runs and int(total) % each in (700, 701)
+    assert total in campaign.lines("out/default/plot_data")[-1].split(", ")
+
+
+def test_a_library_of_version_1_is_attached_and_adds_no_executions(build, fuzz):
+    campaign = fuzz(build(), execs=100, version=1, executions=1000)
+    assert 100 <= int(campaign.stats["execs_done"]) <= len(campaign.calls("run"))
 
 
 def test_sanitizer_runs_have_no_map(build, fuzz):

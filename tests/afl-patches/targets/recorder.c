@@ -1,5 +1,6 @@
 /* A mutator library that answers as its RECORDER_* variables say, and writes one line for each
- * call to the file RECORDER_LOG. -DWITHOUT_ATTACH and -DWITHOUT_STATUS leave a callback out. */
+ * call to the file RECORDER_LOG. -DWITHOUT_ATTACH, -DWITHOUT_STATUS and -DWITHOUT_EXECUTIONS leave
+ * a callback out. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -105,5 +106,13 @@ void afl_custom_adarare_comparisons(void* data, const struct adarare_comparison*
 const char* afl_custom_adarare_status(void* data) {
   (void)data;
   return getenv("RECORDER_STATUS");
+}
+#endif
+
+#ifndef WITHOUT_EXECUTIONS
+/* Writes no line, since it follows every run. */
+uint64_t afl_custom_adarare_executions(void* data) {
+  (void)data;
+  return (uint64_t)setting("RECORDER_EXECUTIONS", 0);
 }
 #endif
