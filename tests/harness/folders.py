@@ -4,7 +4,7 @@ import csv
 import json
 import os
 
-from harness.programs import ADARARE, run
+from harness.programs import ADARARE, SOURCE, run
 
 START = 1_700_000_000
 PLOT_HEADER = ("# relative_time, cycles_done, cur_item, corpus_count, pending_total, pending_favs, "
@@ -46,6 +46,27 @@ def write_instance(folder, plot=None, command=("./target", "@@"), **changes):
     for name in ("plot_data", "fuzzer_stats"):
         os.utime(folder / name, (end, end))
     return folder
+
+
+def write_tally(folder, unknown_to_afl, state="on", later_by=0):
+    """A tally of batches, written `later_by` seconds after the instance's fuzzer_stats."""
+    path = folder / ".adarare_batches.json"
+    path.write_text(json.dumps({"format": 1, "executions": unknown_to_afl,
+                                "unknown_to_afl": unknown_to_afl, "state": state}))
+    written = (folder / "fuzzer_stats").stat().st_mtime + later_by
+    os.utime(path, (written, written))
+    return path
+
+
+def write_log(folder, end, windows, execs):
+    """A log of that many windows of 5 s, with `execs` in each. The last closed at `end`."""
+    with open(SOURCE / "tests/audit/released/1/.adarare_bandit.csv", newline="") as file:
+        model = next(csv.DictReader(file))
+    path = folder / ".adarare_bandit.csv"
+    write_table(path, [{**model, "window": number, "time_sec": 5, "execs": execs, "timeouts": 0,
+                        "ts_ms": (end - 5 * (windows - number)) * 1000}
+                       for number in range(1, windows + 1)])
+    os.utime(path, (end, end))
 
 
 def write_table(path, rows):

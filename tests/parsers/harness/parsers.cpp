@@ -6,6 +6,7 @@
 #include <csignal>
 #include <stdexcept>
 
+#include "libadarare/audit/batch_tally.h"
 #include "libadarare/audit/files.h"
 #include "libadarare/audit/log_reader.h"
 #include "libadarare/audit/log_writer.h"
@@ -114,6 +115,17 @@ Seeds snapshot_seeds() {
       "AFL_ADARARE_POLICY": {"value": "random_profile", "source": "profile"}}}]})"};
 }
 
+// The reader takes a folder, so the file cannot be one in memory.
+void read_batch_tally(std::string_view input) {
+  const ScratchFolder folder;
+  replace_file(folder.path() / audit::kBatchTallyFile, input);
+  audit::read_batch_tally(folder.path());
+}
+
+Seeds batch_tally_seeds() {
+  return {R"({"format": 1, "executions": 9000, "unknown_to_afl": 8000, "state": "on"})"};
+}
+
 void read_program_map(std::string_view input) {
   // The search's tables are as large as the map claims to be, which would only slow the fuzzer.
   constexpr uint32_t kLargestSearched = 1 << 16;
@@ -159,12 +171,13 @@ Seeds sanitizer_output_seeds() {
       "==1==ERROR: AdaRare: deadly signal\n"};
 }
 
-constexpr std::array<Parser, 8> kParsers = {{
+constexpr std::array<Parser, 9> kParsers = {{
     {"profile", read_profile, profile_seeds},
     {"dictionary", read_dictionary, dictionary_seeds},
     {"checkpoint", read_checkpoint, checkpoint_seeds},
     {"log", read_log, log_seeds},
     {"snapshot", read_snapshot, snapshot_seeds},
+    {"batch-tally", read_batch_tally, batch_tally_seeds},
     {"program-map", read_program_map, program_map_seeds},
     {"sections", read_sections, section_seeds},
     {"sanitizer-output", read_sanitizer_output, sanitizer_output_seeds},

@@ -110,10 +110,13 @@ Campaign open_campaign(const fs::path& folder) {
               printable(advice_for(folder)));
 }
 
-bool controller_ran_last(const Instance& instance) {
+bool library_ran_last(const Instance& instance) {
   const std::string setup = text_or_nothing(instance.folder / "fuzzer_setup");
-  return instance.has_log &&
-         (setup.empty() || setup.find("AFL_CUSTOM_MUTATOR_LIBRARY=") != std::string::npos);
+  return setup.empty() || setup.find("AFL_CUSTOM_MUTATOR_LIBRARY=") != std::string::npos;
+}
+
+bool controller_ran_last(const Instance& instance) {
+  return instance.has_log && library_ran_last(instance);
 }
 
 std::vector<std::filesystem::directory_entry> list_folder(const std::filesystem::path& folder) {

@@ -1,7 +1,7 @@
 // Works out what an output folder holds. Every command that takes OUT starts here.
 //
 // The other headers each answer one question about a Campaign or an Instance: its state.h, its
-// progress.h, its saved_inputs.h and its target.h. None of them writes or runs anything.
+// progress.h, its batches.h, its saved_inputs.h and its target.h. None writes or runs anything.
 #pragma once
 
 #include <cstdint>
@@ -32,6 +32,9 @@ struct Campaign {
 // Takes what was given to `afl-fuzz -o` or `adarare ensemble -o`, or one instance's folder. Throws
 // Error for anything else. Writes nothing.
 Campaign open_campaign(const std::filesystem::path& folder);
+
+// False if the instance's latest run is known to have loaded no mutator library.
+bool library_ran_last(const Instance& instance);
 
 // Whether the log and the checkpoint tell of the instance's latest run. They outlast both a resume
 // and a fresh start without the controller.

@@ -66,7 +66,8 @@ State instance_state(const Instance& instance) {
   if (written.is_followed_by("fastresume.bin", 0)) return State::kFinished;
   const bool wrote_both = !plot.empty() && plot.back().execs == stats.count("execs_done");
   const bool went_on = written.is_followed_by(".cur_input", kLongestExitMs) ||
-                       written.is_followed_by(audit::kLogFile, kLongestExitMs);
+                       written.is_followed_by(audit::kLogFile, kLongestExitMs) ||
+                       written.is_followed_by(audit::kBatchTallyFile, kLongestExitMs);
   return wrote_both && !went_on ? State::kFinished : State::kDead;
 }
 

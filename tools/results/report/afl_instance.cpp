@@ -6,6 +6,7 @@
 #include "libadarare/audit/files.h"
 #include "libadarare/audit/log_reader.h"
 #include "libadarare/support/display.h"
+#include "tools/results/campaign/batches.h"
 #include "tools/results/report/history.h"
 #include "tools/results/report/models.h"
 #include "tools/results/report/parts.h"
@@ -66,6 +67,7 @@ class LogDigest {
 
   bool empty() const { return schedule_.empty(); }
   const History& history() const { return history_; }
+  double end_unix_sec() const { return last_.ts_ms / 1e3; }
 
   Json schedule_json(const std::string& name, size_t points) const {
     Json json = schedule_.as_json(name, points);
@@ -144,6 +146,30 @@ bool log_spans_campaign(const campaign::Instance& instance, const History& logge
   return controller_ran_last(instance) && logged.length_sec() >= 0.9 * run_time - kStartUpSec;
 }
 
+// A resume with the controller off goes on long after the log's last row.
+bool log_reaches_end(const campaign::Instance& instance, const LogDigest& log) {
+  constexpr double kLastWindowSec = 60;
+  const double last_update = afl::FuzzerStats(instance.folder).count("last_update").value_or(0);
+  return !log.empty() && controller_ran_last(instance) &&
+         log.end_unix_sec() >= last_update - kLastWindowSec;
+}
+
+// plot_data may lack the executions in batches. The log tells when they ran, and the tally only
+// how many they were.
+void add_batches(const campaign::Instance& instance, const LogDigest& log, History& plotted,
+                 Json& notices) {
+  const uint64_t unknown_to_afl = campaign::read_batches(instance).unknown_to_afl;
+  if (unknown_to_afl == 0 || plotted.length_sec() == 0) return;
+  if (log_reaches_end(instance, log)) {
+    plotted.raise_to(log.history());
+    return;
+  }
+  plotted.spread_evenly(unknown_to_afl);
+  notices.push_back(notice(fmt::format(
+      "No log tells when {} ran its batches, so the chart of speed spreads them evenly.",
+      printable(instance.name))));
+}
+
 }  // namespace
 
 void add_afl_instance(const campaign::Instance& instance, size_t points, Json& report) {
@@ -153,7 +179,8 @@ void add_afl_instance(const campaign::Instance& instance, size_t points, Json& r
   if (!log.empty()) report["schedules"].push_back(log.schedule_json(name, points));
 
   if (log.empty() || !log_spans_campaign(instance, log.history())) {
-    const History plotted = history_from_plot_data(instance);
+    History plotted = history_from_plot_data(instance);
+    add_batches(instance, log, plotted, report["notices"]);
     if (log.empty() || plotted.length_sec() > 0) {
       report["histories"].push_back(plotted.as_json(name, "plot_data", points));
       if (log.empty()) return;

@@ -14,6 +14,30 @@ void History::add(double seconds, double execs, double edges, double corpus) {
   corpus_.push_back(corpus);
 }
 
+void History::spread_evenly(double execs) {
+  for (size_t row = 0; row < execs_.size(); ++row) {
+    execs_[row] += execs * seconds_[row] / length_sec();
+  }
+}
+
+void History::raise_to(const History& fuller) {
+  const double offset = length_sec() - fuller.length_sec();
+  size_t first = 0;
+  for (size_t row = 0; row < execs_.size(); ++row) {
+    const double end = time_[row] - offset;
+    const double start = end - seconds_[row];
+    while (first < fuller.time_.size() && fuller.time_[first] <= start) ++first;
+    double execs = 0;
+    for (size_t part = first; part < fuller.time_.size(); ++part) {
+      const double part_start = fuller.time_[part] - fuller.seconds_[part];
+      if (part_start >= end) break;
+      const double overlap = std::min(end, fuller.time_[part]) - std::max(start, part_start);
+      execs += fuller.execs_[part] * overlap / fuller.seconds_[part];
+    }
+    execs_[row] = std::max(execs_[row], execs);
+  }
+}
+
 Json History::as_json(const std::string& name, std::string_view source, size_t points) const {
   const Slices slices(time_, points);
   const auto speeds = [](Series execs, const Series& seconds) {

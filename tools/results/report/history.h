@@ -15,6 +15,12 @@ class History {
   void add(double seconds, double execs, double edges, double corpus);
   void mark_resume(double time_sec) { resumes_.push_back(time_sec); }
 
+  // Two ways to put in the executions that plot_data lacks. The first adds `execs` at an even pace.
+  // The second takes those of a `fuller` history that ends when this one does, as far back as it
+  // goes.
+  void spread_evenly(double execs);
+  void raise_to(const History& fuller);
+
   double length_sec() const { return time_.empty() ? 0 : time_.back(); }
 
   Json as_json(const std::string& name, std::string_view source, size_t points) const;

@@ -1,13 +1,16 @@
 // afl-fuzz rewrites fuzzer_stats only once a minute, so plot_data and the log bring it up to date.
+// The log counts every execution. afl-fuzz's files may lack those in batches, which the tally adds.
 
 #include <algorithm>
 #include <span>
 
 #include "libadarare/afl/programs/output_folder.h"
+#include "libadarare/audit/files.h"
 #include "libadarare/control/arms.h"
 #include "libadarare/support/dates.h"
 #include "libadarare/support/display.h"
 #include "libadarare/support/text.h"
+#include "tools/results/campaign/batches.h"
 #include "tools/results/campaign/campaign.h"
 #include "tools/results/campaign/progress.h"
 #include "tools/results/status/status.h"
@@ -31,7 +34,8 @@ struct Records {
   explicit Records(const campaign::Instance& instance)
       : stats(instance.folder),
         plot(campaign::recent_plot_rows(instance)),
-        windows(campaign::recent_windows(instance)) {
+        windows(campaign::recent_windows(instance)),
+        batches(campaign::read_batches(instance)) {
     const auto modified = [&](const char* name) {
       return modified_ms(instance.folder / name).value_or(0) / 1000.0;
     };
@@ -40,15 +44,23 @@ struct Records {
     stats_time = std::clamp(modified("fuzzer_stats"), last_update, last_update + 1);
     // On a resume, 4.04c backdates start_time by the earlier runs.
     run_start = std::max<double>(stats.count("start_time").value_or(0), modified("cmdline"));
-    last_write = std::max({stats_time, run_start, modified("plot_data"), log_end()});
+    tally_time = modified(audit::kBatchTallyFile);
+    last_write = std::max({stats_time, run_start, modified("plot_data"), log_end(), tally_time});
+    // A resume with the controller off leaves the log of an earlier run, at another speed.
+    if (stats_are_of_this_run() && log_end() < run_start && tally_time > run_start) windows.clear();
   }
 
   double log_end() const { return windows.empty() ? 0 : windows.back().end_unix_ms / 1000.0; }
 
+  // Not so during a resume's dry run, nor in a copy of the folder that lost the files' times.
+  bool stats_are_of_this_run() const { return stats_time >= run_start; }
+
   afl::FuzzerStats stats;
   std::vector<PlotRow> plot;
   std::vector<RecentWindow> windows;
+  campaign::Batches batches;
   double stats_time = 0;
+  double tally_time = 0;
   double run_start = 0;
   double last_write = 0;
 };
@@ -70,22 +82,31 @@ Pace pace_since(std::span<const RecentWindow> windows, double moment) {
   return pace;
 }
 
+// Each record gives a lower bound. The log's newer windows and the tally are never added together,
+// because they hold the same batches.
 Figures totals_of(const Records& records, bool is_final) {
   const afl::FuzzerStats& stats = records.stats;
-  Figures figures{.run_time_sec = static_cast<double>(stats.count("run_time").value_or(0)),
-                  .execs = stats.count("execs_done"),
+  const double stated_run_time = stats.count("run_time").value_or(0);
+  const std::optional<uint64_t> stated_execs = stats.count("execs_done");
+  const uint64_t unknown_to_afl = records.batches.unknown_to_afl;
+  Figures figures{.run_time_sec = stated_run_time,
                   .edges = stats.count("edges_found"),
                   .corpus = stats.count("corpus_count")};
+  if (stated_execs) figures.execs = *stated_execs + unknown_to_afl;
   if (is_final) return figures;
-  if (figures.execs && records.log_end() > records.stats_time) {
+  if (stated_execs && records.log_end() > records.stats_time) {
     const Pace since = pace_since(records.windows, records.stats_time);
     figures.run_time_sec += since.seconds;
-    *figures.execs += static_cast<uint64_t>(since.execs);
+    raise_to(figures.execs, *stated_execs + static_cast<uint64_t>(since.execs));
+  }
+  if (unknown_to_afl > 0 && records.stats_are_of_this_run()) {
+    figures.run_time_sec =
+        std::max(figures.run_time_sec, stated_run_time + records.tally_time - records.stats_time);
   }
   if (!records.plot.empty()) {
     const PlotRow& row = records.plot.back();
     figures.run_time_sec = std::max(figures.run_time_sec, row.run_time_sec);
-    raise_to(figures.execs, row.execs);
+    raise_to(figures.execs, row.execs + unknown_to_afl);
     raise_to(figures.edges, row.edges);
     raise_to(figures.corpus, row.corpus);
   }
@@ -98,7 +119,8 @@ Figures totals_of(const Records& records, bool is_final) {
 
 std::optional<Pace> recent_pace(const Records& records) {
   if (!records.windows.empty()) return pace_since(records.windows, records.log_end() - kLatelySec);
-  if (records.plot.empty()) return std::nullopt;
+  // plot_data would give the pace of afl-fuzz's share alone.
+  if (records.plot.empty() || records.batches.unknown_to_afl > 0) return std::nullopt;
   const PlotRow& last = records.plot.back();
   std::optional<Pace> pace;
   for (auto row = records.plot.rbegin() + 1; row != records.plot.rend(); ++row) {
@@ -107,6 +129,17 @@ std::optional<Pace> recent_pace(const Records& records) {
     if (pace->seconds >= kLatelySec) break;
   }
   return pace;
+}
+
+// run_time is in whole seconds, and the time behind afl-fuzz's own speed is not.
+std::optional<double> exact_final_speed(const Records& records) {
+  const auto stated = parse_number<double>(records.stats.text("execs_per_sec").value_or(""));
+  if (!(stated >= 0.0 && stated < 1e18)) return std::nullopt;
+  const double unknown_to_afl = records.batches.unknown_to_afl;
+  if (unknown_to_afl == 0) return stated;
+  const double stated_execs = records.stats.count("execs_done").value_or(0);
+  if (stated_execs == 0 || stated == 0.0) return std::nullopt;
+  return *stated * (stated_execs + unknown_to_afl) / stated_execs;
 }
 
 std::optional<double> timeout_share(const Records& records, const Pace& overall,
@@ -147,6 +180,8 @@ InstanceStatus read_afl_instance(const campaign::Instance& instance, int64_t now
                         .figures = totals_of(records, state == campaign::State::kFinished),
                         .stability = stability_of(records.stats)};
   Figures& figures = status.figures;
+  if (records.batches.state) status.batches = printable(*records.batches.state);
+  if (records.batches.problem) status.tally_problem = printable(*records.batches.problem);
 
   const Pace overall{figures.run_time_sec, static_cast<double>(figures.execs.value_or(0)),
                      records.stats.count("total_tmout")};
@@ -155,9 +190,7 @@ InstanceStatus read_afl_instance(const campaign::Instance& instance, int64_t now
   const Pace& pace = is_running && recent ? *recent : overall;
   if (figures.execs && pace.seconds > 0) figures.execs_per_sec = pace.execs / pace.seconds;
   if (state == campaign::State::kFinished) {
-    // run_time is in whole seconds, and this figure is not.
-    const auto exact = parse_number<double>(records.stats.text("execs_per_sec").value_or(""));
-    if (exact >= 0.0 && exact < 1e18) figures.execs_per_sec = exact;
+    if (const auto exact = exact_final_speed(records)) figures.execs_per_sec = exact;
   }
   status.timeout_share = timeout_share(records, overall, recent);
 

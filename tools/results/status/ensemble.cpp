@@ -85,6 +85,7 @@ Status read_ensemble(const campaign::Campaign& campaign, int64_t now_unix_ms) {
     InstanceStatus& row = roster.row(instance.name, "");
     row.stability = own.stability;
     row.timeout_share = own.timeout_share;
+    row.batches = own.batches;
   }
   return status;
 }

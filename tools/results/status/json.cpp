@@ -28,6 +28,7 @@ Json instance_json(const InstanceStatus& instance) {
   json["engine"] = or_null(instance.engine);
   json["turns"] = or_null(instance.turns);
   json["new_edges"] = or_null(instance.new_edges);
+  json["batches"] = or_null(instance.batches);
   return json;
 }
 

@@ -39,6 +39,9 @@ struct InstanceStatus {
   double silent_sec = 0;                // Since it last wrote anything, if it is running.
   std::optional<std::string> arm;       // The controller's, if it is running.
 
+  std::optional<std::string> batches;        // "on", or why they are off.
+  std::optional<std::string> tally_problem;  // Why the figures may lack the batches.
+
   // In an ensemble.
   std::optional<std::string> engine;
   std::optional<uint64_t> turns;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "libadarare/support/display.h"
 #include "tools/results/status/status.h"
@@ -83,6 +84,26 @@ InstanceStatus total_row(const Status& status) {
   return total;
 }
 
+// One line for each state, which names its instances unless all are in it.
+std::string batches_text(const std::vector<InstanceStatus>& instances) {
+  std::map<std::string, std::string> names_in_state;
+  for (const InstanceStatus& instance : instances) {
+    if (!instance.batches) continue;
+    std::string& names = names_in_state[*instance.batches];
+    names += (names.empty() ? " in " : ", ") + instance.name;
+  }
+  const auto is_like_first = [&](const InstanceStatus& instance) {
+    return instance.batches == instances.front().batches;
+  };
+  const bool all_alike = std::all_of(instances.begin(), instances.end(), is_like_first);
+  std::string text = names_in_state.empty() ? "" : "\n";
+  for (const auto& [state, names] : names_in_state) {
+    text += fmt::format("Batches{}: {}\n", all_alike ? "" : names,
+                        state == "on" ? state : fmt::format("off ({})", state));
+  }
+  return text;
+}
+
 // Fifty instances with one fault get its cure once.
 std::string warnings_text(std::vector<Warning> warnings) {
   std::stable_sort(warnings.begin(), warnings.end(), [](const Warning& left, const Warning& right) {
@@ -108,9 +129,10 @@ std::string as_text(const Status& status) {
   const size_t count = status.instances.size();
   std::vector<InstanceStatus> rows = status.instances;
   if (is_ensemble || count > 1) rows.push_back(total_row(status));
-  return fmt::format("{}: {}, {} instance{}, {}\n\n{}{}", status.folder,
+  return fmt::format("{}: {}, {} instance{}, {}\n\n{}{}{}", status.folder,
                      is_ensemble ? "ensemble" : "afl-fuzz", count, count == 1 ? "" : "s",
-                     state_name(status.state), table_of(rows), warnings_text(status.warnings));
+                     state_name(status.state), table_of(rows), batches_text(status.instances),
+                     warnings_text(status.warnings));
 }
 
 }  // namespace adarare::status

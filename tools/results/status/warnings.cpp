@@ -45,7 +45,14 @@ std::vector<Warning> instance_warnings(const InstanceStatus& instance) {
          "`-i -`."});
   }
   const Figures& figures = instance.figures;
-  if (instance.timeout_share >= kMostTimeoutShare) {
+  // Without the batches, a fast fuzzer would seem to be slow, or to wait for timeouts.
+  if (instance.tally_problem) {
+    warnings.push_back({"uncounted",
+                        {},
+                        *instance.tally_problem,
+                        "Its executions and its speed may lack those in batches, until that file "
+                        "can be read."});
+  } else if (instance.timeout_share >= kMostTimeoutShare) {
     warnings.push_back({"timeouts",
                         {},
                         fmt::format("About {:.0f}% of its time goes to runs that time out.",

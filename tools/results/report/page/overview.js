@@ -67,6 +67,7 @@ function instancesCard({instances}) {
     numberColumn('Crashes', row => row.crashes),
     numberColumn('Hangs', row => row.hangs),
     numberColumn('Stability', row => row.stability, percent),
+    textColumn('Batches', row => row.batches),
   ];
   return card('Instances', null,
               table(columns.filter(column => instances.some(row => column.value(row) !== null)), instances, 8));
