@@ -115,12 +115,17 @@ def present(results: Results, wanted_baselines: Sequence[str], brief: bool) -> N
         progress(f"\nThe report is {results.folder / 'report.md'}")
 
 
-def main() -> None:
-    options = parse_options()
-    out = options.out or options.build / "bench" / ("quick" if options.quick else "full")
+def treat_endings_as_interrupts() -> None:
+    """So that the fuzzers are stopped and their folders removed."""
     for ending in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(ending) != signal.SIG_IGN:  # as under nohup
             signal.signal(ending, signal.default_int_handler)
+
+
+def main() -> None:
+    options = parse_options()
+    out = options.out or options.build / "bench" / ("quick" if options.quick else "full")
+    treat_endings_as_interrupts()
     try:
         if options.command != "report":
             measure(options, out)

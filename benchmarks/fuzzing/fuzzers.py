@@ -1,6 +1,7 @@
 """How each kind of fuzzer is started, and where it leaves its finds."""
 
 import csv
+import json
 import math
 import re
 from abc import ABC, abstractmethod
@@ -31,6 +32,14 @@ class Harvest:
     finds: list[Find]  # without the seeds
     crashes: list[Path]
     executions: int
+
+
+def executions_of(instance: Path) -> int:
+    """Those that afl-fuzz counted, and those in AdaRare's batches that it did not."""
+    stats, tally = instance / "fuzzer_stats", instance / ".adarare_batches.json"
+    counted = re.findall(r"execs_done *: (\d+)", stats.read_text()) if stats.exists() else []
+    uncounted: int = json.loads(tally.read_text())["unknown_to_afl"] if tally.exists() else 0
+    return sum(map(int, counted)) + uncounted
 
 
 class Fuzzer(ABC):
@@ -87,8 +96,7 @@ class AflFuzz(Fuzzer):
         finds = [Find(int(time[1]) / 1000, path) for path in folder.glob("out/*/queue/id:*")
                  if not re.search(",(orig|sync):", path.name)
                  and (time := re.search(r",time:(\d+)", path.name))]
-        executions = sum(int(count) for stats in folder.glob("out/*/fuzzer_stats")
-                         for count in re.findall(r"execs_done *: (\d+)", stats.read_text()))
+        executions = sum(map(executions_of, folder.glob("out/*/")))
         return Harvest(finds, sorted(folder.glob("out/*/crashes/id:*")), executions)
 
 

@@ -56,8 +56,11 @@ def stop(process: "subprocess.Popen[bytes]") -> None:
                 os.kill(pid, signal.SIGKILL)
 
 
-def run_together(launches: Sequence[Launch], seconds: int) -> None:
-    """Ends the benchmark if any fuzzer fails, stops early or will not stop."""
+def run_together(launches: Sequence[Launch], seconds: int) -> list[float]:
+    """Returns the seconds that each launch took, restarts included.
+
+    Ends the benchmark if any fuzzer fails, stops early or will not stop.
+    """
     processes: dict[Path, subprocess.Popen[bytes]] = {}
     starting = threading.Lock()
     ending = threading.Event()
@@ -83,15 +86,21 @@ def run_together(launches: Sequence[Launch], seconds: int) -> None:
             if not (launch.restarts_after and launch.restarts_after(printed)):
                 sys.exit(f"{printed[-3000:]}\nstopped with status {status}: {shlex.join(command)}")
 
+    def time_taken(launch: Launch) -> float:
+        start = time.monotonic()
+        attend(launch)
+        return time.monotonic() - start
+
     with ThreadPoolExecutor(len(launches)) as pool:
         try:
-            attending = {pool.submit(attend, launch): launch for launch in launches}
+            attending = {pool.submit(time_taken, launch): launch for launch in launches}
             ended, running = wait(attending, seconds + START_AND_STOP_SECONDS, FIRST_EXCEPTION)
             for future in ended:
                 future.result()
             for future in running:
                 sys.exit(f"still running {START_AND_STOP_SECONDS} s after its time was up: "
                          f"{shlex.join(map(str, attending[future].command(seconds)))}")
+            return [future.result() for future in attending]
         finally:
             with starting:
                 ending.set()
