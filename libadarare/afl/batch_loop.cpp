@@ -10,7 +10,8 @@ using namespace std::chrono_literals;
 BatchLoop::BatchLoop(const BatchPlan& plan, engine::Engine& engine, Host& host, exec::Time started)
     : engine_(engine),
       host_(host),
-      sizes_(plan.sizes),
+      least_size_(plan.target.least_size),
+      most_size_(plan.target.most_size),
       executor_(plan.target, engine.search()->comparison_sites()),
       cross_check_(executor_) {
   if (plan.time_limit) deadline_ = started + *plan.time_limit;
@@ -43,7 +44,7 @@ exec::Input BatchLoop::next() {
     if (executor_.is_done()) {
       // afl-fuzz looks at -V only now and then within a stage, but always as one begins.
       const bool is_at_deadline = deadline_ && exec::Clock::now() > *deadline_;
-      is_turn_over_ = is_at_deadline || !engine_.fill(executor_, sizes_);
+      is_turn_over_ = is_at_deadline || !engine_.fill(executor_, most_size_);
       if (is_at_deadline) *deadline_ += 1s;
       if (is_turn_over_) return {};
     }
@@ -93,7 +94,7 @@ const BatchLoop::Run& BatchLoop::trim(const Run& find) {
       find.input.bytes.size() <= stages::Trimmer::kSmallEnough) {
     return find;
   }
-  trimmer_.start(find, executor_.novelty(), sizes_.least);
+  trimmer_.start(find, executor_.novelty(), least_size_);
   for (Bytes trial = trimmer_.next(); !trial.empty(); trial = trimmer_.next()) {
     const Run& run = run_aside(trial);
     owes_trimmed_find_ = run.is_new && run.outcome != exec::Outcome::kOk;
@@ -105,7 +106,7 @@ const BatchLoop::Run& BatchLoop::trim(const Run& find) {
 
 exec::Input BatchLoop::hand_over(const Run& run) {
   handed_over_ = run.trace.empty() ? nullptr : &run;
-  handover_.reset(run.input.bytes, sizes_.most);
+  handover_.reset(run.input.bytes, most_size_);
   return {handover_.bytes(), {origin_.maker, exec::Origin::kHandover, origin_.seed}};
 }
 

@@ -42,7 +42,8 @@ class BatchLoop {
 
   engine::Engine& engine_;
   Host& host_;
-  exec::SizeLimits sizes_;
+  size_t least_size_;
+  size_t most_size_;
   std::optional<exec::Time> deadline_;
   exec::BatchExecutor executor_;
   exec::CrossCheck cross_check_;

@@ -56,15 +56,16 @@ std::filesystem::path input_file(const Invocation& invocation) {
          (extension ? ".cur_input." + *extension : ".cur_input");
 }
 
-exec::SizeLimits size_limits(const FuzzArguments& arguments) {
-  constexpr size_t kLeastMost = 4;
-  const auto read = [&](char letter, const char* variable) {
-    return leading_number(arguments.value_of(letter).value_or(get_variable(variable)));
+void read_size_limits(const FuzzArguments& arguments, exec::BatchTarget& into) {
+  constexpr size_t kSmallestLimit = 4;
+  const auto read = [&](char letter, const char* variable, size_t otherwise) {
+    return leading_number(arguments.value_of(letter).value_or(get_variable(variable)))
+        .value_or(otherwise);
   };
-  const size_t most =
-      std::clamp<size_t>(read('G', "AFL_INPUT_LEN_MAX").value_or(exec::kLargestInput), kLeastMost,
-                         exec::kLargestInput);
-  return {std::min<size_t>(read('g', "AFL_INPUT_LEN_MIN").value_or(1), most), most};
+  into.most_size = std::clamp<size_t>(read('G', "AFL_INPUT_LEN_MAX", into.most_size),
+                                      kSmallestLimit, into.most_size);
+  into.least_size =
+      std::min<size_t>(read('g', "AFL_INPUT_LEN_MIN", into.least_size), into.most_size);
 }
 
 }  // namespace
@@ -82,8 +83,8 @@ BatchPlan plan_batches(const Invocation& invocation, bool host_counts_batches) {
       std::max<size_t>(limits.map_size, (entries / kBatchLineSize + 1) * kBatchLineSize);
   const Command command(arguments.afl.begin() + arguments.target, arguments.afl.end());
   BatchPlan plan = {
-      {.target = exec::Target(command, limits), .address_limit = address_limit(arguments)},
-      size_limits(arguments)};
+      {.target = exec::Target(command, limits), .address_limit = address_limit(arguments)}};
+  read_size_limits(arguments, plan.target);
   exec::Target& target = plan.target.target;
   target.input_file = arguments.value_of('f').value_or("");
   target.runtime.is_persistent = !get_variable("__AFL_PERSISTENT").empty();

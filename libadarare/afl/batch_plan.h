@@ -10,7 +10,6 @@ namespace adarare::afl {
 
 struct BatchPlan {
   exec::BatchTarget target;
-  exec::SizeLimits sizes;
   std::optional<exec::Duration> time_limit;  // -V
 };
 

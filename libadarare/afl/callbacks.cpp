@@ -1,5 +1,6 @@
 // All that libadarare.so exports. No exception leaves these functions: a bad start exits, and any
 // later failure gives afl-fuzz the answer that changes nothing.
+#include <algorithm>
 #include <cstdlib>
 #include <exception>
 
@@ -109,13 +110,19 @@ ADARARE_CALLBACK uint32_t afl_custom_adarare_attach(void* data, const adarare_ho
   if (host->version < 1) return version;
   with_session(data, [&](Session& session) {
     session.attach(*host);
-    version = 1;
+    version = std::min<uint32_t>(host->version, ADARARE_HOOKS_VERSION);
   });
   return version;
 }
 
 ADARARE_CALLBACK void afl_custom_adarare_run(void* data, const adarare_run* run) {
   with_session(data, [&](Session& session) { session.patched().after_run(*run); });
+}
+
+ADARARE_CALLBACK uint64_t afl_custom_adarare_executions(void* data) {
+  uint64_t executions = 0;
+  with_session(data, [&](Session& session) { executions = session.take_executions(); });
+  return executions;
 }
 
 ADARARE_CALLBACK double afl_custom_adarare_weight(void* data, const adarare_seed* seed) {

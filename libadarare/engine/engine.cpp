@@ -179,15 +179,15 @@ Bytes Engine::draw_donor() {
   return seeds_[donor].is_usable() ? seeds_.read(donor) : Bytes();
 }
 
-bool Engine::fill(exec::BatchExecutor& batch, exec::SizeLimits sizes) {
+bool Engine::fill(exec::Batch& batch, size_t max_size) {
   // One donor for a whole batch would take variety from a short burst's splices.
   constexpr size_t kInputsForEachDonor = 8;
   if (search_->turn().is_over()) return false;
   makers_arm_ = arm_;
-  stages::Offer made = offer(draw_donor(), sizes.most);
+  stages::Offer made = offer(draw_donor(), max_size);
   exec::Input input = search_->next(made, now_);
   for (size_t count = 1; !input.bytes.empty(); ++count) {
-    batch.add(input, sizes.least);
+    batch.add(input);
     if (!batch.has_room()) break;
     if (count % kInputsForEachDonor == 0) made.donor = draw_donor();
     input = search_->next_beside(made);

@@ -21,7 +21,6 @@
 #include "libadarare/control/window.h"
 #include "libadarare/engine/campaign.h"
 #include "libadarare/engine/search.h"
-#include "libadarare/exec/batch_executor.h"
 #include "libadarare/feedback/minimal_cover.h"
 
 namespace adarare::engine {
@@ -81,7 +80,7 @@ class Engine {
   exec::Input next(Bytes seed, Bytes donor, size_t max_size);
   // Gives `batch` inputs of the search for as long as they do not depend on each other's runs, and
   // it has room. Returns false, and gives none, once the search's turn is over.
-  bool fill(exec::BatchExecutor& batch, exec::SizeLimits sizes);
+  bool fill(exec::Batch& batch, size_t max_size);
   // Whether afl-fuzz's own mutants had better be dropped until our next turn.
   bool afl_is_overdue() const;
   // Returns whether it closed a window, which can take a while.

@@ -30,6 +30,7 @@ BatchExecutor::Layout::Layout(size_t sites, size_t map_room)
 
 BatchExecutor::BatchExecutor(const BatchTarget& setup, size_t sites)
     : sites_(sites),
+      least_size_(setup.least_size),
       layout_(sites, setup.target.limits.map_size),
       orders_(layout_.end),
       worker_(setup, orders_),
@@ -46,9 +47,9 @@ bool BatchExecutor::has_room() const {
                        arms_used_ <= kBatchArms);
 }
 
-void BatchExecutor::add(const Input& input, size_t least_size) {
+void BatchExecutor::add(const Input& input) {
   if (is_done()) count_ = next_ = bytes_used_ = arms_used_ = 0;
-  const size_t size = std::min(std::max(input.bytes.size(), least_size), kLargestInput);
+  const size_t size = std::min(std::max(input.bytes.size(), least_size_), kLargestInput);
   const size_t offset = layout_.inputs + bytes_used_;
   const std::span<uint8_t> copy = orders_.bytes().subspan(offset, size);
   const size_t given = std::min(size, input.bytes.size());

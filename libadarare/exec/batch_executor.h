@@ -18,7 +18,7 @@ namespace adarare::exec {
 
 // Only the constructor allocates. Each Error means that the target is unfit for batches, and gives
 // only the cause.
-class BatchExecutor {
+class BatchExecutor final : public Batch {
  public:
   // The last job is kept for run_alone().
   static constexpr size_t kMostInputs = kBatchCapacity - 1;
@@ -38,10 +38,9 @@ class BatchExecutor {
 
   // Whether every input has run. The next add() then starts another batch.
   bool is_done() const { return next_ == count_; }
-  // For an input of any size.
-  bool has_room() const;
-  // Copies the input, and takes over what its tracer has armed. Zeros bring it up to `least_size`.
-  void add(const Input& input, size_t least_size = 0);
+  bool has_room() const override;
+  // Zeros bring it up to the least size.
+  void add(const Input& input) override;
 
   // Unless done. Returns the runs up to the next pause, of which there is at least one.
   std::span<const Run> advance();
@@ -65,6 +64,7 @@ class BatchExecutor {
   BatchOrders& orders() const { return *reinterpret_cast<BatchOrders*>(orders_.bytes().data()); }
 
   size_t sites_;
+  size_t least_size_;
   Layout layout_;
   SharedSegment orders_;
   BatchWorker worker_;

@@ -19,6 +19,8 @@ struct BatchTarget {
   Target target;                     // with its timeout, and the room for its map
   std::filesystem::path input_file;  // unless it reads standard input
   uint64_t address_limit = 0;        // -m, in bytes
+  size_t least_size = 1;             // -g
+  size_t most_size = kLargestInput;  // -G
   std::optional<int> crash_status;   // AFL_CRASH_EXITCODE
 };
 

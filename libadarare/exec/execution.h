@@ -58,10 +58,15 @@ struct Input {
   Tracer* comparisons = nullptr;  // if it is armed for this input
 };
 
-// -g and -G.
-struct SizeLimits {
-  size_t least = 1;
-  size_t most = 1 << 20;
+// Takes inputs that are all to be made before any of them runs.
+class Batch {
+ public:
+  virtual ~Batch() = default;
+
+  // For an input of any size.
+  virtual bool has_room() const = 0;
+  // Copies the input, and takes over what its tracer has armed.
+  virtual void add(const Input& input) = 0;
 };
 
 enum class Outcome : uint8_t { kOk, kCrashed, kTimedOut, kNotRun };

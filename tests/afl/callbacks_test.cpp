@@ -76,9 +76,9 @@ struct PlayedHost {
   void* data;
 };
 
-TEST_CASE("the library accepts this and newer hosts and declines when it is off") {
+TEST_CASE("the library accepts older and newer hosts and declines when it is off") {
   CHECK(PlayedHost().attach(1) == 1);
-  CHECK(PlayedHost().attach(ADARARE_HOOKS_VERSION + 1) == 1);
+  CHECK(PlayedHost().attach(ADARARE_HOOKS_VERSION + 1) == ADARARE_HOOKS_VERSION);
   CHECK(PlayedHost().attach(0) == 0);
   CHECK(PlayedHost(PlayedHost::Variables{{"AFL_ADARARE_MODE", "off"}}).attach() == 0);
 }

@@ -80,7 +80,7 @@ def test_every_execution_is_counted_across_a_resume(tmp_path, host, kind):
     assert ours.runs > theirs.runs
     made = theirs.runs + ours.runs
     status = json.loads(run(ADARARE, "status", "--json", campaign.out).stdout)
-    assert status["executions"] == pytest.approx(made, rel=0.01)
+    assert status["total"]["execs"] == pytest.approx(made, rel=0.01)
     # The log lacks each run's last window.
     assert 0.8 * made < total(campaign.rows(), "execs") <= made
     assert int(campaign.stats()["execs_done"]) == pytest.approx(

@@ -11,7 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from harness.campaigns import TARGETS, Campaign, at_least, build, expression_campaign
+from harness.campaigns import (TARGETS, Campaign, at_least, build, complaints,
+                               expression_campaign)
 from harness.leftovers import kill_outright
 from harness.programs import ADARARE, LIBRARY, WRAPPER, run
 from harness.reference_controller import assert_recomputes
@@ -113,7 +114,7 @@ def test_a_log_that_cannot_be_written_costs_one_warning_and_no_row(tmp_path, obs
         time.sleep(0.5)
         away.replace(campaign.log)
         wait_for_more_rows(campaign, process)
-    assert printed.read_text().count("AdaRare:") == 1
+    assert len(complaints(printed.read_text())) == 1
     assert_recomputes(campaign)
 
 
@@ -133,7 +134,7 @@ def test_room_that_runs_out_within_a_row(tmp_path):
             time.sleep(0.1)
         resource.prlimit(process.pid, resource.RLIMIT_FSIZE, usual)
         wait_for_more_rows(campaign, process)
-    assert printed.read_text().count("AdaRare:") == 1
+    assert len(complaints(printed.read_text())) == 1
     assert campaign.log.read_bytes().startswith(whole)
     assert_recomputes(campaign)
 
@@ -144,7 +145,7 @@ def test_a_checkpoint_that_cannot_be_written_leaves_the_last_one(tmp_path):
     checkpoint, draft = (campaign.instance / f".adarare_state{end}" for end in ("", ".new"))
     last = checkpoint.read_bytes()
     draft.mkdir()
-    assert campaign.fuzz("-V", 2, resume=True).stderr.count("AdaRare:") == 1
+    assert len(complaints(campaign.fuzz("-V", 2, resume=True).stderr)) == 1
     assert checkpoint.read_bytes() == last
     draft.rmdir()
     campaign.fuzz_until(at_least(len(campaign.rows()) + 3), resume=True)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <deque>
 #include <functional>
 #include <set>
 #include <string>
@@ -90,6 +91,40 @@ using Program = std::function<void(Run&)>;
 struct Scenario {
   config::Environment settings;  // beside those of the search without a controller
   std::optional<binary::ComparisonTable> comparisons;
+  bool has_batches = false;
+};
+
+// Holds inputs back as the batch executor does, and arms each one's comparisons as it is taken.
+class WaitingInputs final : public exec::Batch {
+ public:
+  bool has_room() const override { return true; }
+  void add(const exec::Input& input) override {
+    Job& job = jobs_.emplace_back(Job{input, {input.bytes.begin(), input.bytes.end()}});
+    largest = std::max(largest, jobs_.size());
+    if (input.comparisons == nullptr) return;
+    job.arms.resize(input.comparisons->sites().size());
+    job.arms.resize(input.comparisons->take_arms(job.arms).size());
+  }
+
+  bool empty() const { return jobs_.empty(); }
+  exec::Input take() {
+    taken_ = std::move(jobs_.front());
+    jobs_.pop_front();
+    for (const uint32_t arm : taken_.arms) taken_.input.comparisons->arm(arm >> 8, arm & 0xff);
+    return {taken_.bytes, taken_.input.origin, taken_.input.comparisons};
+  }
+
+  size_t largest = 0;  // of all batches
+
+ private:
+  struct Job {
+    exec::Input input;
+    std::vector<uint8_t> bytes;
+    std::vector<uint32_t> arms;
+  };
+
+  std::deque<Job> jobs_;
+  Job taken_;
 };
 
 // Keeps each input that hits a new edge, as afl-fuzz would, and has no stages of its own. An
@@ -124,7 +159,8 @@ class Simulation : public exec::Executor {
   // Returns the input.
   Bytes step() {
     if (engine->search()->turn().is_over()) engine->search()->start_turn({}, true);
-    const exec::Input input = engine->next({}, {}, max_size);
+    if (scenario_.has_batches && batch.empty()) engine->fill(batch, max_size);
+    const exec::Input input = batch.empty() ? engine->next({}, {}, max_size) : batch.take();
     if (input.comparisons != nullptr) tracer_ = input.comparisons;
     if (post_process) post_process(input.bytes);
     Run run(input.bytes, tracer_);
@@ -167,6 +203,7 @@ class Simulation : public exec::Executor {
   size_t max_size = 4096;
   std::function<void(std::span<uint8_t>)> post_process;  // another mutator's
   exec::Origin origin;                                   // of the last input
+  WaitingInputs batch;
   testing::ScratchFolder folder;
   std::unique_ptr<Engine> engine;
 

@@ -11,10 +11,14 @@ using enum binary::ComparisonKind;
 constexpr EdgeId kGoal = 200;
 const std::string kZeros(300, '\0');
 
+// Both one input at a time and in batches.
 bool solves(const std::vector<ComparisonSite>& sites, const Program& program,
             const std::string& seed = kZeros, int executions = 1500) {
   REQUIRE_FALSE(Simulation({}, program, {seed}).reaches(kGoal, executions));
-  return Simulation({.comparisons = table_of(sites)}, program, {seed}).reaches(kGoal, executions);
+  return std::ranges::all_of(std::array{false, true}, [&](bool has_batches) {
+    return Simulation({.comparisons = table_of(sites), .has_batches = has_batches}, program, {seed})
+        .reaches(kGoal, executions);
+  });
 }
 
 TEST_CASE("a constant is written in either byte order, at any width") {
@@ -24,6 +28,26 @@ TEST_CASE("a constant is written in either byte order, at any width") {
   CHECK(solves({with_constant(kEqual, 8)}, [&](Run& run) {
     if (run.equal(0, is_big ? run.big(171, width) : run.little(171, width), magic)) run.hit(kGoal);
   }));
+}
+
+TEST_CASE("independent experiments share a batch") {
+  const Program program = [](Run& run) {
+    for (SiteId site = 0; site < 20; ++site) {
+      if (run.equal(site, run.little(12 * site, 4), 0x6b4d2f19 + site)) run.hit(1 + site);
+    }
+  };
+  Simulation simulation(
+      {.comparisons = table_of(std::vector(20, with_constant(kEqual, 4))), .has_batches = true},
+      program, {kZeros});
+  size_t solvers_batch = 0;
+  for (int step = 0; step < 5000; ++step) {
+    if (simulation.batch.empty()) simulation.batch.largest = 0;
+    simulation.step();
+    if (simulation.origin.maker != exec::kSolver) continue;
+    solvers_batch = std::max(solvers_batch, simulation.batch.largest);
+  }
+  CHECK(solvers_batch == 16);
+  CHECK(simulation.edges() == 21);
 }
 
 TEST_CASE("an offset and a factor are seen through") {

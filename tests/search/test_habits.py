@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from harness.campaigns import Campaign, at_least, total
+from harness.campaigns import Campaign, at_least, complaints, total
 from harness.hosts import afl_is_patched
 from harness.leftovers import descendants, kill_whatever_runs
 from harness.programs import ADARARE, SOURCE, WRAPPER, afl_tool, run
@@ -27,7 +27,7 @@ def locks(tmp_path):
 
 def assert_opens_the_locks(campaign, *options, env=None):
     printed = campaign.fuzz("-E", 100000, *options, env={"AFL_BENCH_UNTIL_CRASH": 1, **(env or {})})
-    assert "AdaRare:" not in printed.stderr
+    assert not complaints(printed.stderr)
     assert int(campaign.stats()["saved_crashes"]) == 1
 
 
