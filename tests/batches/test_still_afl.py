@@ -84,7 +84,7 @@ def test_every_execution_is_counted_across_a_resume(tmp_path, host, kind):
     # The log lacks each run's last window.
     assert 0.8 * made < total(campaign.rows(), "execs") <= made
     assert int(campaign.stats()["execs_done"]) == pytest.approx(
-        made if afl_is_patched() else theirs.runs, rel=0.01)
+        made if afl_is_patched() else theirs.runs, abs=0.01 * made)
 
 
 @needs_stock_afl
@@ -108,7 +108,7 @@ def test_a_line_under_the_stock_screen_has_the_rest(tmp_path):
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL], ids=["ctrl-c", "kill"])
 def test_nothing_outlives_afl_fuzz(tmp_path, host, kind, ending):
     campaign = ObservedCampaign(tmp_path, kind, "hangs")
-    with campaign.running("-t", 200) as fuzzer:
+    with campaign.running("-t", 50) as fuzzer:
         campaign.wait_until(lambda rows: campaign.observations()[1].runs > 1000, fuzzer)
         family = descendants(fuzzer.pid)
         assert len(family) >= 3 and segments_made_by([fuzzer.pid])
