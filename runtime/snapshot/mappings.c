@@ -25,10 +25,14 @@ struct Changes {
 
 static struct Changes* changes;
 
+// glibc's note of the break. Until it has one it asks the kernel, which would cost each run a trap.
+extern void* __curbrk __attribute__((weak, visibility("default")));
+
 void adarare_save_mappings(void) {
   changes = adarare_allocate(sizeof *changes);
   const uintptr_t end = SYSCALL(brk, 0);
   changes->heap = (struct Break){end, end, end, end};
+  if (&__curbrk != NULL && __curbrk == NULL) __curbrk = (void*)end;
 }
 
 void adarare_restore_mappings(void) {
@@ -43,8 +47,11 @@ void adarare_restore_mappings(void) {
 }
 
 static bool overlaps_layout(uintptr_t start, size_t size) {
-  const size_t next = adarare_find_mapping(start);
-  return next < adarare_layout()->count && adarare_layout()->mappings[next].start < start + size;
+  const size_t index = adarare_find_mapping(start);
+  if (index == adarare_layout()->count) return false;
+  const struct Mapping* next = &adarare_layout()->mappings[index];
+  if (next->kind == kStack) adarare_find_stack_growth();
+  return next->start < start + size;
 }
 
 static void note_new_mapping(uintptr_t start, size_t size) {
@@ -83,7 +90,7 @@ static bool raise_kernels_break(struct Break* heap, uintptr_t end) {
   return true;
 }
 
-// The kernel refuses a break below the start of the heap, and brk(0) relies on that.
+// A break below the start of the heap is refused, which is how brk(0) asks for the current one.
 static bool is_below_heap(const struct Break* heap, uintptr_t end) {
   if (end >= heap->at_snapshot) return false;
   const struct Mapping* mappings = adarare_layout()->mappings;

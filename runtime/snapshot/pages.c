@@ -1,19 +1,12 @@
 #include "runtime/snapshot/pages.h"
 
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 
-#include "runtime/snapshot/descriptors.h"
 #include "runtime/snapshot/layout.h"
+#include "runtime/snapshot/pagemap.h"
 #include "runtime/system.h"
-
-// Bits of an entry in pagemap.
-static const uint64_t kPresent = 1ULL << 63;
-static const uint64_t kSwapped = 1ULL << 62;
-static const uint64_t kFromFile = 1ULL << 61;
-static const uint64_t kExclusive = 1ULL << 56;
 
 // A page that may not have been zero at the snapshot.
 struct SavedPage {
@@ -27,7 +20,6 @@ struct DirtyPage {
 };
 
 struct Pages {
-  long pagemap;
   long faults;  // of the process, when pagemap was last read
   size_t saved_count, dirty_count;
   size_t next_saved;  // the first that is not below the page being visited
@@ -35,45 +27,31 @@ struct Pages {
   struct SavedPage* saved;
   uint8_t* copies;  // in the same order
   struct DirtyPage* dirty;
-  uint64_t entries[512];
 };
 
 static struct Pages* pages;
 static size_t page_size;
 
-// Is given each page that the process has written, or inherited as written, in order of address.
-// With `all_of_files` it is also given the other pages of mapped files.
-typedef void PageVisitor(uintptr_t address, uint64_t entry);
-
-static bool is_written(uint64_t entry) {
-  return (entry & (kPresent | kSwapped)) != 0 && (entry & kFromFile) == 0;
-}
-
-static bool visit_mapping(const struct Mapping* mapping, PageVisitor* visit, bool visits_all) {
-  for (uintptr_t address = mapping->start; address < mapping->end;) {
-    size_t size = (mapping->end - address) / page_size * sizeof(uint64_t);
-    if (size > sizeof pages->entries) size = sizeof pages->entries;
-    const size_t offset = address / page_size * sizeof(uint64_t);
-    if (SYSCALL(pread64, pages->pagemap, pages->entries, size, offset) != (long)size) return false;
-    for (size_t i = 0; i < size / sizeof(uint64_t); ++i, address += page_size) {
-      if (visits_all || is_written(pages->entries[i])) visit(address, pages->entries[i]);
-    }
+// For whole pages, x86-64's string instructions are about twice as fast as a loop.
+static void fill_page(void* page, const void* original) {
+  size_t size = page_size;
+#ifdef __x86_64__
+  if (original == NULL) {
+    __asm__ volatile("rep stosb" : "+D"(page), "+c"(size) : "a"(0) : "memory");
+  } else {
+    __asm__ volatile("rep movsb" : "+D"(page), "+S"(original), "+c"(size) : : "memory");
   }
-  return true;
-}
-
-static bool visit_pages(PageVisitor* visit, bool all_of_files) {
-  const struct Layout* layout = adarare_layout();
-  for (size_t i = 0; i < layout->count; ++i) {
-    const struct Mapping* mapping = &layout->mappings[i];
-    if (mapping->kind == kUntracked) continue;
-    if (!visit_mapping(mapping, visit, all_of_files && mapping->kind == kFileBacked)) return false;
+#else
+  if (original == NULL) {
+    adarare_zero(page, size);
+  } else {
+    adarare_copy(page, original, size);
   }
-  return true;
+#endif
 }
 
-static void list_saved_page(uintptr_t address, uint64_t entry) {
-  pages->saved[pages->saved_count++] = (struct SavedPage){address, is_written(entry)};
+static void list_saved_page(uintptr_t address, enum PageState state) {
+  pages->saved[pages->saved_count++] = (struct SavedPage){address, state != kPageUnwritten};
 }
 
 static void* map_untracked(size_t size) {
@@ -87,20 +65,19 @@ enum BatchObstacle adarare_save_pages(void) {
   pages = adarare_allocate(sizeof *pages);
   page_size = adarare_page_size();
   pages->faults = -1;
-  pages->pagemap = adarare_open_own("/proc/self/pagemap", O_RDONLY);
-  if (has_failed(pages->pagemap)) return kBatchLacksSystem;
+  if (!adarare_open_pagemap()) return kBatchLacksSystem;
   // One write to a huge page would make hundreds of pages dirty.
   SYSCALL(prctl, PR_SET_THP_DISABLE, 1);
 
   pages->saved = map_untracked(adarare_tracked_bytes() / page_size * sizeof(struct SavedPage));
   pages->dirty = map_untracked(kMostTrackedBytes / page_size * sizeof(struct DirtyPage));
   if (pages->saved == NULL || pages->dirty == NULL) return kBatchTooMuchMemory;
-  if (!visit_pages(list_saved_page, /*all_of_files=*/true)) return kBatchLacksSystem;
+  if (!adarare_visit_pages(list_saved_page)) return kBatchLacksSystem;
   pages->copies = map_untracked(pages->saved_count * page_size);
   if (pages->copies == NULL) return kBatchTooMuchMemory;
   for (size_t i = 0; i < pages->saved_count; ++i) {
     if (!pages->saved[i].is_copied) continue;
-    adarare_copy(pages->copies + i * page_size, (const void*)pages->saved[i].address, page_size);
+    fill_page(pages->copies + i * page_size, (const void*)pages->saved[i].address);
   }
   return kBatchNoObstacle;
 }
@@ -113,14 +90,14 @@ static const uint8_t* find_original(uintptr_t address) {
   uint8_t* copy = pages->copies + index * page_size;
   if (!pages->saved[index].is_copied) {
     SYSCALL(madvise, address, page_size, MADV_DONTNEED);  // brings back the file's page
-    adarare_copy(copy, (const void*)address, page_size);
+    fill_page(copy, (const void*)address);
     pages->saved[index].is_copied = true;
   }
   return copy;
 }
 
-static void list_dirty_page(uintptr_t address, uint64_t entry) {
-  if ((entry & (kExclusive | kSwapped)) == 0) return;
+static void list_dirty_page(uintptr_t address, enum PageState state) {
+  if (state != kPageDirty) return;
   pages->dirty[pages->dirty_count++] =
       (struct DirtyPage){(uint8_t*)address, find_original(address)};
 }
@@ -137,15 +114,10 @@ bool adarare_restore_pages(void) {
     adarare_find_stack_growth();
     if (adarare_tracked_bytes() > kMostTrackedBytes) return false;
     pages->dirty_count = pages->next_saved = 0;
-    if (!visit_pages(list_dirty_page, /*all_of_files=*/false)) return false;
+    if (!adarare_visit_pages(list_dirty_page)) return false;
   }
   for (size_t i = 0; i < pages->dirty_count; ++i) {
-    const struct DirtyPage page = pages->dirty[i];
-    if (page.original == NULL) {
-      adarare_zero(page.address, page_size);
-    } else {
-      adarare_copy(page.address, page.original, page_size);
-    }
+    fill_page(pages->dirty[i].address, pages->dirty[i].original);
   }
   pages->restored += pages->dirty_count;
   if (has_faulted) pages->faults = count_faults();
@@ -176,5 +148,5 @@ bool adarare_has_stale_pages(void) {
 
 void adarare_wipe_page(uintptr_t address) {
   const struct DirtyPage page = {(uint8_t*)address, NULL};
-  if (has_changed(page)) adarare_zero(page.address, page_size);
+  if (has_changed(page)) fill_page(page.address, NULL);
 }
