@@ -13,7 +13,7 @@
 
 enum {
   kBatchCapacity = 256,
-  // What standard input is a copy of, if the program reads that.
+  // The input's file. Standard input is a copy of it, if the program reads that.
   kBatchInputDescriptor = 195,
   // Two eventfds, beside the fork server's own pair. Either may wake its reader for nothing.
   kBatchGoDescriptor = 196,
@@ -32,8 +32,9 @@ struct BatchJob {
 
 // The program can only read these. They are followed by the inputs, the arms and `seen`.
 struct BatchOrders {
-  int32_t reports_id;      // of the segment with the reports
-  uint32_t is_persistent;  // the program has a loop of its own; otherwise main() is run again
+  int32_t reports_id;       // of the segment with the reports
+  uint32_t is_persistent;   // the program has a loop of its own; otherwise main() is run again
+  uint32_t skips_prologue;  // main() is run again only from where it first looks at its input
   uint32_t has_avx2;
   uint32_t map_lines;
   uint32_t seen_offset;    // for each entry of the map, a bit for each bucket that is not news

@@ -20,6 +20,7 @@ int __real___afl_persistent_loop(unsigned limit) REAL;
 static Main* programs_main;
 static const struct BatchOrders* orders;
 static bool is_tethered;
+static bool is_in_main;
 static long fork_server;  // its process id
 
 // afl-fuzz leaves its own copy of the target behind when it is killed.
@@ -43,23 +44,24 @@ static void end_run_of_main(const struct RunEnd* end) {
   if (end->obstacle != kBatchMakesTasks) adarare_end_run(end->exit_status == orders->crash_status);
 }
 
+static void refuse(enum BatchObstacle obstacle) { adarare_report_obstacle(obstacle, 0); }
+
 // Both hooks that may follow the fork server's fork call this.
-static void after_fork(void) {
+static void after_fork(bool may_have_prologue) {
+  static const struct RunHooks kHooks = {adarare_begin_run, end_run_of_main, refuse};
   tether();
   if (!is_worker() || orders->is_persistent) return;
-  adarare_start_worker(/*keeps_map=*/true);
   fork_server = 0;
-  const enum BatchObstacle obstacle = adarare_take_snapshot(end_run_of_main);
-  if (obstacle != kBatchNoObstacle) {
-    adarare_report_obstacle(obstacle, 0);
-    SYSCALL(exit_group, 0);
-  }
-  adarare_begin_run();
+  adarare_start_worker();
+  struct stat input;
+  const bool waits = may_have_prologue && orders->skips_prologue && adarare_find_input(&input);
+  adarare_take_snapshot(&kHooks, waits ? &input : NULL);
 }
 
 // This ends in a jump, and so adds no frame to a stack trace.
 static int start_main(int argc, char** argv, char** environment) {
-  after_fork();
+  is_in_main = true;
+  after_fork(/*may_have_prologue=*/true);
   return programs_main(argc, argv, environment);
 }
 
@@ -70,10 +72,10 @@ int __wrap___libc_start_main(Main* main, int argc, char** argv, void* init, void
   return __real___libc_start_main(start_main, argc, argv, init, fini, loader_fini, stack_end);
 }
 
-// __AFL_INIT().
+// __AFL_INIT(). AFL++'s own constructor may come this way too.
 void __wrap___afl_manual_init(void) {
   __real___afl_manual_init();
-  after_fork();
+  if (is_in_main) after_fork(/*may_have_prologue=*/false);
 }
 
 // __AFL_LOOP(limit). After that many runs the process ends, as its author asked.
@@ -84,7 +86,7 @@ int __wrap___afl_persistent_loop(unsigned limit) {
     adarare_end_run(/*has_crashed=*/false);
     if (++runs == limit) SYSCALL(exit_group, 0);
   } else if (is_worker() && orders->is_persistent) {
-    adarare_start_worker(/*keeps_map=*/false);
+    adarare_start_worker();
     is_looping = true;
   } else {
     return __real___afl_persistent_loop(limit);

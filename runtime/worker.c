@@ -19,11 +19,12 @@ __attribute__((used, retain)) static const char kMark[] = ADARARE_BATCH_MARK;
 
 // What changes from run to run. It is in a shared mapping, so that a snapshot leaves it alone.
 struct Notes {
+  bool has_run;
   uint64_t began_at;
   uint32_t hit_count;  // lines of the last run's map
   uint32_t start_count;
   // Two lists of lines, each with room for all: those of the last run, and those that were hit
-  // before main(). Then the counts of the latter.
+  // before the snapshot. Then the counts of the latter.
   uint32_t lines[];
 };
 
@@ -62,7 +63,7 @@ static _Noreturn void give_up(enum BatchObstacle obstacle) {
   for (;;) SYSCALL(exit_group, 0);
 }
 
-void adarare_start_worker(bool keeps_map) {
+void adarare_start_worker(void) {
   map = (struct Map){__afl_area_ptr, in_orders(orders->seen_offset), orders->map_lines,
                      orders->has_avx2};
   const size_t size = sizeof(struct Notes) + (2 * sizeof(uint32_t) + kBatchLineSize) * map.lines;
@@ -70,13 +71,6 @@ void adarare_start_worker(bool keeps_map) {
       SYSCALL(mmap, 0, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (has_failed(address)) give_up(kBatchTooMuchMemory);
   notes = (struct Notes*)address;
-  notes->hit_count = adarare_list_hit_lines(&map, notes->lines);
-  notes->start_count = keeps_map ? notes->hit_count : 0;
-  for (size_t i = 0; i < notes->start_count; ++i) {
-    start_lines()[i] = notes->lines[i];
-    adarare_copy(start_counts() + i * kBatchLineSize,
-                 map.counts + (size_t)notes->lines[i] * kBatchLineSize, kBatchLineSize);
-  }
   // The hard limit stays, so that a snapshot can make room for its own memory.
   struct rlimit limit;
   if (orders->address_limit != 0 && SYSCALL(prlimit64, 0, RLIMIT_AS, 0, &limit) == 0) {
@@ -84,6 +78,12 @@ void adarare_start_worker(bool keeps_map) {
     SYSCALL(prlimit64, 0, RLIMIT_AS, &limit, 0);
   }
   reports->is_ready = 1;
+}
+
+bool adarare_find_input(struct stat* file) {
+  const long folder = orders->input_file[0] == '\0' ? kBatchInputDescriptor : AT_FDCWD;
+  return __afl_fuzz_ptr == NULL &&
+         SYSCALL(newfstatat, folder, orders->input_file, file, AT_EMPTY_PATH) == 0;
 }
 
 // Only this process's end can tell the library if the program has closed the descriptors.
@@ -104,27 +104,34 @@ static void wait_for_job(void) {
   notes->began_at = read_batch_ticks();
 }
 
-static bool overwrite(long file, const uint8_t* bytes, size_t size) {
-  return SYSCALL(pwrite64, file, bytes, size, 0) == (long)size &&
-         SYSCALL(ftruncate, file, size) == 0;
+// The program or afl-fuzz may have replaced the file since the last input.
+static bool open_named_file(struct stat* file) {
+  struct stat named;
+  if (adarare_find_input(&named) && named.st_ino == file->st_ino && named.st_dev == file->st_dev) {
+    return true;
+  }
+  const long opened =
+      SYSCALL(openat, AT_FDCWD, orders->input_file, O_WRONLY | O_CREAT | O_NOFOLLOW, 0600);
+  SYSCALL(dup3, opened, kBatchInputDescriptor, O_CLOEXEC);
+  SYSCALL(close, opened);
+  return !has_failed(opened) && SYSCALL(fstat, kBatchInputDescriptor, file) == 0;
 }
 
-// A named file is opened anew, because the program or afl-fuzz may have removed it.
 static bool deliver(const uint8_t* bytes, uint32_t size) {
   if (__afl_fuzz_ptr != NULL) {
     adarare_copy(__afl_fuzz_ptr, bytes, size);
     *__afl_fuzz_len = size;
     return true;
   }
-  if (orders->input_file[0] == '\0') {
-    return overwrite(kBatchInputDescriptor, bytes, size) &&
-           SYSCALL(lseek, kBatchInputDescriptor, 0, SEEK_SET) == 0;
+  const bool is_named = orders->input_file[0] != '\0';
+  struct stat file;
+  if (SYSCALL(fstat, kBatchInputDescriptor, &file) != 0 || (is_named && !open_named_file(&file))) {
+    return false;
   }
-  const long file =
-      SYSCALL(openat, AT_FDCWD, orders->input_file, O_WRONLY | O_CREAT | O_NOFOLLOW, 0600);
-  const bool is_written = !has_failed(file) && overwrite(file, bytes, size);
-  SYSCALL(close, file);
-  return is_written;
+  // On a disk, to truncate a file costs more than all the rest.
+  if (file.st_size > size) SYSCALL(ftruncate, kBatchInputDescriptor, size);
+  if (!is_named) SYSCALL(lseek, kBatchInputDescriptor, 0, SEEK_SET);
+  return SYSCALL(pwrite64, kBatchInputDescriptor, bytes, size, 0) == size;
 }
 
 static void set_arms(const volatile struct BatchJob* job, uint8_t quota_mask) {
@@ -135,7 +142,20 @@ static void set_arms(const volatile struct BatchJob* job, uint8_t quota_mask) {
   }
 }
 
+// Under afl-fuzz, a run of main() counts all edges since the fork, and a loop's only its own.
+static void note_edges_so_far(void) {
+  notes->hit_count = adarare_list_hit_lines(&map, notes->lines);
+  notes->start_count = orders->is_persistent ? 0 : notes->hit_count;
+  for (size_t i = 0; i < notes->start_count; ++i) {
+    start_lines()[i] = notes->lines[i];
+    adarare_copy(start_counts() + i * kBatchLineSize,
+                 map.counts + (size_t)notes->lines[i] * kBatchLineSize, kBatchLineSize);
+  }
+}
+
 void adarare_begin_run(void) {
+  if (!notes->has_run) note_edges_so_far();
+  notes->has_run = true;
   wait_for_job();
   adarare_clear_lines(&map, notes->lines, notes->hit_count);
   for (size_t i = 0; i < notes->start_count; ++i) {

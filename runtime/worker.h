@@ -10,14 +10,17 @@
 #pragma once
 
 #include <stdbool.h>
+#include <sys/stat.h>
 
 #include "runtime/batch_format.h"
 
 // Null unless this is the library's copy.
 const struct BatchOrders* adarare_attach_worker(void);
 
-// Once in each process. With `keeps_map`, every run's map starts with what it holds now.
-void adarare_start_worker(bool keeps_map);
+// Once in each process.
+void adarare_start_worker(void);
+// Returns false if the input comes through memory, or its file is not there yet.
+bool adarare_find_input(struct stat* file);
 
 // Waits for a job if there is none, and puts its input where the program will look for it.
 void adarare_begin_run(void);

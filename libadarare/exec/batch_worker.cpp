@@ -60,6 +60,7 @@ Launch BatchWorker::launch(const BatchTarget& setup, int orders_id) const {
   std::ranges::copy(file, orders_.input_file);
   orders_.reports_id = reports_segment_.id();
   orders_.is_persistent = target.runtime.is_persistent ? 1 : 0;
+  orders_.skips_prologue = 1;
   orders_.has_avx2 = usable_scanners().back().name == "avx2" ? 1 : 0;
   orders_.crash_status = setup.crash_status.value_or(-1);
   orders_.address_limit = setup.address_limit;
@@ -172,6 +173,11 @@ void BatchWorker::retire() {
   if (short_lives_ == kMostShortLives) {
     throw Error("every run makes system call {}, which cannot be undone", uint32_t{reports_.call});
   }
+}
+
+bool BatchWorker::include_prologue() {
+  retire();
+  return std::exchange(orders_.skips_prologue, 0) != 0;
 }
 
 void BatchWorker::note_false_start() {

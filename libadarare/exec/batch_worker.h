@@ -46,6 +46,8 @@ class BatchWorker {
   Round run(uint32_t first, uint32_t count);
   // The next round starts in a new process.
   void retire();
+  // From now on all of main() runs each time. Returns false if it did already.
+  bool include_prologue();
   // Whether a signal came while we waited, since this was last asked.
   bool was_interrupted() { return std::exchange(was_interrupted_, false); }
 

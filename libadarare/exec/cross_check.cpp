@@ -73,9 +73,11 @@ uint32_t CrossCheck::ask_new_processes(Bytes bytes) {
 // Chance can fool one check, as when the clock's second changes in the middle of it.
 void CrossCheck::judge_state(bool has_leaked) {
   constexpr int kMostLeaks = 2;
-  if (leaks_.add(has_leaked) > kMostLeaks) {
-    throw Error("when main() runs again in one process, its map differs from a new process's");
-  }
+  if (leaks_.add(has_leaked) <= kMostLeaks) return;
+  // What a prologue reads, such as the time, can go stale.
+  leaks_ = {};
+  if (executor_.worker().include_prologue()) return;
+  throw Error("when main() runs again in one process, its map differs from a new process's");
 }
 
 }  // namespace adarare::exec

@@ -14,6 +14,8 @@ static long* argument(const ucontext_t* context, int index) {
 void adarare_answer_call(const struct Call* call, ucontext_t* context) {
   context->uc_mcontext.gregs[REG_RAX] = call->answer;
 }
+
+void adarare_repeat_call(ucontext_t* context) { context->uc_mcontext.gregs[REG_RIP] -= 2; }
 #else
 #define SET_STACK_POINTER "mov sp, x0\n"
 #define RT_SIGRETURN "mov x8, 139; svc 0\n"
@@ -25,6 +27,8 @@ static long* argument(const ucontext_t* context, int index) {
 void adarare_answer_call(const struct Call* call, ucontext_t* context) {
   context->uc_mcontext.regs[0] = call->answer;
 }
+
+void adarare_repeat_call(ucontext_t* context) { context->uc_mcontext.pc -= 4; }
 #endif
 
 // Unwinders know a signal frame by these very instructions.

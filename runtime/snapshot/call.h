@@ -13,6 +13,8 @@ struct Call {
 
 struct Call adarare_read_call(const siginfo_t* info, const ucontext_t* context);
 void adarare_answer_call(const struct Call* call, ucontext_t* context);
+// Sets the context back, so that returning to it makes the same call once more.
+void adarare_repeat_call(ucontext_t* context);
 
 // Has the kernel carry out the call. Returns whether it succeeded.
 bool adarare_perform(struct Call* call);

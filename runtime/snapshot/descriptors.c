@@ -19,6 +19,8 @@ struct Descriptor {
   int spare;  // a copy of it, or -1 if it is our own
   bool closes_on_exec;
   bool is_disturbed;
+  bool is_rewound;  // to `offset`, as the program has read some of it and may read on
+  long offset;
 };
 
 struct Descriptors {
@@ -75,6 +77,16 @@ static long list_open(long folder, int* numbers, long room) {
   }
 }
 
+static struct Descriptor describe(int number, int spare) {
+  const long offset = SYSCALL(lseek, number, 0, SEEK_CUR);
+  const bool is_for_reading = (SYSCALL(fcntl, number, F_GETFL) & O_ACCMODE) == O_RDONLY;
+  return (struct Descriptor){.number = number,
+                             .spare = spare,
+                             .closes_on_exec = SYSCALL(fcntl, number, F_GETFD) == FD_CLOEXEC,
+                             .is_rewound = number > 0 && is_for_reading && offset >= 0,
+                             .offset = offset};
+}
+
 enum BatchObstacle adarare_save_descriptors(void) {
   descriptors = adarare_allocate(sizeof *descriptors);
   const long folder = SYSCALL(openat, AT_FDCWD, "/proc/self/fd", O_RDONLY | O_DIRECTORY);
@@ -84,11 +96,7 @@ enum BatchObstacle adarare_save_descriptors(void) {
   if (has_failed(SYSCALL(close_range, folder, folder)) || count < 0) return kBatchLacksSystem;
   for (long i = 0; i < count; ++i) {
     const long spare = make_own_copy(numbers[i]);
-    const bool closes_on_exec = SYSCALL(fcntl, numbers[i], F_GETFD) == FD_CLOEXEC;
-    if (has_failed(spare) ||
-        !keep((struct Descriptor){numbers[i], (int)spare, closes_on_exec, false})) {
-      return kBatchLacksSystem;
-    }
+    if (has_failed(spare) || !keep(describe(numbers[i], (int)spare))) return kBatchLacksSystem;
   }
   return kBatchNoObstacle;
 }
@@ -103,6 +111,7 @@ void adarare_restore_descriptors(void) {
       SYSCALL(dup3, kept->spare, kept->number, kept->closes_on_exec ? O_CLOEXEC : 0);
       kept->is_disturbed = false;
     }
+    if (kept->is_rewound) SYSCALL(lseek, kept->number, kept->offset, SEEK_SET);
   }
   SYSCALL(close_range, next, UINT32_MAX);
 }

@@ -13,6 +13,7 @@
 #include "runtime/snapshot/layout.h"
 #include "runtime/snapshot/mappings.h"
 #include "runtime/snapshot/pages.h"
+#include "runtime/snapshot/prologue.h"
 #include "runtime/snapshot/signals.h"
 #include "runtime/system.h"
 
@@ -21,8 +22,7 @@
 #endif
 
 struct Snapshot {
-  RunEndHandler* on_end;
-  enum BatchObstacle refusal;
+  const struct RunHooks* hooks;
   struct RunEnd end;  // of the run under way
   void* frame;        // null until the snapshot is taken
   void* frame_copy;
@@ -51,12 +51,17 @@ static _Noreturn void end_process(void) {
   for (;;) SYSCALL(exit_group, 0);
 }
 
+static _Noreturn void refuse(const struct RunHooks* hooks, enum BatchObstacle obstacle) {
+  hooks->on_refusal(obstacle);
+  end_process();
+}
+
 static _Noreturn void end_run(const ucontext_t* context) {
   struct RunEnd* end = &snapshot->end;
   if (end->obstacle == kBatchNoObstacle && adarare_has_stale_pages()) {
     end->obstacle = kBatchLastingCall;
   }
-  snapshot->on_end(end);
+  snapshot->hooks->on_end(end);
   if (end->obstacle != kBatchNoObstacle) end_process();
 
   adarare_restore_attributes();
@@ -64,6 +69,7 @@ static _Noreturn void end_run(const ucontext_t* context) {
   adarare_restore_signals(context);
   adarare_restore_mappings();
   if (!adarare_restore_pages()) end_process();
+  snapshot->hooks->on_start();
   // The frame's place is at the top of the stack that this runs on, above all that is still needed.
   adarare_copy(snapshot->frame, snapshot->frame_copy, snapshot->frame_size);
   adarare_return_through(snapshot->frame);
@@ -141,7 +147,10 @@ static void handle_call(struct Call* call, ucontext_t* context) {
 static void on_sigsys(int signal, siginfo_t* info, void* context) {
   (void)signal;
   if (snapshot->frame == NULL) {
-    snapshot->refusal = save_process(adarare_signal_frame(info, context));
+    if (adarare_is_from_prologue(info) && adarare_continue_prologue(info, context)) return;
+    const enum BatchObstacle obstacle = save_process(adarare_signal_frame(info, context));
+    if (obstacle != kBatchNoObstacle) refuse(snapshot->hooks, obstacle);
+    snapshot->hooks->on_start();
   } else if (adarare_is_from_filter(info)) {
     struct Call call = adarare_read_call(info, context);
     handle_call(&call, context);
@@ -159,13 +168,12 @@ static enum BatchObstacle check_threads(void) {
   return tasks.st_nlink > 3 ? kBatchMakesTasks : kBatchNoObstacle;
 }
 
-enum BatchObstacle adarare_take_snapshot(RunEndHandler* on_end) {
+void adarare_take_snapshot(const struct RunHooks* hooks, const struct stat* input) {
   const enum BatchObstacle obstacle = check_threads();
-  if (obstacle != kBatchNoObstacle) return obstacle;
-  if (!adarare_open_arena()) return kBatchTooMuchMemory;
+  if (obstacle != kBatchNoObstacle) refuse(hooks, obstacle);
+  if (!adarare_open_arena()) refuse(hooks, kBatchTooMuchMemory);
   snapshot = adarare_allocate(sizeof *snapshot);
-  snapshot->on_end = on_end;
-  snapshot->refusal = kBatchLacksSystem;
-  if (adarare_take_over_signals(on_sigsys)) SYSCALL(kill, SYSCALL(getpid), SIGSYS);
-  return snapshot->refusal;
+  snapshot->hooks = hooks;
+  if (!adarare_take_over_signals(on_sigsys)) refuse(hooks, kBatchLacksSystem);
+  if (input == NULL || !adarare_start_prologue(input)) SYSCALL(kill, SYSCALL(getpid), SIGSYS);
 }

@@ -12,7 +12,7 @@ TARGETS = SOURCE / "tests/batches/targets"
 FILE_MAIN = SOURCE / "tests/search/targets/file_main.c"
 
 Row = collections.namedtuple("Row", "runs least_size most_size has_variable has_preload "
-                                    "address_limit most_leaked refusals last_process")
+                                    "address_limit most_leaked refusals last_process openings")
 
 # What to link a harness with, and the program's arguments.
 KINDS = {
@@ -42,7 +42,7 @@ class ObservedCampaign(Campaign):
 
     def observations(self):
         """Of afl-fuzz's copy, and of the library's."""
-        return [Row(*row) for row in struct.iter_unpack("9Q", self.notes.read_bytes())]
+        return [Row(*row) for row in struct.iter_unpack("10Q", self.notes.read_bytes())]
 
     def fuzz_in_batches(self, runs, *options, **keywords):
         """Returns the observations, once the library's copy has made so many runs."""

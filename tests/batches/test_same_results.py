@@ -76,6 +76,12 @@ def test_a_program_that_leaves_state_behind_shows_its_one_bug(tmp_path, host):
             for path in campaign.instance.glob("crashes/id:*")} == {b"boom"}
 
 
+def test_what_comes_before_the_input_is_not_run_again(tmp_path):
+    campaign = ObservedCampaign(tmp_path, "main-file", flags=["-Wl,--wrap=fopen"])
+    theirs, ours = campaign.fuzz_in_batches(5000)
+    assert theirs.openings >= theirs.runs and 0 < ours.openings < ours.runs / 10
+
+
 @on_both_hosts
 @pytest.mark.parametrize("kind", ["harness", "loop-stdin", "main-file"])
 def test_the_solver_opens_the_locks_in_batches(tmp_path, host, kind):

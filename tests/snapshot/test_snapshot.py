@@ -73,6 +73,21 @@ def test_each_run_is_like_a_fresh_process(build, source, link):
         assert report.output == fresh.stdout * runs, case
 
 
+@pytest.mark.parametrize("link", LINKS)
+@pytest.mark.parametrize("way", ["open", "stat", "link", "descriptor", "other_effect"])
+def test_the_prologue_runs_once_and_ends_before_the_input(build, tmp_path, link, way):
+    program = build("prologue.c", link)
+    (tmp_path / "settings").write_text("AB")
+    (tmp_path / "input").write_text("x")
+    (tmp_path / "link").symlink_to("input")
+    with (tmp_path / "input").open() as given:
+        result = run(program, way, env={"RUNS": 3, "INPUT": "input"}, cwd=tmp_path, stdin=given)
+    # Each run makes the input one byte longer. It began in run 0 unless the prologue was repeated.
+    began = [0, 1, 2] if way == "other_effect" else [0, 0, 0]
+    assert result.stdout.splitlines() == [
+        f"began in {began[number]}, settings AB, size {number + 1}" for number in range(3)]
+
+
 def test_leaks_do_not_add_up(build):
     few, many = (repeat(build("memory.c"), "leaks", runs) for runs in (10, 3000))
     assert many.runs == 3000

@@ -17,6 +17,7 @@
 #include "libadarare/support/installation.h"
 #include "libadarare/support/process.h"
 #include "libadarare/support/text.h"
+#include "runtime/batch_format.h"
 #include "tools/launch/machine.h"
 #include "tools/launch/mutator_list.h"
 
@@ -58,14 +59,26 @@ std::string dictionary_for_afl(const std::string& argument, const std::filesyste
 }
 
 // The library resolves the settings again, and is the one to print their warnings.
-void check_and_hide_settings() {
+config::Settings check_and_hide_settings() {
   const config::Environment environment = config::current_environment();
-  config::Settings::resolve(config::Scope::kController, environment);
+  config::Settings settings = config::Settings::resolve(config::Scope::kController, environment);
   for (const auto& [name, value] : environment) {
     if (!config::alarms_afl(name)) continue;
     set_variable(config::hidden_name(name), value);
     unsetenv(name.c_str());
   }
+  return settings;
+}
+
+// Beside batches, afl-fuzz's seven or eight runs of each find can take a third of a young
+// campaign's time. Three are enough to time it, and to see most of what varies.
+void shorten_calibration(const config::Settings& settings, const afl::FuzzArguments& arguments) {
+  const bool wants_batches = settings.flag("AFL_ADARARE_BATCH") &&
+                             settings.text("AFL_ADARARE_MODE") == "active" &&
+                             settings.entry("AFL_ADARARE_SEARCH").value != config::Value(0.0);
+  if (!wants_batches || arguments.target >= arguments.afl.size()) return;
+  const auto target = find_program(arguments.afl[arguments.target]);
+  if (target && file_contains(*target, ADARARE_BATCH_MARK)) setenv("AFL_FAST_CAL", "1", 0);
 }
 
 void check_mopt(const std::string& minutes, const std::string& afl_fuzz) {
@@ -119,7 +132,7 @@ void accept_this_machine(const afl::FuzzArguments& arguments) {
 
 void become_afl_fuzz(afl::FuzzArguments arguments, const std::optional<std::string>& profile) {
   if (profile) set_variable("ADARARE_PROFILE", *profile);
-  check_and_hide_settings();
+  shorten_calibration(check_and_hide_settings(), arguments);
   const std::string afl_fuzz = afl::find_afl_program("afl-fuzz");
   for (const afl::OptionValue& option : arguments.values) {
     if (option.letter == 'L') check_mopt(arguments.value(option), afl_fuzz);

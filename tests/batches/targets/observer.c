@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -15,7 +16,7 @@
 /* This matches observed.py. */
 static struct Row {
   uint64_t runs, least_size, most_size, has_variable, has_preload, address_limit, most_leaked,
-      refusals, last_process;
+      refusals, last_process, openings;
 } * row;
 
 static const char* habit;
@@ -41,7 +42,12 @@ __attribute__((constructor(101))) static void open_rows(void) {
 int has_run_in_this_process(void) {
   const uint64_t last = row->last_process;
   row->last_process = getpid();
-  return last == row->last_process;
+  return last == row->last_process, openings;
+}
+
+FILE* __wrap_fopen(const char* path, const char* mode) {
+  ++row->openings;
+  return fdopen(open(path, O_RDONLY), mode);
 }
 
 static void* do_nothing(void* nothing) { return nothing; }

@@ -15,6 +15,7 @@ struct Record {
 };
 
 static volatile struct Record* record;
+static long wanted_runs;
 
 int __real_main(int argc, char** argv);
 
@@ -23,6 +24,12 @@ long run_number(void) { return record == NULL ? 0 : record->runs; }
 void overflow_stack(void) {
   for (;;) *(volatile char*)__builtin_alloca(1024) = 1;
 }
+
+static void stop_if_done(void) {
+  if (record->runs == wanted_runs) SYSCALL(exit_group, 0);
+}
+
+static void note_refusal(enum BatchObstacle obstacle) { record->refusal = obstacle; }
 
 static void note_end(const struct RunEnd* end) {
   record->end = *end;
@@ -47,13 +54,15 @@ __attribute__((weak)) void before_snapshot(void) {}
 
 void start_runs(void) {
   if (getenv("RUNS") == NULL) return;
-  const long runs = atol(getenv("RUNS"));
+  wanted_runs = atol(getenv("RUNS"));
   record = mmap(NULL, sizeof *record, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   const pid_t child = fork();
   if (child != 0) report(child);
   before_snapshot();
-  record->refusal = adarare_take_snapshot(note_end);
-  if (record->refusal != kBatchNoObstacle || record->runs == runs) SYSCALL(exit_group, 0);
+  static const struct RunHooks kHooks = {stop_if_done, note_end, note_refusal};
+  struct stat input;
+  const int has_input = getenv("INPUT") != NULL && stat(getenv("INPUT"), &input) == 0;
+  adarare_take_snapshot(&kHooks, has_input ? &input : NULL);
 }
 
 int __wrap_main(int argc, char** argv) {
