@@ -12,6 +12,7 @@ BatchLoop::BatchLoop(const BatchPlan& plan, engine::Engine& engine, Host& host, 
       host_(host),
       least_size_(plan.target.least_size),
       most_size_(plan.target.most_size),
+      started_(started),
       executor_(plan.target, engine.search()->comparison_sites()),
       cross_check_(executor_) {
   if (plan.time_limit) deadline_ = started + *plan.time_limit;
@@ -52,7 +53,12 @@ exec::Input BatchLoop::next() {
     report(runs);
     const Run& last = runs.back();
     origin_ = last.input.origin;
-    if (last.is_new) return hand_over(trim(last));
+    if (last.is_new) {
+      const Run& find = trim(last);
+      if (!is_over_allowance(find)) return hand_over(find);
+      executor_.novelty().settle(find.outcome, find.trace, {});
+      continue;
+    }
     const bool is_due = reported_until_ >= sample_due || executor_.worker().was_interrupted();
     // A hang would cost the timeout again, so it is a sample only if nothing else comes.
     const bool is_fit =
@@ -88,12 +94,14 @@ const BatchLoop::Run& BatchLoop::run_aside(Bytes bytes) {
   return run;
 }
 
+bool BatchLoop::is_large(const Run& find) const {
+  return find.outcome == exec::Outcome::kOk && origin_.is_mutant() &&
+         find.input.bytes.size() > stages::Trimmer::kSmallEnough;
+}
+
 // Returns the run to hand over. If a cut makes a new failure, that goes first.
 const BatchLoop::Run& BatchLoop::trim(const Run& find) {
-  if (find.outcome != exec::Outcome::kOk || !origin_.is_mutant() ||
-      find.input.bytes.size() <= stages::Trimmer::kSmallEnough) {
-    return find;
-  }
+  if (!is_large(find)) return find;
   trimmer_.start(find, executor_.novelty(), least_size_);
   for (Bytes trial = trimmer_.next(); !trial.empty(); trial = trimmer_.next()) {
     const Run& run = run_aside(trial);
@@ -102,6 +110,21 @@ const BatchLoop::Run& BatchLoop::trim(const Run& find) {
     trimmer_.observe(run);
   }
   return run_aside(trimmer_.best());
+}
+
+// Where trimming cannot help, a large seed would fill the disk with finds that differ in a loop's
+// count. Beyond an allowance, such a find is treated as a false alarm.
+bool BatchLoop::is_over_allowance(const Run& find) {
+  constexpr double kBytesAtFirst = 16 << 20;
+  constexpr double kBytesEachSecond = 256 << 10;
+  if (!is_large(find)) return false;
+  const double seconds = std::chrono::duration<double>(exec::Clock::now() - started_).count();
+  bool is_wanted = static_cast<double>(large_bytes_) < kBytesAtFirst + kBytesEachSecond * seconds;
+  exec::for_each_hit(find.trace, [&](exec::EdgeId edge, uint8_t) {
+    is_wanted = is_wanted || !executor_.novelty().was_ever_hit(edge);
+  });
+  if (is_wanted) large_bytes_ += find.input.bytes.size();
+  return !is_wanted;
 }
 
 exec::Input BatchLoop::hand_over(const Run& run) {

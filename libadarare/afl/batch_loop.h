@@ -36,7 +36,9 @@ class BatchLoop {
 
   void report(std::span<const Run> runs);
   const Run& run_aside(Bytes bytes);
+  bool is_large(const Run& find) const;
   const Run& trim(const Run& find);
+  bool is_over_allowance(const Run& find);
   exec::Input hand_over(const Run& run);
   exec::Duration sample_interval() const;
 
@@ -44,6 +46,7 @@ class BatchLoop {
   Host& host_;
   size_t least_size_;
   size_t most_size_;
+  exec::Time started_;
   std::optional<exec::Time> deadline_;
   exec::BatchExecutor executor_;
   exec::CrossCheck cross_check_;
@@ -56,6 +59,7 @@ class BatchLoop {
   bool is_turn_over_ = false;
   exec::Time reported_until_;
   exec::Duration afl_run_time_{};
+  uint64_t large_bytes_ = 0;  // of the large finds that were handed over
   uint64_t executions_ = 0;
 };
 

@@ -29,6 +29,7 @@ class Batches {
   // As BatchLoop::next(). Nothing if batches are off.
   std::optional<exec::Input> next();
 
+  bool are_on() const { return loop_ != nullptr; }
   // Since afl-fuzz started.
   uint64_t executions() const { return executions_; }
 

@@ -49,6 +49,7 @@ void Session::select(const char* file) {
   const SeedId seed = engine_.add_seed(file);
   if (!engine_.has_started()) start();
   engine_.select(seed);
+  selected_at_ = host_->now();
 }
 
 // By now afl-fuzz has loaded every mutator.
@@ -113,18 +114,29 @@ const char* Session::describe() {
   return description_.c_str();
 }
 
-// Only the random stages, which follow ours, are cut short: nothing is lost with them. The input
-// that ran last is never dropped, as afl-fuzz runs it again to calibrate a find, confirm a hang or
-// try a sanitizer.
+// Nothing is lost with the random stages, which follow ours. A seed gets those that come before
+// ours only once, so they are cut only where they would keep batches waiting: to trim 1 MB of a
+// slow format takes minutes. CmpLog was asked for by name, and always finishes.
+bool Session::afl_is_overdue() const {
+  constexpr std::chrono::seconds kLongestWaitForBatches{2};
+  if (turn_started_) return engine_.afl_is_overdue();
+  return batches_.are_on() && !invocation_.cmplog &&
+         host_->now() - selected_at_ > kLongestWaitForBatches;
+}
+
+// The input that ran last is never dropped, as afl-fuzz runs it again to calibrate a find, confirm
+// a hang or try a sanitizer. Once another has been dropped, no such run can follow.
 bool Session::cuts_short(Bytes bytes, const exec::Origin& origin) {
-  if (!may_cut_afl_short_ || !turn_started_ || origin.maker != exec::kAfl || origin.is_foreign() ||
-      !engine_.afl_is_overdue()) {
+  if (!may_cut_afl_short_ || origin.maker != exec::kAfl || origin.is_foreign() ||
+      !afl_is_overdue()) {
     last_to_run_.reset();
+    is_cutting_ = false;
     return false;
   }
+  if (is_cutting_) return true;
   const uint64_t content = hash_bytes(exec::as_text(bytes));
   if (!last_to_run_) last_to_run_ = content;
-  return content != last_to_run_;
+  return is_cutting_ = content != last_to_run_;
 }
 
 bool Session::post_process(Bytes bytes, const exec::Input& input) {

@@ -43,6 +43,7 @@ class Session final : public Steering {
   void select(const char* file);
   void start();
   bool accepts_selected();
+  bool afl_is_overdue() const;
   bool cuts_short(Bytes bytes, const exec::Origin& origin);
   uint32_t plain_stage_length();
   double selected_energy();
@@ -60,6 +61,8 @@ class Session final : public Steering {
   bool makes_inputs_ = false;
   bool may_cut_afl_short_ = false;
   std::optional<uint64_t> last_to_run_;  // its hash, kept only while afl-fuzz is overdue
+  bool is_cutting_ = false;
+  exec::Time selected_at_;
   StageLength stage_length_;
   uint64_t afl_executions_ = 0;
   bool turn_started_ = false;

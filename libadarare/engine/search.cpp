@@ -12,8 +12,10 @@ namespace {
 // Enough to spread the cost of picking a seed, and few enough for the frontier to turn quickly.
 constexpr uint32_t kBurstInputs = 32;
 // In batches a fast target's bursts are longer, to spread the cost of the round trip as well.
-constexpr double kBatchedBurstSeconds = 500e-6;
+constexpr double kBatchedBurstSeconds = 1e-3;
 constexpr uint32_t kMostBurstInputs = 255;
+// Only a batch's last map can be sampled for hit counts, so a slow target's batches are small.
+constexpr double kLongestBatchSeconds = 2e-3;
 
 std::optional<double> share_of_executions(const config::Settings& settings) {
   if (settings.text("AFL_ADARARE_SEARCH") == "auto") return std::nullopt;
@@ -81,8 +83,8 @@ exec::Input Search::next(const stages::Offer& offer, exec::Time now) {
 // A batch never outlasts its burst, so a stage still knows how it made a find when it is rewarded.
 exec::Input Search::next_beside(const stages::Offer& offer) {
   if (last_made_.origin.maker == exec::kCalibration || burst_.inputs_left == 0) return {};
-  const exec::Input input =
-      stages_[burst_.maker]->next_beside(offer, unreported_, burst_.seconds_left);
+  const exec::Input input = stages_[burst_.maker]->next_beside(
+      offer, unreported_, std::min(burst_.seconds_left, kLongestBatchSeconds));
   if (input.bytes.empty()) return {};
   --burst_.inputs_left;
   ++unreported_;

@@ -16,7 +16,7 @@ namespace adarare::stages {
 class Trimmer {
  public:
   // Below this, size costs little, and what a find does not need is material for its mutants.
-  static inline size_t kSmallEnough = getenv("X_SMALL") ? atoi(getenv("X_SMALL")) : 4096;
+  static constexpr size_t kSmallEnough = 4096;
 
   Trimmer() { news_.reserve(kMostNews); }
 

@@ -1,5 +1,6 @@
 """Batches change how fast inputs run, and not what afl-fuzz saves."""
 
+import itertools
 import random
 
 import pytest
@@ -90,6 +91,18 @@ def test_the_solver_opens_the_locks_in_batches(tmp_path, host, kind):
     campaign.fuzz(env={"AFL_BENCH_UNTIL_CRASH": 1})
     [crash] = campaign.instance.glob("crashes/id:*")
     assert "op:search-solver" in crash.name and campaign.tally()["state"] == "on"
+
+
+@on_both_hosts
+def test_afl_fuzz_may_not_keep_batches_waiting_while_it_trims(tmp_path, host):
+    # To trim this seed would take a thousand runs of 0.2 s, and remove nothing.
+    target = build(tmp_path, "harness", TARGETS / "needle.c", "-DWHOLE=100000")
+    campaign = Campaign(tmp_path, target, [b"x" * 100000])
+    with campaign.running("-t", 5000) as fuzzer:
+        campaign.wait_until(lambda rows: total(rows, "stage_havoc_execs") > 0, fuzzer)
+    before = itertools.takewhile(lambda row: row["stage_havoc_execs"] == 0, campaign.rows())
+    assert sum(row["time_sec"] > 0.2 for row in before) < 100
+    assert next(campaign.instance.glob("queue/id:000000*")).stat().st_size == 100000
 
 
 @on_both_hosts

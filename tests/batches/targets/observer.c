@@ -42,7 +42,7 @@ __attribute__((constructor(101))) static void open_rows(void) {
 int has_run_in_this_process(void) {
   const uint64_t last = row->last_process;
   row->last_process = getpid();
-  return last == row->last_process, openings;
+  return last == row->last_process;
 }
 
 FILE* __wrap_fopen(const char* path, const char* mode) {
