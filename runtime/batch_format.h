@@ -61,7 +61,7 @@ enum BatchStop {
   kBatchStoppedAtCrash,  // by crash_status. A signal is the fork server's to report
 };
 
-// Why main() cannot run again in this process.
+// Why this process cannot go on.
 enum BatchObstacle {
   kBatchNoObstacle,
   // These are for good.
@@ -69,6 +69,7 @@ enum BatchObstacle {
   kBatchTooMuchMemory,  // to keep track of, as with a sanitizer's shadow
   kBatchLacksSystem,    // no seccomp, /proc or close_range
   kBatchCannotDeliver,  // the input's file cannot be written
+  kBatchHasIjon,        // whose feedback is no hit count, and which only afl-fuzz can judge
   // After this one a new process can go on.
   kBatchLastingCall,  // the run made a system call that cannot be undone
 };

@@ -10,8 +10,8 @@
 #include "runtime/map_scan.h"
 #include "runtime/system.h"
 
-// AFL++'s own runtime defines these.
-extern uint8_t* __afl_area_ptr __attribute__((weak, visibility("default")));
+// AFL++'s own runtime defines these, the first only in later releases.
+extern uint32_t __afl_ijon_enabled __attribute__((weak, visibility("default")));
 extern uint8_t* __afl_fuzz_ptr __attribute__((weak, visibility("default")));
 extern uint32_t* __afl_fuzz_len __attribute__((weak, visibility("default")));
 
@@ -43,16 +43,17 @@ static void* attach(long id, int flags) {
   return has_failed(address) ? NULL : (void*)address;
 }
 
-// A program that the target starts inherits the variable, but not the fork server's map.
+// A program that the target starts inherits the variables, but not the descriptors. The map is
+// attached a second time, because a program may point AFL++ away from it for a while.
 const struct BatchOrders* adarare_attach_worker(void) {
   const long id = adarare_number_in_variable(ADARARE_BATCH_VARIABLE);
-  if (id < 0 || &__afl_area_ptr == NULL ||
-      has_failed(SYSCALL(fcntl, kBatchGoDescriptor, F_GETFD))) {
+  if (id < 0 || has_failed(SYSCALL(fcntl, kBatchGoDescriptor, F_GETFD))) {
     return NULL;
   }
   orders = attach(id, SHM_RDONLY);
   reports = orders == NULL ? NULL : attach(orders->reports_id, 0);
-  if (reports == NULL) return NULL;
+  map.counts = attach(adarare_number_in_variable("__AFL_SHM_ID"), 0);
+  if (reports == NULL || map.counts == NULL) return NULL;
   SYSCALL(fcntl, kBatchGoDescriptor, F_SETFD, FD_CLOEXEC);
   SYSCALL(fcntl, kBatchDoneDescriptor, F_SETFD, FD_CLOEXEC);
   return (const struct BatchOrders*)orders;
@@ -64,8 +65,9 @@ static _Noreturn void give_up(enum BatchObstacle obstacle) {
 }
 
 void adarare_start_worker(void) {
-  map = (struct Map){__afl_area_ptr, in_orders(orders->seen_offset), orders->map_lines,
-                     orders->has_avx2};
+  if (&__afl_ijon_enabled != NULL && __afl_ijon_enabled != 0) give_up(kBatchHasIjon);
+  map =
+      (struct Map){map.counts, in_orders(orders->seen_offset), orders->map_lines, orders->has_avx2};
   const size_t size = sizeof(struct Notes) + (2 * sizeof(uint32_t) + kBatchLineSize) * map.lines;
   const long address =
       SYSCALL(mmap, 0, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);

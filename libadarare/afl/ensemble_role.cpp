@@ -54,9 +54,14 @@ exec::Input EnsembleRole::fuzz(Bytes seed, Bytes donor, size_t max_size) {
 bool EnsembleRole::post_process(Bytes bytes, const exec::Input& input) {
   if (is_told_to_park() && may_park_before(bytes)) park();
   if ((!runs_import() && hurries()) || !inner_->post_process(bytes, input)) return false;
-  board_->executions.store(++executions_ + inner_->executions_in_batches(),
-                           std::memory_order_relaxed);
+  ++executions_;
+  publish_executions();
   return true;
+}
+
+void EnsembleRole::publish_executions() {
+  board_->executions.store(executions_ + inner_->executions_in_batches(),
+                           std::memory_order_relaxed);
 }
 
 // afl-fuzz times a calibration as a whole, so parking in one would make the seed look slow for
@@ -74,6 +79,7 @@ bool EnsembleRole::hurries() const {
 }
 
 void EnsembleRole::park() {
+  publish_executions();
   const exec::Time parked_at = exec::Clock::now();
   board_->fuzzed_before += (parked_at - woke_at_).count();
   uint32_t order = 0;

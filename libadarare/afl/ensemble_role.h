@@ -45,6 +45,7 @@ class EnsembleRole final : public Steering {
   }
   bool may_park_before(Bytes input);
   bool hurries() const;
+  void publish_executions();
   void park();
   void begin_turn(uint32_t order);
 

@@ -125,7 +125,7 @@ bool Session::afl_is_overdue() const {
 }
 
 // The input that ran last is never dropped, as afl-fuzz runs it again to calibrate a find, confirm
-// a hang or try a sanitizer. Once another has been dropped, no such run can follow.
+// a hang or try a sanitizer.
 bool Session::cuts_short(Bytes bytes, const exec::Origin& origin) {
   if (!may_cut_afl_short_ || origin.maker != exec::kAfl || origin.is_foreign() ||
       !afl_is_overdue()) {
@@ -133,7 +133,8 @@ bool Session::cuts_short(Bytes bytes, const exec::Origin& origin) {
     is_cutting_ = false;
     return false;
   }
-  if (is_cutting_) return true;
+  // The deterministic stage of a large seed has millions of inputs to drop, too many to hash.
+  if (is_cutting_ && !turn_started_) return true;
   const uint64_t content = hash_bytes(exec::as_text(bytes));
   if (!last_to_run_) last_to_run_ = content;
   return is_cutting_ = content != last_to_run_;

@@ -32,6 +32,8 @@ std::string_view describe(BatchObstacle obstacle) {
       return "it maps too much memory, as a sanitizer does, for main() to run twice in one process";
     case kBatchLacksSystem:
       return "running main() twice in one process needs Linux 5.9, seccomp and /proc";
+    case kBatchHasIjon:
+      return "it has IJON's feedback, which only afl-fuzz can judge";
     default:
       return "its input cannot be written";
   }
@@ -46,14 +48,14 @@ BatchWorker::BatchWorker(const BatchTarget& setup, const SharedSegment& orders)
       go_(eventfd(0, EFD_CLOEXEC)),
       done_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
       standard_input_(memory_file("")),
-      server_(launch(setup, orders.id()), memory_),
+      server_(launch(setup, orders), memory_),
       timeout_(std::chrono::milliseconds(setup.target.limits.timeout_ms)) {
   shake_hands();
   orders_.map_lines = (server_.handshake().map_size + kBatchLineSize - 1) / kBatchLineSize;
   map_size_ = size_t{orders_.map_lines} * kBatchLineSize;
 }
 
-Launch BatchWorker::launch(const BatchTarget& setup, int orders_id) const {
+Launch BatchWorker::launch(const BatchTarget& setup, const SharedSegment& orders) const {
   const Target& target = setup.target;
   const std::string file = target.reads_standard_input() ? "" : setup.input_file.native();
   if (file.size() >= sizeof orders_.input_file) throw Error("its input's path is too long");
@@ -63,10 +65,12 @@ Launch BatchWorker::launch(const BatchTarget& setup, int orders_id) const {
   orders_.skips_prologue = 1;
   orders_.has_avx2 = usable_scanners().back().name == "avx2" ? 1 : 0;
   orders_.crash_status = setup.crash_status.value_or(-1);
-  orders_.address_limit = setup.address_limit;
+  // The runtime attaches these beside all that afl-fuzz's copy has.
+  const size_t own = orders.bytes().size() + memory_.map.bytes().size();
+  orders_.address_limit = setup.address_limit == 0 ? 0 : setup.address_limit + own;
 
   Launch launch = target.fork_server(setup.input_file);
-  launch.environment[ADARARE_BATCH_VARIABLE] = std::to_string(orders_id);
+  launch.environment[ADARARE_BATCH_VARIABLE] = std::to_string(orders.id());
   launch.environment["__AFL_CMPLOG_SHM_ID"] = "";
   launch.files = {{kBatchGoDescriptor, go_.get()},
                   {kBatchDoneDescriptor, done_.get()},

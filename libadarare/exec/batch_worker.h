@@ -57,7 +57,7 @@ class BatchWorker {
     uint64_t resident = 0;
   };
 
-  Launch launch(const BatchTarget& setup, int orders_id) const;
+  Launch launch(const BatchTarget& setup, const SharedSegment& orders) const;
   void shake_hands();
   void start_process();
   bool await_round();

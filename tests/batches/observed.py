@@ -38,7 +38,8 @@ class ObservedCampaign(Campaign):
         target = build(folder, kind, TARGETS / "observed.c", folder / "observer.o", *flags)
         self.notes = folder / "observations"
         super().__init__(folder, target, [b"a plain seed of some length"],
-                         {"OBSERVATIONS": self.notes, "HABIT": habit, **(env or {})}, KINDS[kind][1])
+                         {"OBSERVATIONS": self.notes, "HABIT": habit, **(env or {})},
+                         KINDS[kind][1])
 
     def observations(self):
         """Of afl-fuzz's copy, and of the library's."""

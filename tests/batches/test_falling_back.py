@@ -4,10 +4,10 @@ import re
 
 import pytest
 
+from batches.observed import TARGETS, ObservedCampaign
 from harness.campaigns import Campaign, at_least, on_both_hosts, total
 from harness.hosts import afl_is_patched
 from harness.programs import afl_tool, run
-from batches.observed import TARGETS, ObservedCampaign
 
 
 def reason_for_no_batches(campaign, *options):

@@ -5,9 +5,9 @@ import random
 
 import pytest
 
-from harness.campaigns import Campaign, on_both_hosts, total
-from harness.programs import BUILD, SOURCE, WRAPPER_CXX, afl_tool, run
 from batches.observed import KINDS, TARGETS, ObservedCampaign, build, in_a_loop_and_through_main
+from harness.campaigns import ONLY, Campaign, on_both_hosts, total
+from harness.programs import BUILD, SOURCE, WRAPPER_CXX, afl_tool, run
 
 TIMEOUT_MS = 250
 
@@ -25,8 +25,8 @@ def saved_by_afl_fuzz(folder, target, arguments, inputs):
     campaign = Campaign(folder, target, [b"x"])
     (folder / "list").write_text("".join(f"{line}\n" for line in inputs))
     run("cc", "-shared", "-fPIC", TARGETS / "list_mutator.c", "-o", folder / "list.so")
-    run(afl_tool("afl-fuzz"), "-i", campaign.seeds, "-o", campaign.out, "-t", TIMEOUT_MS, "--", target,
-        *arguments, env={
+    run(afl_tool("afl-fuzz"), "-i", campaign.seeds, "-o", campaign.out, "-t", TIMEOUT_MS,
+        "--", target, *arguments, env={
             "AFL_CUSTOM_MUTATOR_LIBRARY": folder / "list.so", "INPUT_LIST": folder / "list",
             "AFL_HANG_TMOUT": TIMEOUT_MS, **dict.fromkeys([
                 "AFL_CUSTOM_MUTATOR_ONLY", "AFL_DISABLE_TRIM", "AFL_NO_AFFINITY", "AFL_NO_UI",
@@ -91,6 +91,14 @@ def test_the_solver_opens_the_locks_in_batches(tmp_path, host, kind):
     campaign.fuzz(env={"AFL_BENCH_UNTIL_CRASH": 1})
     [crash] = campaign.instance.glob("crashes/id:*")
     assert "op:search-solver" in crash.name and campaign.tally()["state"] == "on"
+
+
+def test_coverage_that_starts_switched_off(tmp_path):
+    target = build(tmp_path, "loop-stdin", TARGETS / "selective.c")
+    campaign = Campaign(tmp_path, target, [b"????"], ONLY)
+    campaign.fuzz("-V", 120, env={"AFL_BENCH_UNTIL_CRASH": 1, "AFL_ADARARE_SOLVER": 0})
+    assert campaign.stats()["saved_crashes"] == "1"
+    assert campaign.tally()["state"] == "on"
 
 
 @on_both_hosts

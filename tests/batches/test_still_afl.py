@@ -13,11 +13,12 @@ import time
 
 import pytest
 
+from batches.observed import ObservedCampaign, in_a_loop_and_through_main
+from engines.instances import Driver
 from harness.campaigns import needs_stock_afl, on_both_hosts, total
 from harness.hosts import afl_is_patched
 from harness.leftovers import descendants, segments_made_by, stat_fields
 from harness.programs import ADARARE, environment, run
-from batches.observed import ObservedCampaign, in_a_loop_and_through_main
 
 
 @on_both_hosts
@@ -38,7 +39,8 @@ def test_sizes_variables_preload_and_memory_limit(tmp_path, host, kind):
 @in_a_loop_and_through_main
 def test_a_hang_is_stopped_at_the_timeout_and_saved(tmp_path, host, kind):
     campaign = ObservedCampaign(tmp_path, kind, "hangs", {"AFL_HANG_TMOUT": 100})
-    campaign.fuzz_until(lambda rows: total(rows, "timeouts") > 10 and campaign.saved("hangs"), "-t", 20)
+    campaign.fuzz_until(lambda rows: total(rows, "timeouts") > 10 and campaign.saved("hangs"),
+                        "-t", 20)
     assert campaign.tally()["state"] == "on"
     assert {hang[:1] for hang in campaign.saved("hangs")} == {b"H"}
 
@@ -85,6 +87,24 @@ def test_every_execution_is_counted_across_a_resume(tmp_path, host, kind):
     assert 0.8 * made < total(campaign.rows(), "execs") <= made
     assert int(campaign.stats()["execs_done"]) == pytest.approx(
         made if afl_is_patched() else theirs.runs, abs=0.01 * made)
+
+
+@on_both_hosts
+@in_a_loop_and_through_main
+def test_the_ensemble_parks_both_copies_and_counts_their_runs(tmp_path, host, kind):
+    campaign = ObservedCampaign(tmp_path, kind)
+    with Driver(tmp_path, campaign.env).create(campaign.target, "adarare",
+                                               arguments=campaign.arguments) as fuzzer:
+        executions = 0
+        for _ in range(2):
+            fuzzer.start(b"a seed")
+            fuzzer.until(lambda status: status["executions"] > executions + 20000)
+            executions = fuzzer.park()["executions"]
+            theirs, ours = campaign.observations()
+            time.sleep(0.3)
+            assert campaign.observations() == [theirs, ours]
+            assert ours.runs > theirs.runs
+            assert executions == pytest.approx(theirs.runs + ours.runs, rel=0.05)
 
 
 @needs_stock_afl

@@ -17,18 +17,20 @@ def afl_fuzz_has(text):
 
 
 @on_both_hosts
-def test_seeds_that_afl_fuzz_disabled_are_never_run(tmp_path, host):
+@pytest.mark.parametrize("batches", [0, 1])
+def test_seeds_that_afl_fuzz_disabled_are_never_run(tmp_path, host, batches):
     bad = [b"this seed aborts", *(b"this seed hangs%d" % digit for digit in range(3))]
     campaign = Campaign(tmp_path, build(tmp_path, "known_faults", compiler=WRAPPER),
-                        [b"a good seed", *bad, b"a good seed, and a longer twin"], host)
+                        [b"a good seed", *bad, b"a good seed, and a longer twin"],
+                        {**host, "AFL_ADARARE_BATCH": batches})
     for resume in (False, True):
         before = len(campaign.rows())
         rows = campaign.fuzz_until(at_least(before + 20), "-t", 300, resume=resume)
         # AFL++'s own stages may splice from them.
         assert not list(campaign.instance.glob("[ch]*/*op:search-*"))
-        # Each find is calibrated once, and of the six seeds only one.
+        # Each find is calibrated once, and of the six seeds only one. afl-fuzz may repeat a batch.
         finds = sum(total(rows, f"stage_{name}_finds") for name in ("afl", "havoc", "solver"))
-        assert 1 <= total(rows, "stage_calibration_execs") <= finds + 1
+        assert 1 <= total(rows, "stage_calibration_execs") <= (finds + 1) * (1 + batches)
 
 
 def with_users_mutator(folder, seeds, env):

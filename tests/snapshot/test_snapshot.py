@@ -14,7 +14,7 @@ TARGETS = Path(__file__).parent / "targets"
 RUNTIME = BUILD / "lib/adarare/runtime.o"
 
 # enum BatchObstacle
-NONE, MAKES_TASKS, TOO_MUCH_MEMORY, LACKS_SYSTEM, _, LASTING_CALL = range(6)
+NONE, MAKES_TASKS, TOO_MUCH_MEMORY, LACKS_SYSTEM, _, _, LASTING_CALL = range(7)
 
 LINKS = {"pie": ("-fPIE", "-pie"), "fixed": ("-fno-PIE", "-no-pie"), "static": ("-static",)}
 STATE = {

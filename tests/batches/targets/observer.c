@@ -20,7 +20,6 @@ static struct Row {
 } * row;
 
 static const char* habit;
-static pid_t fork_server;
 static void* volatile leak;
 
 int has_habit(const char* name) { return habit != NULL && strcmp(habit, name) == 0; }
@@ -35,7 +34,6 @@ __attribute__((constructor(101))) static void open_rows(void) {
   row->has_variable = getenv("FOR_THE_TARGET") != NULL;
   row->has_preload = dlsym(RTLD_DEFAULT, "preloaded") != NULL;
   habit = getenv("HABIT");
-  fork_server = getpid();
 }
 
 /* State that no snapshot can put back. */
@@ -66,8 +64,8 @@ static void leak_a_block(void) {
 }
 
 void observe(const uint8_t* input, size_t size) {
-  /* Some releases of AFL++'s driver warm a harness up before they fork. */
-  if (getpid() == fork_server) return;
+  /* Some releases of AFL++'s driver warm a harness up before its loop. */
+  if (size == 4 && memcmp(input, "##SI", 4) == 0) return;
   struct rlimit limit;
   getrlimit(RLIMIT_AS, &limit);
   row->address_limit = limit.rlim_cur;
