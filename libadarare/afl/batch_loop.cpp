@@ -59,11 +59,11 @@ exec::Input BatchLoop::next() {
       executor_.novelty().settle(find.outcome, find.trace, {});
       continue;
     }
-    const bool is_due = reported_until_ >= sample_due || executor_.worker().was_interrupted();
     // A hang would cost the timeout again, so it is a sample only if nothing else comes.
-    const bool is_fit =
-        last.outcome != exec::Outcome::kTimedOut || reported_until_ >= sample_due + 1s;
-    if (is_due && is_fit && !last.trace.empty()) return hand_over(last);
+    const bool hung = last.outcome == exec::Outcome::kTimedOut;
+    const bool is_due = reported_until_ >= sample_due + (hung ? 1s : 0s);
+    if ((is_due || executor_.worker().was_interrupted()) && !last.trace.empty())
+      return hand_over(last);
   }
 }
 
@@ -128,6 +128,7 @@ bool BatchLoop::is_over_allowance(const Run& find) {
 }
 
 exec::Input BatchLoop::hand_over(const Run& run) {
+  executor_.worker().forget_interruption();
   handed_over_ = run.trace.empty() ? nullptr : &run;
   handover_.reset(run.input.bytes, most_size_);
   return {handover_.bytes(), {origin_.maker, exec::Origin::kHandover, origin_.seed}};

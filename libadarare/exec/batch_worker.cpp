@@ -12,6 +12,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <numeric>
+#include <utility>
 
 #include "libadarare/support/error.h"
 #include "libadarare/support/inherited_file.h"
@@ -71,7 +72,11 @@ Launch BatchWorker::launch(const BatchTarget& setup, const SharedSegment& orders
 
   Launch launch = target.fork_server(setup.input_file);
   launch.environment[ADARARE_BATCH_VARIABLE] = std::to_string(orders.id());
-  launch.environment["__AFL_CMPLOG_SHM_ID"] = "";
+  // The others name what afl-fuzz shares with its own copies, such as CmpLog's memory.
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string name(*entry, std::strcspn(*entry, "="));
+    if (name.starts_with("__AFL_")) launch.environment.emplace(name, "");
+  }
   launch.files = {{kBatchGoDescriptor, go_.get()},
                   {kBatchDoneDescriptor, done_.get()},
                   {kBatchInputDescriptor, standard_input_.get()}};
@@ -125,10 +130,13 @@ void BatchWorker::start_process() {
 // job is late once it has been seen running for the whole timeout.
 bool BatchWorker::await_round() {
   constexpr int kLooksInATimeout = 8;
+  // The signal may have been Ctrl-C, which is not to wait for a long timeout.
+  constexpr Duration kTimeoutAfterSignal = 200ms;
   uint32_t watched = 0;
   Time since = Clock::now();
   while (true) {
-    wait(timeout_ / kLooksInATimeout);
+    const Duration timeout = was_interrupted_ ? std::min(timeout_, kTimeoutAfterSignal) : timeout_;
+    wait(timeout / kLooksInATimeout);
     const bool has_begun = reports_.round == orders_.round;
     const uint32_t started = has_begun ? reports_.started : 0;
     const bool is_in_job = has_begun && started != reports_.finished;
@@ -136,7 +144,7 @@ bool BatchWorker::await_round() {
     if (server_.descriptor() < 0) throw Error("its fork server has gone");
     const Time now = Clock::now();
     if (std::exchange(watched, started) != started) since = now;
-    if (now - since >= (is_in_job ? timeout_ : timeout_ + kWorkerPatience)) return false;
+    if (now - since >= (is_in_job ? timeout : timeout_ + kWorkerPatience)) return false;
   }
 }
 
@@ -160,8 +168,9 @@ void BatchWorker::retire() {
   if (!std::exchange(has_process_, false)) return;
   const Time deadline = Clock::now() + kWorkerPatience;
   while (!has_ended()) {
-    if (server_.descriptor() < 0 || Clock::now() > deadline)
+    if (server_.descriptor() < 0 || Clock::now() > deadline) {
       throw Error("its fork server has gone");
+    }
     server_.kill_child();
     wait(10ms);
   }

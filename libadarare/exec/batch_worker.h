@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
-#include <utility>
 
 #include "libadarare/exec/execution.h"
 #include "libadarare/exec/server_process.h"
@@ -48,8 +47,9 @@ class BatchWorker {
   void retire();
   // From now on all of main() runs each time. Returns false if it did already.
   bool include_prologue();
-  // Whether a signal came while we waited, since this was last asked.
-  bool was_interrupted() { return std::exchange(was_interrupted_, false); }
+  // Whether a signal has come while we waited.
+  bool was_interrupted() const { return was_interrupted_; }
+  void forget_interruption() { was_interrupted_ = false; }
 
  private:
   struct Memory {

@@ -14,7 +14,7 @@ import time
 import pytest
 
 from batches.observed import ObservedCampaign, in_a_loop_and_through_main
-from engines.instances import Driver
+from engines.instances import Driver, wait_for
 from harness.campaigns import needs_stock_afl, on_both_hosts, total
 from harness.hosts import afl_is_patched
 from harness.leftovers import descendants, segments_made_by, stat_fields
@@ -121,6 +121,17 @@ def test_a_line_under_the_stock_screen_has_the_rest(tmp_path):
         fuzzer.terminate()
     os.close(ours)
     os.close(theirs)
+
+
+@on_both_hosts
+def test_ctrl_c_does_not_wait_for_a_hang_to_time_out(tmp_path, host):
+    campaign = ObservedCampaign(tmp_path, "harness", "hangs_in_batches")
+    with campaign.running("-t", 900_000) as fuzzer:
+        wait_for(lambda: campaign.notes.exists() and campaign.notes.stat().st_size
+                 and campaign.observations()[1].runs)
+        fuzzer.send_signal(signal.SIGINT)
+        assert fuzzer.wait(60) == 0
+    assert campaign.saved("hangs") == []
 
 
 @on_both_hosts
