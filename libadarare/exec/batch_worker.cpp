@@ -132,10 +132,12 @@ bool BatchWorker::await_round() {
   constexpr int kLooksInATimeout = 8;
   // The signal may have been Ctrl-C, which is not to wait for a long timeout.
   constexpr Duration kTimeoutAfterSignal = 200ms;
+  constexpr Duration kPatienceAfterSignal = 2s;
   uint32_t watched = 0;
   Time since = Clock::now();
   while (true) {
     const Duration timeout = was_interrupted_ ? std::min(timeout_, kTimeoutAfterSignal) : timeout_;
+    const Duration patience = was_interrupted_ ? kPatienceAfterSignal : timeout_ + kWorkerPatience;
     wait(timeout / kLooksInATimeout);
     const bool has_begun = reports_.round == orders_.round;
     const uint32_t started = has_begun ? reports_.started : 0;
@@ -144,7 +146,7 @@ bool BatchWorker::await_round() {
     if (server_.descriptor() < 0) throw Error("its fork server has gone");
     const Time now = Clock::now();
     if (std::exchange(watched, started) != started) since = now;
-    if (now - since >= (is_in_job ? timeout : timeout_ + kWorkerPatience)) return false;
+    if (now - since >= (is_in_job ? timeout : patience)) return false;
   }
 }
 

@@ -94,7 +94,7 @@ def test_the_solver_opens_the_locks_in_batches(tmp_path, host, kind):
 
 
 def test_coverage_that_starts_switched_off(tmp_path):
-    target = build(tmp_path, "loop-stdin", TARGETS / "selective.c")
+    target = build(tmp_path, "main-stdin", TARGETS / "selective.c")
     campaign = Campaign(tmp_path, target, [b"????"], ONLY)
     campaign.fuzz("-V", 120, env={"AFL_BENCH_UNTIL_CRASH": 1, "AFL_ADARARE_SOLVER": 0})
     assert campaign.stats()["saved_crashes"] == "1"

@@ -1,6 +1,7 @@
 /* A harness that tells observer.c of each input, and has the HABIT that the test names. */
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 void observe(const uint8_t* input, size_t size);
 int has_habit(const char* habit);
@@ -10,6 +11,8 @@ int has_run_in_this_process(void);
 static volatile int sink;
 
 int LLVMFuzzerTestOneInput(const uint8_t* input, size_t size) {
+  /* Some releases of AFL++'s driver warm a harness up before its loop. */
+  if (size == 4 && memcmp(input, "##SI", 4) == 0) return 0;
   observe(input, size);
   if (has_habit("remembers") && has_run_in_this_process()) sink = 1;
   if (has_habit("knows_batches") && !is_in_batch()) sink = 2;
