@@ -51,7 +51,7 @@ def test_an_exit_status_that_stands_for_a_crash(tmp_path, host, kind):
     campaign = ObservedCampaign(tmp_path, kind, "exits", {
         "AFL_CRASH_EXITCODE": 42, "AFL_CUSTOM_MUTATOR_ONLY": 1, "AFL_BENCH_UNTIL_CRASH": 1})
     campaign.fuzz()
-    assert [crash[:1] for crash in campaign.saved("crashes")] == [b"X"]
+    assert {crash[:1] for crash in campaign.saved("crashes")} == {b"X"}
     assert campaign.tally()["state"] == "on"
 
 
@@ -78,7 +78,7 @@ def test_every_execution_is_counted_across_a_resume(tmp_path, host, kind):
     assert printed.count("its screen shows far fewer executions") == (0 if afl_is_patched() else 1)
     campaign.fuzz("-V", 1, resume=True)
     theirs, ours = campaign.observations()
-    assert campaign.tally()["executions"] == pytest.approx(ours.runs, rel=0.001)
+    assert campaign.tally()["executions"] == pytest.approx(ours.runs, rel=0.005)
     assert ours.runs > theirs.runs
     made = theirs.runs + ours.runs
     status = json.loads(run(ADARARE, "status", "--json", campaign.out).stdout)

@@ -64,6 +64,8 @@ static void leak_a_block(void) {
 }
 
 void observe(const uint8_t* input, size_t size) {
+  /* Some releases of AFL++'s driver warm a harness up before its loop. */
+  if (size == 4 && memcmp(input, "##SI", 4) == 0) return;
   struct rlimit limit;
   getrlimit(RLIMIT_AS, &limit);
   row->address_limit = limit.rlim_cur;
