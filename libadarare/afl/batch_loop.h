@@ -29,7 +29,6 @@ class BatchLoop {
   void settle(const Execution& theirs);
 
   uint64_t executions() const { return executions_; }
-  bool reruns_main() { return executor_.worker().reruns_main(); }
 
  private:
   using Run = exec::BatchExecutor::Run;

@@ -83,14 +83,9 @@ std::optional<Invocation> current_invocation() {
   const FuzzArguments& arguments = invocation.arguments = split_fuzz_arguments(own_arguments());
   // AFL++ takes an empty variable as unset, and any other value, even 0, as set.
   bool may_resume = !get_variable("AFL_AUTORESUME").empty();
-  bool has_seed = false;
-  bool has_limit = false;
   invocation.explores_crashes = arguments.flags.find('C') != std::string::npos;
   for (const OptionValue& option : arguments.values) {
-    has_seed = has_seed || option.letter == 's';
-    has_limit = has_limit || option.letter == 'E';
     if (option.letter == 'x') invocation.dictionaries.push_back(arguments.value(option));
-    if (option.letter == 'c') invocation.cmplog = arguments.value(option);
     if (option.letter == 'i' && arguments.value(option) == "-") may_resume = true;
   }
   if (arguments.target < arguments.afl.size()) {
@@ -100,7 +95,8 @@ std::optional<Invocation> current_invocation() {
   // A resume that died in its dry run leaves _resume/ behind, even for a fresh start to find.
   invocation.resuming = may_resume && std::filesystem::exists(invocation.folder / "_resume");
   invocation.custom_mutators_only = !get_variable("AFL_CUSTOM_MUTATOR_ONLY").empty();
-  invocation.is_meant_to_repeat = has_seed && has_limit;
+  invocation.cmplog = arguments.value_of('c');
+  invocation.is_meant_to_repeat = arguments.value_of('s') && arguments.value_of('E');
   invocation.has_frameshift = get_variable("AFL_FRAMESHIFT_DISABLE").empty() &&
                               file_contains("/proc/self/exe", "AFL_FRAMESHIFT_DISABLE");
   // afl-fuzz cuts the list at each separator in place, so only its first entry can be read.

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "libadarare/config/search.h"
 #include "libadarare/feedback/rarity.h"
 #include "libadarare/support/hash.h"
 #include "libadarare/support/installation.h"
@@ -23,7 +24,7 @@ constexpr double kUnsteeredTokenPercent = 15;
 Duties::Duties(const config::Settings& settings) {
   const std::string mode = settings.text("AFL_ADARARE_MODE");
   controls = mode != "off" && settings.flag("AFL_BANDIT");
-  searches = mode == "active" && settings.entry("AFL_ADARARE_SEARCH").value != config::Value(0.0);
+  searches = config::search_is_on(settings);
   steers = mode == "active" && controls;
 }
 

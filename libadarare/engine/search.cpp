@@ -91,20 +91,16 @@ exec::Input Search::next_beside(const stages::Offer& offer) {
   return input;
 }
 
-void Search::set_batched(bool is_batched) {
-  is_batched_ = is_batched;
-  turn_.set_batched(is_batched);
-}
-
 void Search::start_burst(const stages::Offer& offer, exec::Time now) {
   if (follows_frontier_) frontier_.refresh_if_due(now);
   StageShares::Weights demands{};
   for (size_t maker = 0; maker < stages_.size(); ++maker) {
     if (stages_[maker]) demands[maker] = stages_[maker]->demand();
   }
-  const double inputs = is_batched_ ? std::clamp<double>(kBatchedBurstSeconds / usual_seconds(),
-                                                         kBurstInputs, kMostBurstInputs)
-                                    : kBurstInputs;
+  const double inputs = turn_.is_batched()
+                            ? std::clamp<double>(kBatchedBurstSeconds / usual_seconds(),
+                                                 kBurstInputs, kMostBurstInputs)
+                            : kBurstInputs;
   burst_ = {.maker = shares_.pick(offer.strategy, demands, random_),
             .inputs_left = static_cast<uint32_t>(inputs),
             // A seed whose mutants are slow, or time out, does not get more time for that.

@@ -38,7 +38,7 @@ class Search {
   const TurnLength& turn() const { return turn_; }
 
   // Whether inputs now run in batches, and so faster than afl-fuzz's own.
-  void set_batched(bool is_batched);
+  void set_batched(bool is_batched) { turn_.set_batched(is_batched); }
   double usual_seconds() const { return frontier_.usual_seconds(); }
   size_t comparison_sites() const { return comparison_sites_; }
 
@@ -77,7 +77,6 @@ class Search {
   TurnLength turn_;
   StageShares shares_;
   Burst burst_;
-  bool is_batched_ = false;
   size_t comparison_sites_ = 0;
   exec::Input last_made_;
   size_t unreported_ = 0;  // inputs of one maker and seed, up to that one

@@ -19,6 +19,7 @@ class TurnLength {
   explicit TurnLength(std::optional<double> share_of_executions);
 
   void set_batched(bool is_batched) { is_batched_ = is_batched; }
+  bool is_batched() const { return is_batched_; }
 
   // How many inputs the turn should need. With `is_only_stage` there is nothing to make up for.
   uint32_t start(const schedule::Strategy& strategy, double usual_seconds, bool is_only_stage);

@@ -9,6 +9,7 @@
 
 #include "libadarare/afl/programs/programs.h"
 #include "libadarare/config/environment.h"
+#include "libadarare/config/search.h"
 #include "libadarare/config/settings.h"
 #include "libadarare/mutate/dictionary_file.h"
 #include "libadarare/support/error.h"
@@ -73,9 +74,7 @@ config::Settings check_and_hide_settings() {
 // Beside batches, afl-fuzz's seven or eight runs of each find can take a third of a young
 // campaign's time. Three are enough to time it, and to see most of what varies.
 void shorten_calibration(const config::Settings& settings, const afl::FuzzArguments& arguments) {
-  const bool wants_batches = settings.flag("AFL_ADARARE_BATCH") &&
-                             settings.text("AFL_ADARARE_MODE") == "active" &&
-                             settings.entry("AFL_ADARARE_SEARCH").value != config::Value(0.0);
+  const bool wants_batches = settings.flag("AFL_ADARARE_BATCH") && config::search_is_on(settings);
   if (!wants_batches || arguments.target >= arguments.afl.size()) return;
   const auto target = find_program(arguments.afl[arguments.target]);
   if (target && file_contains(*target, ADARARE_BATCH_MARK)) setenv("AFL_FAST_CAL", "1", 0);
