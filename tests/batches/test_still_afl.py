@@ -78,7 +78,7 @@ def test_every_execution_is_counted_across_a_resume(tmp_path, host, kind):
     assert printed.count("its screen shows far fewer executions") == (0 if afl_is_patched() else 1)
     campaign.fuzz("-V", 1, resume=True)
     theirs, ours = campaign.observations()
-    assert campaign.tally()["executions"] == pytest.approx(ours.runs, rel=0.005)
+    assert campaign.tally()["executions"] == pytest.approx(ours.runs, rel=0.001)
     assert ours.runs > theirs.runs
     made = theirs.runs + ours.runs
     status = json.loads(run(ADARARE, "status", "--json", campaign.out).stdout)
