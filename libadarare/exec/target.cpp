@@ -116,6 +116,13 @@ Target::Target(Command words, Limits bounds)
   runtime = inspect_runtime(program);
 }
 
+Target Target::with_program(const fs::path& build) const {
+  Target other = *this;
+  other.command.front() = other.program = build;
+  other.runtime = inspect_runtime(build);
+  return other;
+}
+
 bool Target::reads_standard_input() const {
   return input_file.empty() && !afl::names_input_file(std::span(command).subspan(1));
 }

@@ -29,6 +29,8 @@ class TargetVariables {
 
   const std::map<std::string, std::string>& values() const { return values_; }
 
+  void set(const std::string& name, const std::string& value) { values_[name] = value; }
+
   // Adds those that `launch` does not set already. Its command must be complete.
   void add_to(Launch& launch) const;
 
@@ -59,6 +61,9 @@ enum class HugeAllocation : uint8_t { kReturnsNull, kIsReported };
 struct Target {
   // Throws Error if the program cannot be found, or AFL_TARGET_ENV is malformed.
   Target(Command words, Limits bounds);
+
+  // Another build of the same program, to be run in the same way.
+  Target with_program(const std::filesystem::path& build) const;
 
   // Whether it gets no file by name, neither through @@ nor through `input_file`.
   bool reads_standard_input() const;

@@ -103,7 +103,7 @@ std::vector<std::filesystem::path> seeds_for(const Options& options) {
 std::vector<std::string> dictionaries_for(const Options& options,
                                           const std::filesystem::path& target, const Say& say) {
   if (!options.dictionaries.empty()) return options.dictionaries;
-  for (const std::filesystem::path& name : build::link_chain(target)) {
+  for (const std::filesystem::path& name : binary::link_chain(target)) {
     const std::string beside = name.string() + ".dict";
     if (!std::filesystem::exists(beside)) continue;
     say(fmt::format("using the dictionary {}", beside));
@@ -126,7 +126,7 @@ engines::Catalogue engines_for(const Options& options, const engines::Job& job, 
 
 exec::Target measured_target(const engines::Job& job) {
   const std::filesystem::path plain =
-      build::family_binary(job.target, build::family_name(build::Family::kPlain));
+      binary::family_binary(job.target, build::family_name(build::Family::kPlain));
   Command command = {std::filesystem::is_regular_file(plain) ? plain : job.target};
   command.insert(command.end(), job.arguments.begin(), job.arguments.end());
   return {command, {job.timeout.count(), job.memory_limit_mb}};

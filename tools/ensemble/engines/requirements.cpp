@@ -3,18 +3,19 @@
 #include <unistd.h>
 
 #include "libadarare/afl/programs/programs.h"
+#include "libadarare/binary/family_builds.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
 #include "libadarare/support/installation.h"
 #include "libadarare/support/process.h"
-#include "tools/build/layout.h"
+#include "tools/build/families.h"
 
 namespace adarare::engines {
 
 namespace fs = std::filesystem;
 
 fs::path require_build(const fs::path& target, const std::string& family) {
-  fs::path path = build::family_binary(target, family);
+  fs::path path = binary::family_binary(target, family);
   if (find_program(path.native())) return path;
   throw Unavailable(
       fmt::format("there is no {} build at {}; {}", family, path.string(),
@@ -45,7 +46,7 @@ fs::path require_mutator(const fs::path& name) {
 }
 
 fs::path require_target(const fs::path& target, const Description& engine) {
-  const fs::path own = build::family_binary(target, engine.build);
+  const fs::path own = binary::family_binary(target, engine.build);
   const bool is_lone = own == target || !find_program(own.native());
   if (!is_lone || engine.lone_binary_holds.empty()) return require_build(target, engine.build);
   if (file_contains(target, engine.lone_binary_holds)) return target;
