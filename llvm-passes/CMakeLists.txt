@@ -29,7 +29,7 @@ foreach(major IN LISTS ADARARE_LLVM_FOUND)
   target_link_libraries(program_map_llvm${major} PUBLIC cloning_llvm${major})
   target_link_libraries(plugin_llvm${major} PRIVATE program_map_llvm${major})
   target_link_libraries(comparisons_llvm${major} PUBLIC cloning_llvm${major} tokens_llvm${major})
-  target_link_libraries(plugin_llvm${major} PRIVATE comparisons_llvm${major})
+  target_link_libraries(plugin_llvm${major} PRIVATE comparisons_llvm${major} twin_llvm${major})
   set_target_properties(plugin_llvm${major} PROPERTIES PREFIX "" OUTPUT_NAME passes-llvm${major}
                                                        LIBRARY_OUTPUT_DIRECTORY ${ADARARE_LIB_DIR})
   add_dependencies(plugins plugin_llvm${major})

@@ -8,12 +8,6 @@
 #include "libadarare/support/files.h"
 
 namespace adarare::binary {
-namespace {
-
-// Code and data beyond this do not link for the default code model, so a larger size is damage.
-constexpr uint64_t kLargestTwin = uint64_t{4} << 30;
-
-}  // namespace
 
 std::string pack_twin(std::string_view twin) {
   constexpr int kFastestLevel = 1;

@@ -9,6 +9,8 @@
 
 namespace adarare::binary {
 
+inline constexpr size_t kLargestTwin = size_t{4} << 30;
+
 // The contents of the section for a twin with these bytes. They are compressed, which also keeps
 // afl-fuzz from finding the twin's marks and taking the program itself for a sanitized one.
 std::string pack_twin(std::string_view twin);

@@ -1,6 +1,6 @@
 #include "libadarare/config/environment.h"
 
-#include <unistd.h>
+#include "libadarare/support/process.h"
 
 namespace adarare::config {
 
@@ -16,8 +16,7 @@ std::string hidden_name(std::string_view name) { return std::string(kInternalPre
 
 Environment current_environment() {
   Environment environment;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view assignment = *entry;
+  for (const std::string_view assignment : own_environment()) {
     const size_t equals = assignment.find('=');
     if (equals == std::string_view::npos) continue;
     const std::string_view name = assignment.substr(0, equals);

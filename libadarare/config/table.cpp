@@ -140,6 +140,10 @@ std::vector<Setting> compiler_settings() {
       {"ADARARE_CS_REPORT", "", text_rule("a path"), "Where to write the JSON report of a link."},
       {"ADARARE_COMPARISONS", "1", boolean_rule(),
        "0 leaves out the code that shows the fuzzer the operands of comparisons."},
+      {"ADARARE_SANITIZE", "1", boolean_rule(),
+       "0 leaves out the twin: the same program with AddressSanitizer, kept inside it."},
+      {"ADARARE_SANITIZE_IGNORE", "", text_rule("a path"),
+       "Functions and files that the twin does not check, as for -fsanitize-ignorelist."},
   };
 }
 

@@ -72,11 +72,6 @@ Launch BatchWorker::launch(const BatchTarget& setup, const SharedSegment& orders
 
   Launch launch = target.fork_server(setup.input_file);
   launch.environment[ADARARE_BATCH_VARIABLE] = std::to_string(orders.id());
-  // The others name what afl-fuzz shares with its own copies, such as CmpLog's memory.
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string name(*entry, std::strcspn(*entry, "="));
-    if (name.starts_with("__AFL_")) launch.environment.emplace(name, "");
-  }
   launch.files = {{kBatchGoDescriptor, go_.get()},
                   {kBatchDoneDescriptor, done_.get()},
                   {kBatchInputDescriptor, standard_input_.get()}};

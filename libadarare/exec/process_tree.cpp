@@ -21,11 +21,10 @@ namespace adarare::exec {
 namespace {
 
 std::vector<std::string> environment_with(const std::map<std::string, std::string>& changes) {
-  std::vector<std::string> entries;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string name(*entry, std::strcspn(*entry, "="));
-    if (!changes.contains(name)) entries.emplace_back(*entry);
-  }
+  std::vector<std::string> entries = own_environment();
+  std::erase_if(entries, [&](const std::string& entry) {
+    return changes.contains(entry.substr(0, entry.find('=')));
+  });
   for (const auto& [name, value] : changes) {
     if (!value.empty()) entries.push_back(fmt::format("{}={}", name, value));
   }

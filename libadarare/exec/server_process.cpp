@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "libadarare/support/error.h"
+#include "libadarare/support/process.h"
 
 namespace adarare::exec {
 namespace {
@@ -30,6 +31,11 @@ ServerProcess::ServerProcess(Launch launch, const ServerMemory& memory)
   launch.environment["__AFL_SHM_ID"] = std::to_string(memory.map.id());
   launch.environment["__AFL_SHM_FUZZ_ID"] = std::to_string(memory.input.id());
   launch.environment["AFL_MAP_SIZE"] = std::to_string(map_room_);
+  // Inside afl-fuzz, the others name what it shares with its own copies, such as CmpLog's memory.
+  for (const std::string& entry : own_environment()) {
+    if (entry.starts_with("__AFL_"))
+      launch.environment.emplace(entry.substr(0, entry.find('=')), "");
+  }
   launch.files.insert({{kRequestDescriptor, far_end.get()}, {kAnswerDescriptor, far_end.get()}});
   tree_.emplace(launch);
 }

@@ -70,6 +70,12 @@ std::string capture_output(const Command& command, const std::vector<std::string
   return read_file(path_of(output), kLargestOutput);
 }
 
+std::vector<std::string> own_environment() {
+  std::vector<std::string> pairs;
+  for (char** entry = environ; *entry != nullptr; ++entry) pairs.emplace_back(*entry);
+  return pairs;
+}
+
 std::string get_variable(const std::string& name) {
   const char* value = std::getenv(name.c_str());
   return value != nullptr ? value : "";

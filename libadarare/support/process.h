@@ -21,6 +21,9 @@ int run_and_wait(const Command& command);
 // NAME=value pairs.
 std::string capture_output(const Command& command, const std::vector<std::string>& environment);
 
+// All of this process's NAME=value pairs.
+std::vector<std::string> own_environment();
+
 // Empty if the variable is not set.
 std::string get_variable(const std::string& name);
 void set_variable(const std::string& name, const std::string& value);

@@ -1,6 +1,6 @@
-// Registers our steps at the end of link-time optimisation. AFL++ registers at the same point, and
-// passes there run in the order in which their plugins were loaded. Ours is loaded first, so the
-// step that follows AFL++ registers late, while the pipeline is being built.
+// Registers our steps at the start and the end of link-time optimisation. AFL++ registers at the
+// end too, and passes there run in the order in which their plugins were loaded. Ours is loaded
+// first, so the step that follows AFL++ registers late, while the pipeline is being built.
 
 #include <llvm/Config/llvm-config.h>
 
@@ -15,35 +15,32 @@
 namespace adarare::plugin {
 namespace {
 
-struct BeforeAfl : llvm::ModulePass {
+template <bool (*step)(llvm::Module&)>
+struct Step : llvm::ModulePass {
   static inline char id = 0;
-  BeforeAfl() : ModulePass(id) {}
-  llvm::StringRef getPassName() const override { return "AdaRare, before AFL++"; }
+  Step() : ModulePass(id) {}
+  llvm::StringRef getPassName() const override { return "AdaRare"; }
   bool runOnModule(llvm::Module& module) override {
-    run_before_afl(module);
+    step(module);
     return true;
   }
 };
 
-struct AfterAfl : llvm::ModulePass {
-  static inline char id = 0;
-  AfterAfl() : ModulePass(id) {}
-  llvm::StringRef getPassName() const override { return "AdaRare, after AFL++"; }
-  bool runOnModule(llvm::Module& module) override {
-    run_after_afl(module);
-    return true;
-  }
-};
+const llvm::RegisterStandardPasses kEarlyRegistration(
+    llvm::PassManagerBuilder::EP_FullLinkTimeOptimizationEarly,
+    [](const llvm::PassManagerBuilder&, llvm::legacy::PassManagerBase& passes) {
+      passes.add(new Step<run_before_optimiser>);
+    });
 
 const llvm::RegisterStandardPasses kRegistration(
     llvm::PassManagerBuilder::EP_FullLinkTimeOptimizationLast,
     [](const llvm::PassManagerBuilder& builder, llvm::legacy::PassManagerBase& passes) {
-      passes.add(new BeforeAfl);
+      passes.add(new Step<run_before_afl>);
       // A builder's own extensions follow those of all plugins. The linker's builder is not const.
       const_cast<llvm::PassManagerBuilder&>(builder).addExtension(
           llvm::PassManagerBuilder::EP_FullLinkTimeOptimizationLast,
           [](const llvm::PassManagerBuilder&, llvm::legacy::PassManagerBase& later) {
-            later.add(new AfterAfl);
+            later.add(new Step<run_after_afl>);
           });
     });
 
@@ -62,32 +59,26 @@ const llvm::RegisterStandardPasses kRegistration(
 namespace adarare::plugin {
 namespace {
 
-struct BeforeAfl : llvm::PassInfoMixin<BeforeAfl> {
+template <bool (*step)(llvm::Module&)>
+struct Step : llvm::PassInfoMixin<Step<step> > {
   static bool isRequired() { return true; }
   static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager&) {
-    return run_before_afl(module) ? llvm::PreservedAnalyses::none()
-                                  : llvm::PreservedAnalyses::all();
-  }
-};
-
-struct AfterAfl : llvm::PassInfoMixin<AfterAfl> {
-  static bool isRequired() { return true; }
-  static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager&) {
-    return run_after_afl(module) ? llvm::PreservedAnalyses::none() : llvm::PreservedAnalyses::all();
+    return step(module) ? llvm::PreservedAnalyses::none() : llvm::PreservedAnalyses::all();
   }
 };
 
 void register_steps(llvm::PassBuilder& builder) {
   builder.registerFullLinkTimeOptimizationLastEPCallback(
       [](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
-        passes.addPass(BeforeAfl());
+        passes.addPass(Step<run_before_afl>());
       });
   // By the time that the start of the pipeline is built, every plugin has registered.
   builder.registerFullLinkTimeOptimizationEarlyEPCallback(
-      [&builder](llvm::ModulePassManager&, llvm::OptimizationLevel) {
+      [&builder](llvm::ModulePassManager& first, llvm::OptimizationLevel) {
+        first.addPass(Step<run_before_optimiser>());
         builder.registerFullLinkTimeOptimizationLastEPCallback(
             [](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
-              passes.addPass(AfterAfl());
+              passes.addPass(Step<run_after_afl>());
             });
       });
 }

@@ -15,6 +15,12 @@ inline constexpr const char* kAflVersionVariable = "ADARARE_INTERNAL_AFL_VERSION
 // load, so this is the only sign of success.
 inline constexpr const char* kReceiptVariable = "ADARARE_INTERNAL_RECEIPT_FD";
 
+// Set in the link that makes the twin, where AFL++'s pass does not run.
+inline constexpr const char* kTwinLinkVariable = "ADARARE_INTERNAL_TWIN_LINK";
+
+// Set in the program's own link if there is a twin: the file with the contents of its section.
+inline constexpr const char* kTwinFileVariable = "ADARARE_INTERNAL_TWIN_FILE";
+
 // The shim turns this setting off for whatever gets no runtime. For a shared library nothing is
 // lost, since the fuzzer reads only the table of the executable.
 inline constexpr std::string_view kComparisonsSetting = "ADARARE_COMPARISONS";

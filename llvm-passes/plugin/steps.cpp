@@ -1,17 +1,21 @@
 #include "llvm-passes/plugin/steps.h"
 
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
 #include <unistd.h>
 
 #include <cstdlib>
 #include <limits>
 
+#include "libadarare/binary/twin_format.h"
 #include "llvm-passes/cloning/cloning.h"
 #include "llvm-passes/comparisons/comparisons.h"
+#include "llvm-passes/embed_section.h"
 #include "llvm-passes/plugin/handover.h"
 #include "llvm-passes/program-map/program_map.h"
 #include "llvm-passes/tokens/tokens.h"
+#include "llvm-passes/twin/twin.h"
 
 namespace adarare::plugin {
 namespace {
@@ -79,9 +83,31 @@ void sign_receipt() {
   llvm::raw_fd_ostream(file, /*shouldClose=*/false) << "before AFL++\n";
 }
 
+bool is_twin_link() { return std::getenv(kTwinLinkVariable) != nullptr; }
+
+void embed_twin(llvm::Module& module) {
+  const char* file = std::getenv(kTwinFileVariable);
+  if (file == nullptr) return;
+  const auto section = llvm::MemoryBuffer::getFile(file);
+  if (section) {
+    embed_section(module, binary::kTwinSection, (*section)->getBuffer());
+  } else {
+    module.getContext().emitError(kSpeaker +
+                                  ("cannot read the twin: " + section.getError().message()));
+  }
+}
+
 }  // namespace
 
+bool run_before_optimiser(llvm::Module& module) {
+  if (!is_twin_link()) return false;
+  if (llvm::Error cause = twin::add_address_checks(module, setting("ADARARE_SANITIZE_IGNORE")))
+    module.getContext().emitError(llvm::toString(std::move(cause)));
+  return true;
+}
+
 bool run_before_afl(llvm::Module& module) {
+  if (is_twin_link()) return false;
   const auto afl_version = static_cast<int>(as_count(handed_over(kAflVersionVariable)));
   tokens::embed_tokens(module);
   auto summary = cloning::clone_for_context(module, read_options(), afl_version);
@@ -96,13 +122,16 @@ bool run_before_afl(llvm::Module& module) {
 }
 
 bool run_after_afl(llvm::Module& module) {
+  if (is_twin_link()) return false;
   if (!program_map::embed_program_map(module, setting("ADARARE_CS_POLICY"))) {
     llvm::errs()
         << kSpeaker << "note: the program gets no program map, because AFL++ computes its "
         << "edge ids at run time. Unset AFL_LLVM_CALLER, AFL_LLVM_CTX and AFL_LLVM_IJON to "
         << "have one.\n";
   }
-  return comparisons::instrument_sites(module);
+  const bool has_sites = comparisons::instrument_sites(module);
+  embed_twin(module);
+  return twin::copy_harness_input(module) || has_sites;
 }
 
 }  // namespace adarare::plugin

@@ -21,13 +21,17 @@ def afl_tool(name):
 
 
 def environment(**extra):
-    """The caller's environment without its fuzzing settings, plus `extra`. None unsets a name."""
+    """The caller's environment without its fuzzing settings, plus `extra`. None unsets a name.
+
+    A twin doubles the time of a link, so a test that needs one unsets ADARARE_SANITIZE.
+    """
     kept = {
         name: value
         for name, value in os.environ.items()
         if name == "AFL_PATH" or not name.startswith(("AFL_", "ADARARE_"))
     }
-    return {name: str(value) for name, value in {**kept, **extra}.items() if value is not None}
+    chosen = {**kept, "ADARARE_SANITIZE": 0, **extra}
+    return {name: str(value) for name, value in chosen.items() if value is not None}
 
 
 def run(*command, env=None, check=True, timeout=300, **options):

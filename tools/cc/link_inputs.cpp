@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <gelf.h>
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -109,6 +110,23 @@ bool is_run_time_library(const std::filesystem::path& file) {
   const std::string name = file.filename();
   return name.starts_with("afl-llvm-rt-lto") || name.starts_with("afl-compiler-rt") ||
          name == "libAFLDriver.a" || name.starts_with("libclang_rt.");
+}
+
+bool links_shared_library(const Command& words) {
+  return std::ranges::any_of(words, [](const std::string& word) {
+    return word == "-shared" || word == "--shared" || word == "-Bshareable";
+  });
+}
+
+// clang names the kind of program with -m.
+bool links_for_this_machine(const Command& words) {
+#ifdef __x86_64__
+  constexpr std::string_view kEmulation = "elf_x86_64";
+#else
+  constexpr std::string_view kEmulation = "aarch64linux";
+#endif
+  const auto option = std::ranges::find(words, "-m");
+  return words.end() - option < 2 || option[1] == kEmulation;
 }
 
 std::filesystem::path link_output(const Command& words) {

@@ -32,6 +32,11 @@ std::vector<LinkInput> find_link_inputs(const Command& words);
 // Whether afl-cc or clang put the file on the command line, rather than the user.
 bool is_run_time_library(const std::filesystem::path& file);
 
+bool links_shared_library(const Command& words);
+
+// False for a 32-bit program, say.
+bool links_for_this_machine(const Command& words);
+
 // The value of the last -o.
 std::filesystem::path link_output(const Command& words);
 

@@ -15,6 +15,7 @@
 #include "tools/cc/partial_link.h"
 #include "tools/cc/response_files.h"
 #include "tools/cc/shared_libraries.h"
+#include "tools/cc/twin_link.h"
 
 namespace adarare::cc {
 namespace {
@@ -24,9 +25,8 @@ std::string load_flag(const afl::AflBuild& build, const std::filesystem::path& p
   return (build.llvm_major < 15 ? "-mllvm=-load=" : "--load-pass-plugin=") + plugin.string();
 }
 
-void hand_over(const afl::AflBuild& build, const FileDescriptor& receipt) {
-  const auto settings =
-      config::Settings::resolve(config::Scope::kCompiler, config::current_environment());
+void hand_over(const afl::AflBuild& build, const config::Settings& settings,
+               const FileDescriptor& receipt) {
   for (const std::string& warning : settings.warnings()) tell_user("warning", warning);
   for (const auto& [name, entry] : settings.entries()) {
     set_variable(plugin::resolved_variable(name), config::to_text(entry.value));
@@ -35,35 +35,32 @@ void hand_over(const afl::AflBuild& build, const FileDescriptor& receipt) {
   set_variable(plugin::kReceiptVariable, std::to_string(receipt.get()));
 }
 
+// Returns why there is no twin, if so. That is news only if the program's own link succeeds.
+std::string hand_over_twin(const afl::AflBuild& build, const std::string& linker,
+                           const Command& words) {
+  try {
+    const FileDescriptor section = memory_file(link_twin(build, linker, words));
+    set_variable(plugin::kTwinFileVariable, lasting_path_of(section));
+    return "";
+  } catch (const Error& cause) {
+    return cause.what();
+  }
+}
+
 // Build systems probe the linker with these, and it then ignores its inputs.
 bool only_prints(const std::string& word) {
   return word == "--version" || word == "-version" || word == "--help" || word == "-help" ||
          word == "-V";
 }
 
-bool asks_for_shared_library(const std::string& word) {
-  return word == "-shared" || word == "--shared" || word == "-Bshareable";
-}
-
 bool is_users_bitcode(const LinkInput& input) {
   return input.has_bitcode() && !is_run_time_library(input.path);
 }
 
-// The runtime is built for this machine's own programs. clang names the kind of program with -m.
-bool fits_runtime(const Command& words) {
-#ifdef __x86_64__
-  constexpr std::string_view kEmulation = "elf_x86_64";
-#else
-  constexpr std::string_view kEmulation = "aarch64linux";
-#endif
-  const auto option = std::ranges::find(words, "-m");
-  return words.end() - option < 2 || option[1] == kEmulation;
-}
-
 // Returns false for what cannot have it. A shared library needs none: its program runs the batches.
 bool add_runtime(Command& words) {
-  if (std::ranges::any_of(words, asks_for_shared_library)) return false;
-  if (!fits_runtime(words)) {
+  if (links_shared_library(words)) return false;
+  if (!links_for_this_machine(words)) {
     tell_user("note", fmt::format("{} is for another architecture, so it gets no solver and no "
                                   "batches.",
                                   link_output(words).string()));
@@ -80,10 +77,15 @@ int link_with_plugin(const afl::AflBuild& build, const std::string& linker, Comm
   start_ids_after_libraries(inputs);
 
   const FileDescriptor receipt = inheritable_copy(memory_file(""));
-  hand_over(build, receipt);
+  const auto settings =
+      config::Settings::resolve(config::Scope::kCompiler, config::current_environment());
+  hand_over(build, settings, receipt);
+  words.insert(words.begin(), load_flag(build, plugin));
+
+  const bool gets_twin = settings.flag("ADARARE_SANITIZE") && wants_twin(words, inputs);
+  const std::string twin_problem = gets_twin ? hand_over_twin(build, linker, words) : "";
   if (!add_runtime(words))
     set_variable(plugin::resolved_variable(plugin::kComparisonsSetting), "0");
-  words.insert(words.begin(), load_flag(build, plugin));
   if (const int status = run_and_wait(command_within_limits(linker, words)); status != 0) {
     return status;
   }
@@ -98,6 +100,11 @@ int link_with_plugin(const afl::AflBuild& build, const std::string& linker, Comm
         "{} did not run the plugin {}, so the program would have no calling-context coverage. "
         "Check that the linker is that of LLVM {}, and build AdaRare again.",
         linker, plugin.string(), build.llvm_major);
+  }
+  if (!twin_problem.empty()) {
+    tell_user("note", fmt::format("{} gets no twin, so memory errors that do not crash it will be "
+                                  "missed: {}.",
+                                  link_output(words).string(), twin_problem));
   }
   if (std::ranges::none_of(inputs, is_users_bitcode)) {
     tell_user("note", fmt::format("{} gets no clones, because none of its objects is bitcode. "

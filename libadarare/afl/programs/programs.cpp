@@ -40,13 +40,10 @@ std::filesystem::path find_afl_program(std::string_view name) {
 }
 
 std::string ask_afl_program(const std::filesystem::path& program, const std::string& option) {
-  std::vector<std::string> kept;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view pair = *entry;
-    if (!pair.starts_with("AFL_") || (pair.starts_with("AFL_PATH=") && !pair.ends_with('='))) {
-      kept.emplace_back(pair);
-    }
-  }
+  std::vector<std::string> kept = own_environment();
+  std::erase_if(kept, [](std::string_view pair) {
+    return pair.starts_with("AFL_") && (!pair.starts_with("AFL_PATH=") || pair.ends_with('='));
+  });
   return capture_output({program, option}, kept);
 }
 

@@ -1,0 +1,111 @@
+#include "tools/cc/twin_link.h"
+
+#include <algorithm>
+#include <array>
+#include <iomanip>
+#include <sstream>
+#include <string_view>
+
+#include "libadarare/binary/twin.h"
+#include "libadarare/support/error.h"
+#include "libadarare/support/files.h"
+#include "libadarare/support/scratch_folder.h"
+#include "libadarare/support/text.h"
+#include "llvm-passes/plugin/handover.h"
+#include "tools/cc/response_files.h"
+
+namespace adarare::cc {
+namespace {
+
+bool has_word(const Command& words, std::string_view word) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+// Autoconf, CMake and Meson link hundreds of these, and fuzz none.
+bool is_probe(const std::filesystem::path& output) {
+  const std::string name = output.filename();
+  return name.starts_with("conftest") || name.starts_with("cmTC_") ||
+         absolute(output).native().find("/meson-private/") != std::string::npos;
+}
+
+bool is_sanitizer_library(const LinkInput& input) {
+  const std::string name = input.path.filename();
+  return name.starts_with("libclang_rt.") && name.find("san") != std::string::npos;
+}
+
+// AFL++'s pass would only slow the twin, and its reports need symbols.
+bool is_unwanted(std::string_view word) {
+  constexpr std::array<std::string_view, 4> kStripping = {"-s", "-S", "--strip-all",
+                                                          "--strip-debug"};
+  return word.ends_with("/SanitizerCoverageLTO.so") ||
+         std::ranges::find(kStripping, word) != kStripping.end();
+}
+
+// The words with which this clang would link AddressSanitizer into such a file.
+Command sanitizer_words(const afl::AflBuild& build, const Command& words) {
+  Command query = {build.llvm_programs / "clang", "-###", "-fsanitize=address", "/dev/null"};
+  if (has_word(words, "-lstdc++") || has_word(words, "-lc++"))
+    query.emplace_back("--driver-mode=g++");
+  if (links_shared_library(words)) query.emplace_back("-shared");
+
+  std::istringstream answer(capture_output(query, own_environment()));
+  Command runtime;
+  for (std::string word; answer >> std::quoted(word);) {
+    if (word.find("libclang_rt.asan") == std::string::npos) continue;
+    if (word.starts_with("--dynamic-list=")) {
+      runtime.push_back(word);
+    } else if (is_plain_file(word)) {
+      runtime.insert(runtime.end(), {"--whole-archive", word, "--no-whole-archive"});
+    } else {
+      throw Error("{} is missing. Install libclang-rt-{}-dev", word, build.llvm_major);
+    }
+  }
+  return runtime;
+}
+
+std::string first_error(std::string_view output) {
+  constexpr std::string_view kMark = "error: ";
+  for (const std::string_view line : split_lines(output)) {
+    if (const size_t at = line.find(kMark); at != std::string_view::npos)
+      return std::string(line.substr(at + kMark.size()));
+  }
+  return "the linker failed without a word";
+}
+
+}  // namespace
+
+bool wants_twin(const Command& words, const std::vector<LinkInput>& inputs) {
+  return !is_probe(link_output(words)) && std::ranges::none_of(inputs, is_sanitizer_library) &&
+         get_variable("AFL_LLVM_CMPLOG").empty() && get_variable("AFL_CMPLOG").empty();
+}
+
+std::string link_twin(const afl::AflBuild& build, const std::string& linker, Command words) {
+  const bool is_library = links_shared_library(words);
+  if (!is_library && !has_word(words, "-dynamic-linker")) {
+    throw Error("AddressSanitizer does not work in a static program. Link without -static");
+  }
+  if (!links_for_this_machine(words)) throw Error("it is for another architecture");
+
+  const Command runtime = sanitizer_words(build, words);
+  std::erase_if(words, is_unwanted);
+  words.insert(words.begin(), runtime.begin(), runtime.end());
+  if (is_library) {
+    // The program's twin has the sanitizer's functions.
+    words.emplace_back("--unresolved-symbols=ignore-all");
+  } else {
+    words.insert(words.end(),
+                 {"-Bdynamic", "--no-as-needed", "-lpthread", "-lrt", "-lm", "-ldl", "-lresolv"});
+  }
+  // Of two such options the later wins.
+  const ScratchFolder folder;
+  const std::filesystem::path twin = folder.path() / "twin";
+  words.insert(words.end(), {"--lto-O0", "--no-fatal-warnings", "-o", twin});
+
+  std::vector<std::string> environment = own_environment();
+  environment.push_back(fmt::format("{}=1", plugin::kTwinLinkVariable));
+  const std::string output = capture_output(command_within_limits(linker, words), environment);
+  if (!is_plain_file(twin)) throw Error("{}", first_error(output));
+  return binary::pack_twin(read_file(twin, binary::kLargestTwin));
+}
+
+}  // namespace adarare::cc
