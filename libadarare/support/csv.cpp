@@ -5,8 +5,10 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 #include "libadarare/support/display.h"
+#include "libadarare/support/lines.h"
 #include "libadarare/support/text.h"
 
 namespace adarare {
@@ -17,6 +19,15 @@ std::string_view unquoted(std::string_view cell) {
   cell = trim(cell);
   const bool quoted = cell.size() >= 2 && cell.front() == '"' && cell.back() == '"';
   return quoted ? trim(cell.substr(1, cell.size() - 2)) : cell;
+}
+
+size_t end_of_quoted_cell(std::string_view line, size_t start, char separator) {
+  bool in_quotes = false;
+  size_t end = start;
+  for (; end < line.size() && (in_quotes || line[end] != separator); ++end) {
+    if (line[end] == '"') in_quotes = !in_quotes;
+  }
+  return end;
 }
 
 }  // namespace
@@ -74,7 +85,7 @@ bool CsvReader::next_of_any_width() {
 void CsvReader::skip_to_last(uint64_t bytes) {
   std::error_code absent;
   const uint64_t size = std::filesystem::file_size(path_, absent);
-  if (!absent && size > bytes) std::getline(file_.seekg(size - bytes), line_);
+  if (!absent && size > bytes) skip_line(file_.seekg(size - bytes));
 }
 
 template <typename Integer>
@@ -118,9 +129,15 @@ void CsvReader::reject(size_t column) const {
 }
 
 bool CsvReader::next_line() {
-  while (std::getline(file_, line_)) {
+  if (std::exchange(within_long_line_, false)) skip_line(file_);
+  for (LineEnd end{}; (end = read_line(file_, line_)) != LineEnd::kNoLine;) {
     ++line_number_;
-    unterminated_ = file_.eof();
+    unterminated_ = end == LineEnd::kMissing;
+    if (end == LineEnd::kTooFar) {
+      within_long_line_ = true;
+      throw BadRow("{}:{}: the line is longer than the limit of {} MiB. Remove that line.",
+                   path_.string(), line_number_, kMostLineBytes >> 20);
+    }
     if (line_.find_first_not_of(",;\t\r ") != std::string::npos) return true;
   }
   if (file_.bad()) throw Error("cannot read {}", path_.string());
@@ -131,13 +148,8 @@ void CsvReader::split_cells(std::string_view line) {
   cells_.clear();
   const bool has_quotes = line.find('"') != std::string_view::npos;
   for (size_t start = 0; start <= line.size();) {
-    size_t end = std::min(line.find(separator_, start), line.size());
-    const auto is_in_quotes = [&] {
-      return std::count(line.begin() + start, line.begin() + end, '"') % 2 != 0;
-    };
-    while (has_quotes && end < line.size() && is_in_quotes()) {
-      end = std::min(line.find(separator_, end + 1), line.size());
-    }
+    const size_t end = has_quotes ? end_of_quoted_cell(line, start, separator_)
+                                  : std::min(line.find(separator_, start), line.size());
     cells_.push_back(unquoted(line.substr(start, end - start)));
     start = end + 1;
   }

@@ -19,7 +19,8 @@ class BadRow : public Error {
 
 // Reads a table with a header, a row at a time. It also reads one that a spreadsheet saved: with a
 // byte-order mark, CRLF, quotes, tabs, or semicolons and decimal commas. No cell may hold a line
-// break. An absent or empty file has no columns and no rows.
+// break, and a line over the limit of lines.h is a BadRow. An absent or empty file has no columns
+// and no rows.
 class CsvReader {
  public:
   // `usual_header` is for afl-fuzz's plot_data, whose header is a comment, and may be missing.
@@ -67,6 +68,7 @@ class CsvReader {
   std::string line_;
   size_t line_number_ = 0;
   bool unterminated_ = false;
+  bool within_long_line_ = false;
   char separator_ = ',';
   std::vector<std::string> columns_;
   std::vector<std::string_view> cells_;

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <new>
 
 #include "libadarare/support/error.h"
 #include "libadarare/support/text.h"
@@ -50,13 +51,14 @@ bool write_all(const FileDescriptor& file, std::string_view bytes) {
   return true;
 }
 
-std::string read_file(const std::filesystem::path& path, size_t size_limit) {
+std::string read_file(const std::filesystem::path& path, size_t size_limit) try {
   const FileDescriptor file = open_file(path, O_RDONLY);
   std::error_code unknown_size;
   const size_t size = std::filesystem::file_size(path, unknown_size);
   const bool known_too_large = !unknown_size && size > size_limit;
 
   std::string contents;
+  if (!unknown_size && !known_too_large) contents.reserve(size);
   std::array<char, 1 << 16> chunk;
   while (!known_too_large && contents.size() <= size_limit) {
     const ssize_t count = read(file.get(), chunk.data(), chunk.size());
@@ -68,6 +70,9 @@ std::string read_file(const std::filesystem::path& path, size_t size_limit) {
     }
   }
   throw Error("{} is larger than the limit of {} bytes", path.string(), size_limit);
+} catch (const std::bad_alloc&) {
+  throw Error("{} does not fit in memory. If it should be that large, raise the limit on memory.",
+              path.string());
 }
 
 std::string read_tail(const std::filesystem::path& path, size_t size) {

@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "libadarare/support/error.h"
+#include "libadarare/support/lines.h"
 #include "libadarare/support/text.h"
 #include "tools/build/file_kind.h"
 #include "tools/build/layout.h"
@@ -38,7 +39,8 @@ bool leads_git_outside(const fs::directory_entry& entry, const fs::path& root) {
   constexpr std::string_view kKey = "gitdir:";
   std::string line;
   std::ifstream file(path);
-  if (!std::getline(file, line) || !line.starts_with(kKey)) return false;
+  read_line(file, line);
+  if (!line.starts_with(kKey)) return false;
   const fs::path text = trim(std::string_view(line).substr(kKey.size()));
   return !stays_inside(path, text, root) || is_outside(path.parent_path() / text);
 }

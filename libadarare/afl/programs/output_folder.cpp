@@ -2,13 +2,16 @@
 
 #include <fstream>
 
+#include "libadarare/support/lines.h"
 #include "libadarare/support/text.h"
 
 namespace adarare::afl {
 
 FuzzerStats::FuzzerStats(const std::filesystem::path& instance) {
   std::ifstream file(instance / "fuzzer_stats");
-  for (std::string text; std::getline(file, text);) {
+  std::string text;
+  for (LineEnd end = LineEnd::kFound; end == LineEnd::kFound;) {
+    end = read_line(file, text);
     const std::string_view line = text;
     const size_t colon = line.find(':');
     if (colon == std::string_view::npos) continue;

@@ -10,6 +10,7 @@
 #include "libadarare/afl/turn_board.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
+#include "libadarare/support/lines.h"
 
 namespace adarare::engines {
 namespace {
@@ -112,7 +113,7 @@ std::vector<fs::path> Collector::matching(const Words& patterns) const {
 void Collector::pass_over_copies() {
   std::ifstream list(folder_ / afl::kCopyList, std::ios::binary);
   list.seekg(copies_read_);
-  for (std::string path; std::getline(list, path, '\0') && !list.eof();) {
+  for (std::string path; read_line(list, path, '\0') == LineEnd::kFound;) {
     copies_read_ += path.size() + 1;
     seen_.insert(path);
   }

@@ -5,6 +5,7 @@
 
 #include "libadarare/support/display.h"
 #include "libadarare/support/files.h"
+#include "libadarare/support/lines.h"
 #include "libadarare/support/text.h"
 
 namespace adarare::engines {
@@ -33,11 +34,13 @@ std::vector<std::string> FuzzerLog::new_lines() {
   std::vector<std::string> lines;
   std::ifstream file(path_, std::ios::binary);
   file.seekg(read_);
-  for (std::string line; std::getline(file, line) && !file.eof();) {
-    read_ += line.size() + 1;
-    lines.push_back(line);
+  for (std::string line;;) {
+    const LineEnd end = read_line(file, line);
+    if (end == LineEnd::kNoLine || end == LineEnd::kMissing) return lines;
+    // Only the target prints lines past the limit, and nothing is looked for in those.
+    if (end == LineEnd::kFound) lines.push_back(line);
+    read_ += line.size() + (end == LineEnd::kFound ? 1 : 0);
   }
-  return lines;
 }
 
 void FuzzerLog::limit_size() {

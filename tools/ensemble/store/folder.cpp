@@ -10,6 +10,7 @@
 
 #include "libadarare/support/error.h"
 #include "libadarare/support/json.h"
+#include "libadarare/support/lines.h"
 #include "libadarare/support/text.h"
 
 namespace adarare::store {
@@ -59,7 +60,8 @@ void write_manifest(const std::filesystem::path& out, const Manifest& manifest) 
 
 int64_t read_clock(const std::filesystem::path& out) {
   std::string line;
-  std::getline(std::ifstream(out / kClockFile), line);
+  std::ifstream file(out / kClockFile);
+  read_line(file, line);
   return parse_number<int64_t>(trim(line)).value_or(0);
 }
 
