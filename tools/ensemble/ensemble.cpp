@@ -21,6 +21,7 @@
 #include "tools/ensemble/driver.h"
 #include "tools/ensemble/engines/catalogue.h"
 #include "tools/ensemble/scheduling/scheduler.h"
+#include "tools/ensemble/store/failure.h"
 #include "tools/ensemble/user_files.h"
 
 namespace adarare::ensemble {
@@ -254,8 +255,14 @@ void run(const Options& options) {
   plan.scheduler.seed = claim.manifest.seed;
   plan.say = say;
   plan.on_turn = [&](const dispatch::TurnRecord& turn) { display.show_turn(turn); };
-  dispatch::Loop loop(std::move(plan), std::move(tracker));
-  conduct(loop, options.out, claim.manifest, display);
+  const store::FailureNote note(options.out);
+  try {
+    dispatch::Loop loop(std::move(plan), std::move(tracker));
+    conduct(loop, options.out, claim.manifest, display);
+  } catch (const std::exception& failure) {
+    note.write(failure.what());
+    throw;
+  }
 }
 
 }  // namespace adarare::ensemble

@@ -3,6 +3,7 @@
 
 #include "libadarare/support/display.h"
 #include "tools/ensemble/store/decisions.h"
+#include "tools/ensemble/store/failure.h"
 #include "tools/ensemble/store/folder.h"
 #include "tools/ensemble/store/inputs.h"
 #include "tools/results/campaign/campaign.h"
@@ -77,6 +78,9 @@ Status read_ensemble(const campaign::Campaign& campaign, int64_t now_unix_ms) {
   } else {
     const bool failed = manifest.ending.empty() || manifest.ending == "no_engines";
     status.state = failed ? campaign::State::kDead : campaign::State::kFinished;
+    if (const auto error = store::read_failure(out); error && failed) {
+      status.failure = printable(*error);
+    }
   }
   if (last_find_sec) total.since_find_sec = total.run_time_sec - *last_find_sec;
 

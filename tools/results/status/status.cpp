@@ -61,6 +61,14 @@ void count_saved(const std::vector<campaign::SavedInput>& inputs, uint64_t Figur
   status.total.*figure = inputs.size();
 }
 
+// A fuzzer that stops for lack of room frees a little as it exits.
+bool has_no_room(const std::filesystem::path& folder) {
+  constexpr uintmax_t kLeastRoom = 1 << 20;
+  std::error_code unknown;
+  const std::filesystem::space_info disk = std::filesystem::space(folder, unknown);
+  return !unknown && disk.capacity > 0 && disk.available < kLeastRoom;
+}
+
 }  // namespace
 
 Status read_status(const campaign::Campaign& campaign) {
@@ -70,6 +78,7 @@ Status read_status(const campaign::Campaign& campaign) {
                       : read_afl_campaign(campaign, now_unix_ms);
   status.kind = campaign.kind;
   status.folder = printable(campaign.folder.native());
+  status.disk_is_full = has_no_room(campaign.folder);
   count_saved(campaign::saved_crashes(campaign), &Figures::crashes, status);
   count_saved(campaign::saved_hangs(campaign), &Figures::hangs, status);
   status.warnings = find_warnings(status);

@@ -59,6 +59,8 @@ struct Status {
   campaign::Kind kind = campaign::Kind::kAfl;
   std::string folder;
   campaign::State state = campaign::State::kStopped;
+  std::optional<std::string> failure;  // The error that stopped a dead ensemble.
+  bool disk_is_full = false;           // Now, where the folder is.
   Figures total;
   std::vector<InstanceStatus> instances;
   std::vector<Warning> warnings;

@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <cerrno>
+#include <cstring>
+
 #include "libadarare/support/display.h"
 #include "tools/results/status/status.h"
 
@@ -27,14 +30,40 @@ Warning stall_warning(double fruitless_sec, double run_time_sec) {
           "or a CmpLog build (-c)."};
 }
 
-std::vector<Warning> instance_warnings(const InstanceStatus& instance) {
+// Where to look for the cause of a death that left no word.
+std::string_view likely_cause(const Status& status) {
+  return status.disk_is_full ? "Its disk is full, so make room there."
+                             : "See its last output, and `dmesg` for an out-of-memory kill.";
+}
+
+Warning dead_ensemble_warning(const Status& status) {
+  constexpr std::string_view kResume = "To resume, repeat its command.";
+  if (!status.failure) {
+    return {"dead",
+            {},
+            "The ensemble did not exit cleanly, and is not running on this machine.",
+            fmt::format("{} {}", likely_cause(status), kResume)};
+  }
+  const auto names = [&](int error) {
+    return status.failure->find(std::strerror(error)) != std::string::npos;
+  };
+  const bool lacked_room = status.disk_is_full || names(ENOSPC) || names(EDQUOT);
+  return {
+      "dead",
+      {},
+      fmt::format("The ensemble stopped on an error: {}", *status.failure),
+      fmt::format("{} {}", lacked_room ? "Its disk was full, so make room there." : "Mend that.",
+                  kResume)};
+}
+
+std::vector<Warning> instance_warnings(const InstanceStatus& instance, const Status& status) {
   std::vector<Warning> warnings;
   if (instance.state == campaign::State::kDead) {
-    warnings.push_back({"dead",
-                        {},
-                        "It did not exit cleanly, and is not running on this machine.",
-                        "See its last output, and `dmesg` for an out-of-memory kill. To resume, "
-                        "repeat its command with `-i -`."});
+    warnings.push_back(
+        {"dead",
+         {},
+         "It did not exit cleanly, and is not running on this machine.",
+         fmt::format("{} To resume, repeat its command with `-i -`.", likely_cause(status))});
   }
   if (instance.silent_sec >= kLongestSilenceSec) {
     warnings.push_back(
@@ -85,19 +114,13 @@ std::vector<Warning> instance_warnings(const InstanceStatus& instance) {
 std::vector<Warning> find_warnings(const Status& status) {
   std::vector<Warning> warnings;
   if (status.kind == campaign::Kind::kEnsemble) {
-    if (status.state == campaign::State::kDead) {
-      warnings.push_back({"dead",
-                          {},
-                          "The ensemble did not exit cleanly, and is not running on this machine.",
-                          "See its last output, and `dmesg` for an out-of-memory kill. To resume, "
-                          "repeat its command."});
-    }
+    if (status.state == campaign::State::kDead) warnings.push_back(dead_ensemble_warning(status));
     const double run_time = status.total.run_time_sec;
     const double fruitless = status.total.since_find_sec.value_or(run_time);
     if (is_stalled(fruitless, run_time)) warnings.push_back(stall_warning(fruitless, run_time));
   }
   for (const InstanceStatus& instance : status.instances) {
-    for (Warning& warning : instance_warnings(instance)) {
+    for (Warning& warning : instance_warnings(instance, status)) {
       warning.instance = instance.name;
       warnings.push_back(std::move(warning));
     }
