@@ -13,6 +13,10 @@
 
 namespace adarare::cloning {
 
+// The first release that is known to count the lanes of a vector select soundly. From earlier ones,
+// workarounds/ hides those selects.
+inline constexpr int kAflCountsLanesSoundly = 435;
+
 class AflModel {
  public:
   // `version` is 404 for 4.04c.
@@ -21,7 +25,12 @@ class AflModel {
   // Whether the function is part of a sanitizer, of AFL++ or of the start-up code.
   bool is_tooling(const llvm::Function& function) const;
 
+  // Whether the function gets edge ids, with the help of workarounds/ if need be.
   bool instruments(const llvm::Function& function) const;
+
+  // Whether AFL++ by itself would skip such a function: for its name, or because an allow list
+  // names only code within it.
+  bool would_overlook(const llvm::Function& function) const;
 
   // 0 for a function that is not instrumented.
   uint64_t edges(llvm::Function& function) const;

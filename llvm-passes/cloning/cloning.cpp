@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "llvm-passes/cloning/origin.h"
 #include "llvm-passes/cloning/plan.h"
 #include "llvm-passes/cloning/promotion.h"
 #include "llvm-passes/cloning/report.h"
@@ -58,7 +59,7 @@ llvm::Expected<Summary> clone_for_context(llvm::Module& module, const Options& o
   summary.clones = clones.size();
   summary.edges_after = plan.edges;
 
-  if (!afl.list().extend_to(clones)) {
+  if (!afl.list().extend_to(clones, kCloneInfix)) {
     return llvm::createStringError(std::error_code(errno, std::generic_category()),
                                    "cannot extend AFL++'s instrument list to the clones: %s",
                                    std::strerror(errno));

@@ -102,7 +102,9 @@ uint64_t branchless_decisions(const llvm::Instruction& instruction, int afl_vers
     const llvm::Type* condition = select->getCondition()->getType();
     if (condition->isIntegerTy()) return 1;
     const auto* lanes = llvm::dyn_cast<llvm::FixedVectorType>(condition);
-    return lanes != nullptr && afl_version < kAflDropsVectorSelects ? lanes->getNumElements() : 0;
+    const bool counts_lanes =
+        afl_version >= kAflCountsLanesSoundly && afl_version < kAflDropsVectorSelects;
+    return lanes != nullptr && counts_lanes ? lanes->getNumElements() : 0;
   }
   if (afl_version < kAflCountsComparisons) return 0;
   if (const auto* comparison = llvm::dyn_cast<llvm::CmpInst>(&instruction)) {

@@ -2,9 +2,11 @@
 
 #include <fnmatch.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Support/FileSystem.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -12,23 +14,12 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "llvm-passes/cloning/origin.h"
+#include "llvm-passes/cloning/list_variables.h"
 
 namespace adarare::cloning {
 namespace {
 
 constexpr int kAflMatchesWholeNames = 502;
-
-struct ListVariable {
-  const char* name;
-  bool denies;
-};
-
-constexpr ListVariable kListVariables[] = {{"AFL_LLVM_ALLOWLIST", false},
-                                           {"AFL_LLVM_INSTRUMENT_FILE", false},
-                                           {"AFL_LLVM_WHITELIST", false},
-                                           {"AFL_LLVM_DENYLIST", true},
-                                           {"AFL_LLVM_BLOCKLIST", true}};
 
 // A pattern need only match the end of a name, and never matches a name shorter than itself.
 bool any_matches(const std::vector<std::string>& patterns, const std::string& name) {
@@ -99,8 +90,8 @@ void InstrumentList::add_line(std::string line) {
   if (!entry.empty()) (is_file ? files_ : functions_).push_back(entry.str());
 }
 
-bool InstrumentList::lists_name(const llvm::Function& function) const {
-  const std::string name = function.getName().str();
+bool InstrumentList::lists_name(llvm::StringRef symbol) const {
+  const std::string name = symbol.str();
   if (!matches_whole_names_ || functions_.empty()) return any_matches(functions_, name);
   const std::string readable = llvm::demangle(name);
   return llvm::any_of(functions_, [&](const std::string& pattern) {
@@ -111,26 +102,49 @@ bool InstrumentList::lists_name(const llvm::Function& function) const {
 
 bool InstrumentList::admits(const llvm::Function& function) const {
   if (functions_.empty() && files_.empty()) return true;
-  const bool listed = lists_name(function) || any_matches(files_, listed_file_of(function));
+  const bool listed =
+      lists_name(function.getName()) || any_matches(files_, listed_file_of(function));
   return listed != denies_;
 }
 
-bool InstrumentList::extend_to(llvm::ArrayRef<llvm::Function*> clones) const {
-  if (llvm::all_of(clones, [&](const llvm::Function* clone) { return admits(*clone); }))
+bool InstrumentList::allows_code_in(const llvm::Function& function) const {
+  if (denies_) return false;
+  llvm::SmallPtrSet<const llvm::DISubprogram*, 16> seen;
+  for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+    for (const llvm::DILocation* place = instruction.getDebugLoc(); place != nullptr;
+         place = place->getInlinedAt()) {
+      const llvm::DISubprogram* source = place->getScope()->getSubprogram();
+      if (!seen.insert(source).second) continue;
+      const llvm::StringRef mangled = source->getLinkageName();
+      if (lists_name(mangled.empty() ? source->getName() : mangled) ||
+          any_matches(files_, source->getFilename().str())) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+bool InstrumentList::extend_to(llvm::ArrayRef<llvm::Function*> functions,
+                               llvm::StringRef mark) const {
+  if (llvm::all_of(functions, [&](const llvm::Function* each) { return admits(*each); })) {
     return true;
+  }
 
   std::string list;
   for (const std::string& pattern : files_) list += "src:" + pattern + "\n";
   if (denies_) {
-    // Spelling out the denied names lets go of the clones that a wildcard caught by their suffix.
-    for (const llvm::Function& function : *clones.front()->getParent()) {
-      if (function.isDeclaration() || is_clone(function) || !lists_name(function)) continue;
+    // Spelling out the denied names lets go of those that a wildcard caught by our naming.
+    for (const llvm::Function& function : *functions.front()->getParent()) {
+      if (function.isDeclaration() || function.getName().contains(mark) ||
+          !lists_name(function.getName())) {
+        continue;
+      }
       list += "fun:" + as_pattern(function.getName()) + "\n";
     }
   } else {
-    // Only functions that the list admits are ever cloned.
     for (const std::string& pattern : functions_) list += "fun:" + pattern + "\n";
-    list += "fun:*" + std::string(kCloneInfix) + "*\n";
+    list += "fun:*" + mark.str() + "*\n";
   }
   return point_at_memory_file(variable_, list);
 }

@@ -16,17 +16,22 @@ class InstrumentList {
 
   bool admits(const llvm::Function& function) const;
 
+  // Whether this is an allow list that names the function or the file of any code in `function`,
+  // by its debug information. AFL++ looks only at the name and the first instruction, and so loses
+  // whatever was inlined.
+  bool allows_code_in(const llvm::Function& function) const;
+
   // Whether a function's entry must match the whole name, and not just its end.
   bool matches_whole_names() const { return matches_whole_names_; }
 
-  // A clone's suffix can change what a `fun:` pattern makes of it. If the list would shut out any
-  // of these clones, this points AFL++'s pass at a copy that admits them, and treats every other
-  // function as before. Returns false if it could not.
-  bool extend_to(llvm::ArrayRef<llvm::Function*> clones) const;
+  // For functions that we have named, so that they and no others have `mark` in their names. If the
+  // list would shut out any of them, this points AFL++'s pass at a copy that admits them, and
+  // treats every other function as before. Returns false if it could not.
+  bool extend_to(llvm::ArrayRef<llvm::Function*> functions, llvm::StringRef mark) const;
 
  private:
   void add_line(std::string line);
-  bool lists_name(const llvm::Function& function) const;
+  bool lists_name(llvm::StringRef symbol) const;
 
   bool matches_whole_names_;
   const char* variable_ = nullptr;  // the one that named the list

@@ -15,6 +15,10 @@ inline constexpr const char* kAflVersionVariable = "ADARARE_INTERNAL_AFL_VERSION
 // load, so this is the only sign of success.
 inline constexpr const char* kReceiptVariable = "ADARARE_INTERNAL_RECEIPT_FD";
 
+// What the plugin may add to that file, about the code that it saw.
+inline constexpr std::string_view kFoundNoEdges = "no edges\n";
+inline constexpr std::string_view kFoundDlopen = "dlopen\n";
+
 // Set in the link that makes the twin, where AFL++'s pass does not run.
 inline constexpr const char* kTwinLinkVariable = "ADARARE_INTERNAL_TWIN_LINK";
 

@@ -16,6 +16,7 @@
 #include "llvm-passes/program-map/program_map.h"
 #include "llvm-passes/tokens/tokens.h"
 #include "llvm-passes/twin/twin.h"
+#include "llvm-passes/workarounds/workarounds.h"
 
 namespace adarare::plugin {
 namespace {
@@ -78,9 +79,13 @@ void tell_user(const cloning::Summary& summary) {
                << " to " << summary.edges_after << " edges (budget " << summary.budget << ")\n";
 }
 
-void sign_receipt() {
+void sign_receipt(const llvm::Module& module, const cloning::Summary& summary) {
   const auto file = static_cast<int>(as_count(handed_over(kReceiptVariable)));
-  llvm::raw_fd_ostream(file, /*shouldClose=*/false) << "before AFL++\n";
+  llvm::raw_fd_ostream receipt(file, /*shouldClose=*/false);
+  receipt << "before AFL++\n";
+  if (summary.edges_before == 0) receipt << kFoundNoEdges;
+  const llvm::Function* loader = module.getFunction("dlopen");
+  if (loader != nullptr && !loader->use_empty()) receipt << kFoundDlopen;
 }
 
 bool is_twin_link() { return std::getenv(kTwinLinkVariable) != nullptr; }
@@ -117,12 +122,18 @@ bool run_before_afl(llvm::Module& module) {
   }
   if (setting(kComparisonsSetting) == "1") comparisons::mark_sites(module, afl_version);
   tell_user(*summary);
-  sign_receipt();
-  return summary->changed_code;
+  sign_receipt(module, *summary);
+
+  if (llvm::Error cause = workarounds::rename_skipped_functions(module, afl_version)) {
+    module.getContext().emitError(kSpeaker + llvm::toString(std::move(cause)));
+  }
+  return workarounds::hide_vector_selects(module, afl_version) || summary->changed_code;
 }
 
 bool run_after_afl(llvm::Module& module) {
   if (is_twin_link()) return false;
+  workarounds::restore_names(module);
+  const bool had_selects = workarounds::restore_vector_selects(module);
   if (!program_map::embed_program_map(module, setting("ADARARE_CS_POLICY"))) {
     llvm::errs()
         << kSpeaker << "note: the program gets no program map, because AFL++ computes its "
@@ -131,7 +142,7 @@ bool run_after_afl(llvm::Module& module) {
   }
   const bool has_sites = comparisons::instrument_sites(module);
   embed_twin(module);
-  return twin::copy_harness_input(module) || has_sites;
+  return twin::copy_harness_input(module) || has_sites || had_selects;
 }
 
 }  // namespace adarare::plugin

@@ -47,8 +47,6 @@ Counter counter_with_index(const llvm::Value* index) {
       auto* position = llvm::dyn_cast<llvm::ConstantInt>(lane->getOperand(1));
       constant = position != nullptr ? constant->getAggregateElement(position) : nullptr;
     }
-    // AFL++ 4.04c draws ids for every lane, but leaves all lanes except the last undefined.
-    if (llvm::isa_and_nonnull<llvm::UndefValue>(constant)) continue;
     const auto* id = llvm::dyn_cast_or_null<llvm::ConstantInt>(constant);
     if (id == nullptr) return {};
     counter.ids.push_back(id->getLimitedValue());

@@ -133,7 +133,10 @@ def test_a_plugin_that_is_missing_or_does_not_load_fails_the_link(tmp_path):
 
 def test_a_link_that_succeeds_without_the_plugin_fails(tmp_path):
     lld = run(WRAPPER, "-print-prog-name=ld.lld").stdout.strip()
-    linker = script(tmp_path / "forgetful", f'shift; exec "{lld}" "$@"')
+    linker = script(tmp_path / "forgetful", f"""
+        for word; do shift; case $word in *passes-llvm*) ;; *) set -- "$@" "$word" ;; esac; done
+        exec "{lld}" "$@"
+    """)
     assert "did not run the plugin" in refusal(tmp_path, AFL_REAL_LD=linker)
 
 

@@ -10,9 +10,12 @@
 #include "libadarare/support/inherited_file.h"
 #include "libadarare/support/installation.h"
 #include "llvm-passes/plugin/handover.h"
+#include "tools/cc/blind_spots.h"
+#include "tools/cc/driver.h"
 #include "tools/cc/link_inputs.h"
 #include "tools/cc/messages.h"
 #include "tools/cc/partial_link.h"
+#include "tools/cc/probes.h"
 #include "tools/cc/response_files.h"
 #include "tools/cc/shared_libraries.h"
 #include "tools/cc/twin_link.h"
@@ -68,6 +71,7 @@ bool add_runtime(Command& words) {
   }
   words.insert(words.begin(), {own_library("runtime.o"), "--wrap=__libc_start_main",
                                "--wrap=__afl_manual_init", "--wrap=__afl_persistent_loop"});
+  unpoison_drivers_input(words);
   return true;
 }
 
@@ -75,6 +79,7 @@ int link_with_plugin(const afl::AflBuild& build, const std::string& linker, Comm
   const std::filesystem::path plugin = pass_plugin(build.llvm_major);
   const std::vector<LinkInput> inputs = find_link_inputs(words);
   start_ids_after_libraries(inputs);
+  make_way_for_own_main(words);
 
   const FileDescriptor receipt = inheritable_copy(memory_file(""));
   const auto settings =
@@ -101,6 +106,8 @@ int link_with_plugin(const afl::AflBuild& build, const std::string& linker, Comm
         "Check that the linker is that of LLVM {}, and build AdaRare again.",
         linker, plugin.string(), build.llvm_major);
   }
+  if (is_probe(link_output(words))) return 0;
+  warn_of_blind_spots(link_output(words), read_file(path_of(receipt), size_of(receipt)));
   if (!twin_problem.empty()) {
     tell_user("note", fmt::format("{} gets no twin, so memory errors that do not crash it will be "
                                   "missed: {}.",

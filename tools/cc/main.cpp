@@ -7,11 +7,13 @@
 // our pass run ahead of AFL++'s.
 //
 // As adarare-llvm-ar or adarare-llvm-ranlib it runs the archiver that can read AFL++'s bitcode.
-// CMake derives those names from the compiler's, and cannot archive for LTO without them.
+// CMake derives those names from the compiler's, and cannot archive for LTO without them. As ld it
+// serves `adarare build`: see driver.h.
 
 #include <exception>
 #include <filesystem>
 
+#include "tools/cc/driver.h"
 #include "tools/cc/linker_shim.h"
 #include "tools/cc/messages.h"
 #include "tools/cc/wrapper.h"
@@ -24,6 +26,7 @@ int main(int argc, char** argv) {
     const std::string name = std::filesystem::path(argv[0]).filename();
     const Command arguments(argv + 1, argv + argc);
     if (name == kShimName) return act_as_linker(arguments);
+    if (name == "ld") become_system_linker(arguments);
     for (const char* program : {"llvm-ar", "llvm-ranlib"}) {
       if (name.ends_with(program)) become_llvm_program(program, arguments);
     }

@@ -12,6 +12,7 @@
 #include "libadarare/support/scratch_folder.h"
 #include "libadarare/support/text.h"
 #include "llvm-passes/plugin/handover.h"
+#include "tools/cc/probes.h"
 #include "tools/cc/response_files.h"
 
 namespace adarare::cc {
@@ -19,13 +20,6 @@ namespace {
 
 bool has_word(const Command& words, std::string_view word) {
   return std::ranges::find(words, word) != words.end();
-}
-
-// Autoconf, CMake and Meson link hundreds of these, and fuzz none.
-bool is_probe(const std::filesystem::path& output) {
-  const std::string name = output.filename();
-  return name.starts_with("conftest") || name.starts_with("cmTC_") ||
-         absolute(output).native().find("/meson-private/") != std::string::npos;
 }
 
 bool is_sanitizer_library(const LinkInput& input) {
