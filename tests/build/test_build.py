@@ -13,7 +13,7 @@ import pytest
 from harness.programs import ADARARE, afl_tool, environment, run
 from harness.projects import STANDALONE, build, make_project
 
-FAMILIES = ["plain", "cmplog", "laf", "asan", "libfuzzer"]
+FAMILIES = ["plain", "cmplog", "laf", "asan", "ubsan", "libfuzzer"]
 
 
 def contents(folder):
@@ -42,7 +42,7 @@ def test_every_family_from_a_script_that_builds_in_its_tree(tmp_path):
     bin = project / "bin"
     assert (bin / "magic.dict").read_text() == '"BOOM"\n'
     assert (bin / "magic_seed_corpus.zip").exists()
-    assert all(path.suffix == ".log" for path in (bin / ".adarare-build").iterdir())
+    assert all(path.is_file() for path in (bin / ".adarare-build").iterdir())
 
     for name, text in {"fine": "BOOx", "crash": "BOOM", "overread": "READ"}.items():
         (tmp_path / name).write_text(text)
@@ -182,7 +182,7 @@ def test_a_folder_with_spaces_and_a_script_saved_on_windows(tmp_path):
 def test_bad_arguments_are_refused_before_anything_is_made(tmp_path):
     project = make_project(tmp_path / "project", STANDALONE)
     for options, script, env, message in [
-        (["--families", "msan"], ["./build.sh"], {}, "context, plain, cmplog"),
+        (["--families", "tsan"], ["./build.sh"], {}, "context, plain, cmplog"),
         ([], ["./missing.sh"], {}, "cannot find the build script ./missing.sh"),
         ([], [], {}, "SCRIPT is required"),
         (["--src", "nowhere"], ["./build.sh"], {}, "nowhere does not exist"),

@@ -12,9 +12,11 @@
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
 #include "libadarare/support/text.h"
+#include "tools/build/blind_spots.h"
 #include "tools/build/install.h"
 #include "tools/build/layout.h"
 #include "tools/build/progress.h"
+#include "tools/build/system_prefix.h"
 #include "tools/build/workspace.h"
 
 namespace adarare::build {
@@ -35,13 +37,16 @@ void catch_stop_signals() {
   }
 }
 
-std::vector<Family> choose_families(const std::vector<std::string>& names,
-                                    const Toolchain& toolchain) {
+// An msan build that is there already is kept up to date, or it would report bugs that are fixed.
+std::vector<Family> choose_families(const Job& job, const Toolchain& toolchain) {
+  const std::vector<std::string>& names = job.families;
+  const bool has_msan = fs::exists(family_folder(job.bin, Family::kMsan));
   std::set<Family> chosen;
   std::vector<std::string_view> known;
   for (const Family family : kFamilies) {
     known.push_back(family_name(family));
-    if (names.empty() && toolchain.can_build(family)) chosen.insert(family);
+    const bool is_default = family != Family::kMsan || has_msan;
+    if (names.empty() && is_default && toolchain.can_build(family)) chosen.insert(family);
   }
   for (const std::string& name : names) {
     const auto family = find_family(to_lower(trim(name)));
@@ -90,7 +95,7 @@ class Builder {
         bin_(fs::canonical(job.bin)),
         sources_(fs::canonical(job.source), bin_) {}
 
-  // Says what went wrong, and returns false, if the family failed.
+  // Says what went wrong, and returns false, if the family failed and that fails the build.
   bool build(Family family, const std::string& label) {
     const std::string name(family_name(family));
     const fs::path log = job_.bin / kStateFolder / (name + ".log");
@@ -98,33 +103,75 @@ class Builder {
     Progress progress(label, log);
     Workspace workspace(sources_, bin_ / kStateFolder / name);
     const int status = run_script(workspace, family, log, progress);
-    const Targets targets = status == 0 ? find_targets(workspace.out(), family) : Targets();
+    const bool may_fail = is_optional(family) && job_.families.empty();
 
-    if (!targets.empty()) {
-      install(workspace.out(), bin_, family, toolchain_);
-      progress.finish(describe(targets, family_folder(job_.bin, family)));
-      built_any_ = true;
-      return true;
+    Outcome outcome;
+    try {
+      outcome = harvest(workspace.out(), family, status, log);
+    } catch (const Error& refusal) {
+      if (!may_fail) throw;
+      outcome.failure = refusal.what();
     }
-    if (status == 0 && family == Family::kLibfuzzer && built_any_) {
-      progress.finish("left out: no target is linked with $LIB_FUZZING_ENGINE");
-      return true;
+    const bool failed = !outcome.failure.empty();
+    progress.finish(!failed ? outcome.summary : may_fail ? "left out" : "failed");
+    if (const auto changed = prefix_.take_changes(); !changed.empty()) {
+      outcome.warnings.push_back(fmt::format(
+          "the {} build seems to have installed {}. Remove those, or other builds may use them.",
+          name, fmt::join(changed, ", ")));
     }
+    for (const std::string& line : outcome.warnings)
+      fmt::print(stderr, "adarare: warning: {}\n", line);
+    if (!failed) return true;
+
     workspace.keep();
-    progress.finish("failed");
-    const std::string reason =
-        status != 0 ? exec::describe_status(status)
-                    : "left no instrumented program in $OUT. It must compile with $CC or $CXX, in "
-                      "$SRC or $WORK, and put its targets in $OUT";
-    fmt::print(stderr, "adarare: the {} family failed: the script {}.\n{}Log: {}\nFiles: {}\n",
-               name, reason, log_tail(log, kLogLinesShown), log.string(),
+    fmt::print(stderr, "adarare: the {} family failed: {}\n{}Log: {}\nFiles: {}\n", name,
+               outcome.failure, log_tail(log, kLogLinesShown), log.string(),
                (job_.bin / kStateFolder / name).string());
-    return false;
+    if (may_fail) {
+      fmt::print(stderr, "adarare: fuzzing works without it, but gets no new {} checks.\n", name);
+    }
+    return may_fail;
   }
 
   bool built_any() const { return built_any_; }
 
  private:
+  struct Outcome {
+    std::string summary;
+    std::string failure;  // a sentence, or empty
+    std::vector<std::string> warnings;
+  };
+
+  // Installs what a script left in `out`, if its wait status is that of success.
+  Outcome harvest(const fs::path& out, Family family, int status, const fs::path& log) {
+    if (status != 0)
+      return {.failure = fmt::format("the script {}.", exec::describe_status(status))};
+    Targets targets = find_targets(out, family);
+    if (targets.empty() && family == Family::kLibfuzzer && built_any_) {
+      return {.summary = "left out: no target is linked with $LIB_FUZZING_ENGINE"};
+    }
+    if (targets.empty()) {
+      return {.failure =
+                  "the script left no instrumented program in $OUT. It must compile with $CC or "
+                  "$CXX, in $SRC or $WORK, and put its targets in $OUT."};
+    }
+
+    Outcome outcome;
+    if (family == Family::kMsan) {
+      outcome.warnings = drop_misleading_msan_targets(out, targets, toolchain_);
+    } else if (!built_any_) {
+      outcome.warnings = wrappers_warnings(log, targets);  // The other families would repeat them.
+    }
+    if (targets.empty()) {
+      outcome.failure = "MSan cannot check any of the targets.";
+      return outcome;
+    }
+    install(out, bin_, family, toolchain_);
+    built_any_ = true;
+    outcome.summary = describe(targets, family_folder(job_.bin, family));
+    return outcome;
+  }
+
   static std::string describe(const Targets& targets, const fs::path& folder) {
     std::string first = folder / *targets.begin();
     return targets.size() == 1 ? first : fmt::format("{} and {} more", first, targets.size() - 1);
@@ -152,16 +199,23 @@ class Builder {
   const Toolchain& toolchain_;
   fs::path bin_;
   SourceTree sources_;
+  SystemPrefix prefix_;
   bool built_any_ = false;
 };
 
 int build_all(const Job& job) {
   check_job(job);
   const Toolchain toolchain;
-  const std::vector<Family> families = choose_families(job.families, toolchain);
+  const std::vector<Family> families = choose_families(job, toolchain);
   const FileDescriptor lock = lock_output(job.bin);
   Builder builder(job, toolchain);
   catch_stop_signals();
+  if (SystemPrefix::is_at_risk_from(job.command)) {
+    fmt::print(stderr,
+               "adarare: warning: the script seems to install without a prefix, which would put "
+               "instrumented files in this machine's /usr/local. Unless this is a throwaway "
+               "container, press Ctrl-C and give it a prefix under $WORK.\n");
+  }
 
   std::vector<std::string_view> failed;
   for (size_t i = 0; i < families.size(); ++i) {

@@ -2,7 +2,8 @@
 //
 // For each of families.h it copies the sources (source_tree.h) into a workspace.h, runs the script
 // there with the variables of toolchain.h, and has install.h move the results to where layout.h
-// says. The ensemble finds the builds through layout.h too.
+// says. The ensemble finds the builds through layout.h too. blind_spots.h and system_prefix.h find
+// what the user should be warned of.
 #pragma once
 
 #include <filesystem>
@@ -15,7 +16,7 @@ struct Job {
   std::vector<std::string> command;
   std::filesystem::path bin = "bin";
   std::filesystem::path source = ".";
-  std::vector<std::string> families;  // empty for all that can be built
+  std::vector<std::string> families;  // empty for the default ones
 };
 
 // Returns the exit status. Throws Error for any failure but the script's own.

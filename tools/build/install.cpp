@@ -89,7 +89,10 @@ Targets find_targets(const fs::path& out, Family family) {
 void install(const fs::path& out, const fs::path& bin, Family family, const Toolchain& toolchain) {
   for (const fs::directory_entry& entry : fs::directory_iterator(out)) {
     const fs::path name = entry.path().filename();
-    if (family == Family::kContext && name != "context" && find_family(name.native())) {
+    // An optional family yields to the script's own use of its name.
+    const std::optional<Family> namesake = find_family(name.native());
+    if (!namesake || namesake == Family::kContext) continue;
+    if (family == (is_optional(*namesake) ? *namesake : Family::kContext)) {
       throw Error("$OUT/{0} would take the place of the {0} family's folder. Rename it.",
                   name.string());
     }

@@ -59,7 +59,8 @@ Workspace::Workspace(const SourceTree& sources, fs::path folder)
     root_ = make_temporary_folder();
     fs::create_directory_symlink(root_, folder_);
   }
-  for (const fs::path& part : {src(), out(), root_ / "work"}) fs::create_directories(part);
+  for (const fs::path& part : {src(), out(), root_ / "work", root_ / "stand-ins"})
+    fs::create_directories(part);
 }
 
 Workspace::~Workspace() {
@@ -95,7 +96,10 @@ exec::Launch Workspace::launch(const std::vector<std::string>& command, const To
       needs_no_quotes(sources_.root())
           ? fmt::format("-ffile-prefix-map={}={}", src().string(), sources_.root().string())
           : "";
-  Variables variables = toolchain.variables(family, remap);
+  Variables variables = toolchain.variables(family, remap, root_ / "stand-ins");
+  for (const char* name : kAlwaysSet) {
+    if (variables[name].empty()) words.insert(words.begin(), {"env", std::string(name) + "="});
+  }
   variables["SRC"] = src();
   variables["WORK"] = root_ / "work";
   variables["OUT"] = out();

@@ -21,7 +21,8 @@ Example:
   adarare build -o bin -- ./build.sh
 
 bin/TARGET is then the context family, and bin/FAMILY/TARGET each of the others:
-plain, cmplog, laf, asan, libfuzzer, and honggfuzz if hfuzz-clang is on PATH.)";
+plain, cmplog, laf, asan, ubsan, libfuzzer, and honggfuzz if hfuzz-clang is on PATH.
+`--families msan` adds one with MemorySanitizer.)";
 
 constexpr const char* kFuzzHelp =
     R"(Every other argument goes to afl-fuzz, which is looked for in AFL_PATH and then on PATH.
@@ -46,7 +47,7 @@ int run_build(CLI::App& parser, const Words& words) {
   parser.add_option("--src", source, "The folder to copy as $SRC (default: the current one)")
       ->type_name("DIR")
       ->envname("SRC");
-  parser.add_option("--families", job.families, "Build only these (default: all)")
+  parser.add_option("--families", job.families, "Build only these (default: all but msan)")
       ->type_name("A,B")
       ->delimiter(',')
       ->allow_extra_args(false);
