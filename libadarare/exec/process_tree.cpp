@@ -45,11 +45,12 @@ std::vector<std::string> warden_command(const Launch& launch) {
   return words;
 }
 
-// Gives a child exactly these descriptors.
+// Gives a child exactly these descriptors, and its working folder.
 class ChildFiles {
  public:
-  explicit ChildFiles(const std::map<int, int>& files) {
+  ChildFiles(const std::map<int, int>& files, const std::filesystem::path& folder) {
     posix_spawn_file_actions_init(&actions_);
+    if (!folder.empty()) posix_spawn_file_actions_addchdir_np(&actions_, folder.c_str());
     const int end = files.rbegin()->first + 1;
     for (int number = 0; number < end; ++number) {
       const auto ours = files.find(number);
@@ -81,7 +82,7 @@ pid_t start_warden(const Launch& launch) {
   const FileDescriptor log = open_file(launch.log, O_WRONLY | O_CREAT | O_APPEND);
   std::map<int, int> files = launch.files;
   files.insert({{0, input.get()}, {1, log.get()}, {2, log.get()}});
-  const ChildFiles child_files(files);
+  const ChildFiles child_files(files, launch.folder);
 
   // The warden starts with every signal blocked, so that an early kill() waits until it listens.
   sigset_t all;

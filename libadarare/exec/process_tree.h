@@ -21,6 +21,7 @@ struct Launch {
   std::vector<std::string> command;  // The program is found as a shell would find it.
   // Laid over this process's environment. An empty value unsets the variable.
   std::map<std::string, std::string> environment;
+  std::filesystem::path folder;               // Where it runs; empty for our working folder.
   std::filesystem::path input = "/dev/null";  // Standard input, unless `files` has a 0.
   std::filesystem::path log = "/dev/null";    // Both output streams are appended to it.
   // The program's descriptor number, and ours that it is a copy of. It inherits no others.
