@@ -38,16 +38,6 @@ void refuse_if_afl_must_run_all(const Invocation& invocation, bool host_counts_b
   }
 }
 
-// -m, which is in MiB unless it ends in T, G or k. "none" reads as 0.
-uint64_t address_limit(const FuzzArguments& arguments) {
-  const std::string text = arguments.value_of('m').value_or("none");
-  const int shift = text.ends_with('T')   ? 40
-                    : text.ends_with('G') ? 30
-                    : text.ends_with('k') ? 10
-                                          : 20;
-  return leading_number(text).value_or(0) << shift;
-}
-
 // afl-fuzz's own, since it never runs the target while we do, and a program may look at the name.
 std::filesystem::path input_file(const Invocation& invocation) {
   const std::string scratch = get_variable("AFL_TMPDIR");
@@ -83,12 +73,17 @@ BatchPlan plan_batches(const Invocation& invocation, bool host_counts_batches) {
       std::max<size_t>(limits.map_size, (entries / kBatchLineSize + 1) * kBatchLineSize);
   const Command command(arguments.afl.begin() + arguments.target, arguments.afl.end());
   BatchPlan plan = {
-      {.target = exec::Target(command, limits), .address_limit = address_limit(arguments)}};
+      {.target = exec::Target(command, limits), .address_limit = arguments.address_limit()}};
   read_size_limits(arguments, plan.target);
   exec::Target& target = plan.target.target;
   target.input_file = arguments.value_of('f').value_or("");
   target.runtime.is_persistent = !get_variable("__AFL_PERSISTENT").empty();
   target.runtime.is_deferred = !get_variable("__AFL_DEFER_FORKSRV").empty();
+  // AFL++ 4.04c stops at UBSan's first report, and later releases let the run go on.
+  if (target.variables.value_of("UBSAN_OPTIONS").empty() &&
+      file_contains("/proc/self/exe", "halt_on_error=1")) {
+    target.variables.set("UBSAN_OPTIONS", "halt_on_error=1");
+  }
   plan.target.input_file = target.input_path(input_file(invocation));
   if (const auto status = parse_number<int>(get_variable("AFL_CRASH_EXITCODE"))) {
     plan.target.crash_status = static_cast<uint8_t>(*status);

@@ -7,5 +7,6 @@ constexpr const char* kLogFile = ".adarare_bandit.csv";
 constexpr const char* kSnapshotFile = ".adarare_config.json";
 constexpr const char* kCheckpointFile = ".adarare_state";
 constexpr const char* kBatchTallyFile = ".adarare_batches.json";
+constexpr const char* kRunFile = ".adarare_run.json";
 
 }  // namespace adarare::audit

@@ -1,36 +1,29 @@
-// Runs one input in a process of its own, and keeps what that prints. No call waits for it.
+// Runs one input in a process of its own, and keeps what that prints.
 #pragma once
 
-#include <chrono>
+#include <atomic>
+#include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <string>
 
 #include "libadarare/exec/target.h"
-#include "libadarare/support/scratch_folder.h"
 
 namespace adarare::exec {
 
-class SingleRun {
- public:
-  // The target gets a copy of `input` under the same name, since it may change or delete its file.
-  // Throws std::filesystem::filesystem_error if the copy fails.
-  SingleRun(const Target& target, const std::filesystem::path& input, HugeAllocation huge);
+enum class Ending : uint8_t { kEnded, kTimedOut, kOutOfMemory, kCancelled };
 
-  // True once it has ended or its time is up. Call it often, because it also bounds the output.
-  bool poll();
-
-  // The wait status. Nothing while it runs, even past its time; only the destructor kills it.
-  std::optional<int> status() { return process_->status(); }
-
-  // The last megabyte, since a report comes after whatever the target had to say.
-  std::string output() const;
-
- private:
-  ScratchFolder scratch_;
-  std::filesystem::path log_ = scratch_.path() / ".output";
-  std::chrono::steady_clock::time_point deadline_;
-  std::optional<ProcessTree> process_;
+struct SingleRun {
+  Ending ending = Ending::kEnded;
+  int status = 0;  // The wait status, if it ended by itself.
+  // The last megabyte, since a report comes after whatever the target had to say. A run that passed
+  // a limit was sent SIGPROF, so there it ends with samples of the stack.
+  std::string output;
 };
+
+// Waits for the run, or until `is_cancelled`. Threads may call it at once, unless the target has an
+// `input_file`. The target gets a copy of `input`, since it may change or delete its file. Throws
+// std::filesystem::filesystem_error if the copy fails.
+SingleRun run_once(const Target& target, const std::filesystem::path& input, Checks checks,
+                   const std::atomic<bool>& is_cancelled);
 
 }  // namespace adarare::exec

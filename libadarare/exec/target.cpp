@@ -44,6 +44,7 @@ Runtime inspect_runtime(const fs::path& program) {
 // The command and the memory limit.
 Launch bare_launch(const Target& target, const fs::path& input) {
   Launch launch{.command = afl::with_input_file(target.command, input.native()),
+                .folder = target.folder,
                 .memory_limit_mb = target.limits.memory_mb};
   launch.command.front() = target.command.front();
   return launch;
@@ -58,6 +59,10 @@ Launch lone_launch(const Target& target, const fs::path& input) {
   } else if (target.reads_standard_input()) {
     launch.input = input;
   }
+  if (target.address_limit != 0) {
+    launch.command.insert(launch.command.begin(),
+                          {"prlimit", fmt::format("--as={}", target.address_limit)});
+  }
   return launch;
 }
 
@@ -67,14 +72,30 @@ std::string users_list(const Target& target, const char* variable) {
   return list.empty() ? list : ":" + list;
 }
 
-std::string null_option(HugeAllocation huge) {
-  return fmt::format("allocator_may_return_null={:d}", huge == HugeAllocation::kReturnsNull);
+std::string null_option(Checks checks) {
+  return fmt::format("allocator_may_return_null={:d}", !checks.huge_allocations);
+}
+
+bool holds_sanitizer_options(std::string_view variable) {
+  return variable.ends_with("SAN_OPTIONS");
+}
+
+// Of a sanitizer's options the last wins, and of a search path the first.
+std::string combined(const std::string& name, const std::string& recorded) {
+  const std::string own = get_variable(name);
+  if (own.empty() || own == recorded) return recorded;
+  if (holds_sanitizer_options(name)) return recorded + ':' + own;
+  return name == "LD_LIBRARY_PATH" ? own + ':' + recorded : own;
 }
 
 }  // namespace
 
-TargetVariables::TargetVariables() {
-  const std::string setting = get_variable("AFL_TARGET_ENV");
+TargetVariables::TargetVariables(const std::map<std::string, std::string>& recorded) {
+  for (const auto& [name, value] : recorded) {
+    if (is_name(name)) values_[name] = combined(name, value);
+  }
+  const std::string setting = value_of("AFL_TARGET_ENV");
+  values_.erase("AFL_TARGET_ENV");
   const std::string padded = setting + ' ';
   const std::string_view text = padded;
   for (size_t at = 0; (at = text.find_first_not_of(' ', at)) != std::string_view::npos;) {
@@ -133,33 +154,38 @@ Launch Target::fork_server(const fs::path& input) const {
   Launch launch = bare_launch(*this, input);
   launch.environment = {{"__AFL_PERSISTENT", runtime.is_persistent ? "1" : ""},
                         {"__AFL_DEFER_FORKSRV", runtime.is_deferred ? "1" : ""}};
-  for (const char* variable : {"ASAN_OPTIONS", "MSAN_OPTIONS", "UBSAN_OPTIONS"}) {
+  const std::string fatal = "abort_on_error=1:symbolize=0";
+  for (const char* variable : {"ASAN_OPTIONS", "MSAN_OPTIONS"}) {
     launch.environment[variable] =
-        "abort_on_error=1:halt_on_error=1:symbolize=0:detect_leaks=0:"
-        "malloc_context_size=0:detect_odr_violation=0:" +
-        null_option(HugeAllocation::kReturnsNull) + users_list(*this, variable);
+        fatal + ":halt_on_error=1:detect_leaks=0:malloc_context_size=0:detect_odr_violation=0:" +
+        null_option({}) + users_list(*this, variable);
   }
+  // The other sanitizers read this last, so any more here would override the user's for them.
+  launch.environment["UBSAN_OPTIONS"] = fatal + users_list(*this, "UBSAN_OPTIONS");
   variables.add_to(launch);
   if (variables.value_of("LD_BIND_LAZY").empty()) launch.environment.emplace("LD_BIND_NOW", "1");
-  if (const std::string preload = get_variable("AFL_PRELOAD"); !preload.empty()) {
+  if (const std::string preload = variables.value_of("AFL_PRELOAD"); !preload.empty()) {
     launch.environment.emplace("LD_PRELOAD", preload);
   }
   return launch;
 }
 
-Launch Target::single_run(const fs::path& input, HugeAllocation huge) const {
+Launch Target::single_run(const fs::path& input, Checks checks) const {
   Launch launch = lone_launch(*this, input);
   const auto set_options = [&](const char* variable, std::string_view defaults, const char* needs) {
     launch.environment[variable] = fmt::format(
-        "{}{}:symbolize=0:color=never:log_path=stderr:print_summary=1:halt_on_error=1:"
-        "abort_on_error=0:exitcode=1:stack_trace_format=DEFAULT{}",
-        defaults, users_list(*this, variable), needs);
+        "{}{}:symbolize=0:color=never:log_path=stderr:print_summary=1:abort_on_error=0:"
+        "exitcode={}:malloc_context_size=30:stack_trace_format=DEFAULT{}",
+        defaults, users_list(*this, variable), kReportStatus, needs);
   };
-  const std::string defaults = "detect_leaks=0:detect_odr_violation=0:" + null_option(huge);
-  set_options("ASAN_OPTIONS", defaults, ":verify_asan_link_order=0");
-  set_options("MSAN_OPTIONS", defaults, "");
+  const std::string defaults =
+      fmt::format("detect_leaks={:d}:detect_odr_violation=0:{}", checks.leaks, null_option(checks));
+  set_options("ASAN_OPTIONS", defaults, ":halt_on_error=1:verify_asan_link_order=0");
+  set_options("MSAN_OPTIONS", defaults, ":halt_on_error=1");
+  set_options("TSAN_OPTIONS", "", ":halt_on_error=1");
   set_options("LSAN_OPTIONS", "", "");
-  set_options("UBSAN_OPTIONS", "", ":print_stacktrace=1:report_error_type=1");
+  set_options("UBSAN_OPTIONS", fmt::format("halt_on_error={:d}", checks.undefined_behavior),
+              ":print_stacktrace=1:report_error_type=1");
   // LD_PRELOAD cannot hold a path with a space, but the search path can.
   const fs::path handler = own_library("adarare-backtrace.so");
   launch.environment["LD_LIBRARY_PATH"] =
@@ -171,28 +197,37 @@ Launch Target::single_run(const fs::path& input, HugeAllocation huge) const {
   return launch;
 }
 
-std::string Target::shell_command(const fs::path& input, HugeAllocation huge,
+std::string Target::shell_command(const fs::path& input, Checks checks,
                                   std::string_view reporter) const {
-  std::string line;
+  const fs::path source = folder.empty() ? input : absolute(input);
+  std::string line = folder.empty() ? "" : fmt::format("cd {} && ", shell_word(folder.native()));
   if (!input_file.empty()) {
-    line = fmt::format("cp {} {} && ", shell_word(input.native()), shell_word(input_file.native()));
+    line +=
+        fmt::format("cp {} {} && ", shell_word(source.native()), shell_word(input_file.native()));
   }
   const auto assign = [&](const std::string& name, const std::string& value) {
     line += fmt::format("{}={} ", name, shell_word(value));
   };
-  for (const auto& [name, value] : variables.values()) assign(name, value);
-  if (reporter == "AddressSanitizer" || reporter == "LeakSanitizer") {
-    assign("ASAN_OPTIONS", null_option(huge) + users_list(*this, "ASAN_OPTIONS"));
-  } else if (reporter == "UndefinedBehaviorSanitizer") {
-    assign("UBSAN_OPTIONS",
-           "halt_on_error=1:print_stacktrace=1" + users_list(*this, "UBSAN_OPTIONS"));
+  // afl-fuzz insists on options without symbols, which a reader wants.
+  const auto assign_options = [&](const char* variable, const std::string& defaults) {
+    const std::string users = users_list(*this, variable);
+    const bool lacks_symbols = users.find("symbolize=0") != std::string::npos;
+    assign(variable, defaults + users + (lacks_symbols ? ":symbolize=1" : ""));
+  };
+  for (const auto& [name, value] : variables.values()) {
+    if (!name.starts_with("AFL_") && !holds_sanitizer_options(name)) assign(name, value);
   }
-  if (const std::string preload = get_variable("AFL_PRELOAD"); !preload.empty()) {
+  if (reporter == "AddressSanitizer" || reporter == "LeakSanitizer") {
+    assign_options("ASAN_OPTIONS", null_option(checks));
+  } else if (reporter == "UndefinedBehaviorSanitizer") {
+    assign_options("UBSAN_OPTIONS", "halt_on_error=1:print_stacktrace=1");
+  }
+  if (const std::string preload = variables.value_of("AFL_PRELOAD"); !preload.empty()) {
     assign("LD_PRELOAD", preload);
   }
-  const Launch launch = lone_launch(*this, input_file.empty() ? input : input_file);
+  const Launch launch = lone_launch(*this, input_file.empty() ? source : input_file);
   for (const std::string& word : launch.command) line += shell_word(word) + ' ';
-  if (launch.input == input) line += "< " + shell_word(input.native());
+  if (launch.input == source) line += "< " + shell_word(source.native());
   return std::string(trim(line));
 }
 

@@ -1,6 +1,6 @@
 // Running a target without afl-fuzz. A Target describes it once: its command, its environment and
 // its limits. It yields a Launch for each of the two ways to run it. A ForkServer (fork_server.h)
-// runs many inputs fast and reads their coverage (trace.h), and a SingleRun (single_run.h) gives
+// runs many inputs fast and reads their coverage (trace.h), and run_once() (single_run.h) gives
 // one input a process of its own and keeps the sanitizer's report. Both start a ProcessTree
 // (process_tree.h), whose warden/ sees that nothing outlives us. execution.h has the record of one
 // run, and the seam through which the engine asks for runs.
@@ -21,10 +21,12 @@ namespace adarare::exec {
 // give it the same, or the two would disagree on what crashes.
 class TargetVariables {
  public:
-  // Throws Error if AFL_TARGET_ENV is malformed.
-  TargetVariables();
+  // `recorded` are those of a campaign that ran earlier. Our own environment overrides them, and
+  // adds to those that are lists. Throws Error if AFL_TARGET_ENV is malformed.
+  explicit TargetVariables(const std::map<std::string, std::string>& recorded);
+  TargetVariables() : TargetVariables(std::map<std::string, std::string>()) {}
 
-  // From AFL_TARGET_ENV, or else from our own environment. Empty if it is in neither.
+  // From among these, or else from our own environment. Empty if it is in neither.
   std::string value_of(const std::string& name) const;
 
   const std::map<std::string, std::string>& values() const { return values_; }
@@ -53,8 +55,18 @@ struct Limits {
   size_t map_size = 8 << 20;
 };
 
-// afl-fuzz lets a huge allocation fail quietly, and libFuzzer reports it.
-enum class HugeAllocation : uint8_t { kReturnsNull, kIsReported };
+// What a sanitizer can report, though a run under afl-fuzz's defaults survives it. The user's
+// sanitizer options override these.
+struct Checks {
+  bool huge_allocations = false;    // Else they return null.
+  bool undefined_behavior = false;  // Else UBSan goes on, if the build lets it.
+  bool leaks = false;
+
+  bool operator==(const Checks&) const = default;
+};
+
+// A single run's exit status after a sanitizer's fatal report.
+constexpr int kReportStatus = 77;
 
 // Every launch applies AFL_TARGET_ENV, AFL_PRELOAD and the user's sanitizer options, as afl-fuzz
 // does, so that the two agree on what crashes. In each method, `input` is the input's file.
@@ -73,22 +85,28 @@ struct Target {
     return std::filesystem::absolute(input_file.empty() ? own : input_file);
   }
 
-  // A sanitizer's finding ends in a signal, quickly. The descriptors and the shared memory of the
+  // A sanitizer's fatal finding ends in a signal, quickly. UBSan's are fatal only if the build or
+  // halt_on_error=1 in UBSAN_OPTIONS makes them so. The descriptors and the shared memory of the
   // protocol are left to the caller.
   Launch fork_server(const std::filesystem::path& input) const;
 
-  // Every crash is fatal, and prints a stack without symbols.
-  Launch single_run(const std::filesystem::path& input, HugeAllocation huge) const;
+  // A crash prints a stack without symbols, and so does the target when it is sent SIGPROF.
+  Launch single_run(const std::filesystem::path& input, Checks checks) const;
 
   // A line for a shell that repeats a single run in which `reporter`, such as "AddressSanitizer",
   // spoke. It needs nothing of AdaRare's.
-  std::string shell_command(const std::filesystem::path& input, HugeAllocation huge,
+  std::string shell_command(const std::filesystem::path& input, Checks checks,
                             std::string_view reporter) const;
 
   Command command;                // As it was typed. @@ stands for the input's file.
   std::filesystem::path program;  // Where its first word was found.
   // afl-fuzz's -f: the one file that the program reads, so only one runner can use it at a time.
   std::filesystem::path input_file;
+  std::filesystem::path folder;  // Where it runs; empty for our working folder.
+  // These two are for single runs. The first is what the input's copy is called, for a program that
+  // looks at the name; empty to keep the input's own. The second is afl-fuzz's -m, in bytes.
+  std::string input_name;
+  uint64_t address_limit = 0;
   Limits limits;
   Runtime runtime;
   TargetVariables variables;

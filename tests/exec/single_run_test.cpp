@@ -1,7 +1,5 @@
 #include "libadarare/exec/single_run.h"
 
-#include <thread>
-
 #include "libadarare/support/error.h"
 #include "tests/harness/catch.h"
 #include "tests/harness/scratch_folder.h"
@@ -10,9 +8,8 @@ namespace adarare::exec {
 namespace {
 
 std::string output_of(const Target& target, const std::filesystem::path& input) {
-  SingleRun run(target, input, HugeAllocation::kReturnsNull);
-  while (!run.poll()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  return run.status() ? last_words(run.output()) : "timed out";
+  const SingleRun run = run_once(target, input, {}, std::atomic<bool>());
+  return run.ending == Ending::kEnded ? last_words(run.output) : "timed out";
 }
 
 TEST_CASE("a target gets its input as @@, on standard input, or in its fixed file") {
@@ -27,7 +24,7 @@ TEST_CASE("a target gets its input as @@, on standard input, or in its fixed fil
   for (const Target& target : targets) {
     CHECK(output_of(target, input) == ", saying: given");
     std::filesystem::remove(fixed);
-    const std::string line = target.shell_command(input, HugeAllocation::kReturnsNull, "");
+    const std::string line = target.shell_command(input, {}, "");
     CHECK(output_of({{"sh", "-c", line}, patient}, folder.write("empty", "")) == ", saying: given");
   }
 }

@@ -32,6 +32,7 @@ inline void parse_with_command(CLI::App& parser, const Words& words, Words& comm
 int run_build(CLI::App& parser, const Words& words);
 int run_fuzz(CLI::App& parser, const Words& words);
 int run_triage(CLI::App& parser, const Words& words);
+int run_replay(CLI::App& parser, const Words& words);
 int run_audit(CLI::App& parser, const Words& words);
 int run_doctor(CLI::App& parser, const Words& words);
 int run_profiles(CLI::App& parser, const Words& words);
@@ -52,6 +53,7 @@ inline constexpr std::array kCommands = {
     Command{"ensemble", "Fuzz on many cores, and learn which fuzzer deserves each", run_ensemble},
     Command{"status", "Show how a campaign is doing, and what is wrong with it", run_status},
     Command{"triage", "Replay a campaign's crashes, and group them into bugs", run_triage},
+    Command{"replay", "Run any inputs on a target, and say which crash or hang", run_replay},
     Command{"audit", "Recompute every decision from a campaign's log", run_audit},
     Command{"profiles", "List the profiles, and show the settings that apply", run_profiles},
     Command{"doctor", "Check AFL++, LLVM and this installation, and say what to mend", run_doctor},

@@ -9,6 +9,7 @@
 #include "tools/results/inspect/inspect.h"
 #include "tools/results/report/report.h"
 #include "tools/results/status/status.h"
+#include "tools/results/triage/replay.h"
 #include "tools/results/triage/triage.h"
 
 namespace adarare::cli {
@@ -16,6 +17,27 @@ namespace {
 
 void add_folder(CLI::App& parser, std::filesystem::path& folder) {
   parser.add_option("OUT", folder, "The output folder of afl-fuzz or of an ensemble")->required();
+}
+
+// The exit status when an input fails that should not.
+constexpr int kTargetFailed = 3;
+
+void add_run_options(CLI::App& parser, triage::RunOptions& options) {
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof cores, &cores) == 0) options.jobs = CPU_COUNT(&cores);
+  parser.add_option("--frames", options.frames, "Frames that tell bugs apart (1)")
+      ->check(CLI::Range(1, 256).description(""))
+      ->type_name("N");
+  parser.add_option("-j,--jobs", options.jobs, "Replays at a time (one for each core)")
+      ->check(CLI::Range(1, 512).description(""))
+      ->type_name("N");
+  const auto set_timeout = [&](double sec) { options.timeout_ms = std::llround(sec * 1000); };
+  parser.add_option_function<double>("--timeout", set_timeout, "For one replay (10)")
+      ->check(CLI::Range(0.01, 86400.0).description(""))
+      ->type_name("SECONDS");
+  parser.add_option("--memory", options.memory_mb, "Resident limit; 0 for none (2048)")
+      ->check(CLI::Range(0, 1 << 30).description(""))
+      ->type_name("MB");
 }
 
 }  // namespace
@@ -37,34 +59,43 @@ int run_status(CLI::App& parser, const Words& words) {
 
 int run_triage(CLI::App& parser, const Words& words) {
   triage::Options options;
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) == 0) options.jobs = CPU_COUNT(&cores);
-  double timeout_sec = options.limits.timeout_ms / 1000.0;
-
   add_folder(parser, options.folder);
-  parser.add_option("--frames", options.frames, "Frames that tell bugs apart (1)")
-      ->check(CLI::Range(1, 256).description(""))
-      ->type_name("N");
-  parser.add_option("-j,--jobs", options.jobs, "Replays at a time (one for each core)")
-      ->check(CLI::Range(1, 512).description(""))
-      ->type_name("N");
-  parser.add_option("--timeout", timeout_sec, "For one replay (10)")
-      ->check(CLI::Range(0.01, 86400.0).description(""))
+  add_run_options(parser, options.runs);
+  parser.add_option("--minimize", options.minimize_sec, "For shrinking all the inputs (20)")
+      ->check(CLI::Range(0.0, 86400.0).description(""))
       ->type_name("SECONDS");
-  parser.add_option("--memory", options.limits.memory_mb, "Resident limit; 0 for none (2048)")
-      ->check(CLI::Range(0, 1 << 30).description(""))
-      ->type_name("MB");
+  parser.add_flag("--json", options.json, "Print JSON");
+  parser.footer(
+      "Inputs run as they did in the campaign, on its target and that target's sanitized builds.\n"
+      "Another target may follow --, with its arguments. Each bug's report goes in OUT/bugs/.\n"
+      "The exit status is 3 if a known bug is back, now hangs, or fails elsewhere.\n\n"
+      "Examples:\n  adarare triage out\n  adarare triage out -- ./fixed-target @@");
+
+  parse_with_command(parser, words, options.target);
+  if (words.back() == "--" && options.target.empty()) throw CLI::RequiredError("TARGET after --");
+  return triage::triage_campaign(options) ? kTargetFailed : 0;
+}
+
+int run_replay(CLI::App& parser, const Words& words) {
+  triage::ReplayOptions options;
+  Words inputs;
+  parser.add_option("INPUTS", inputs, "Files, and folders of them")->required();
+  add_run_options(parser, options.runs);
+  parser.add_option("-f", options.input_file, "The file that the target reads, as for afl-fuzz")
+      ->type_name("FILE");
+  parser.add_flag("--strict", options.is_strict,
+                  "Fail on leaks, huge allocations and UBSan's warnings too");
   parser.add_flag("--json", options.json, "Print JSON");
   parser.footer(
       "After -- comes the target, with its arguments. @@ stands for the input's file; without it, "
-      "the\ninput is standard input. A build with ASan tells the most.\n\n"
-      "Example:\n  adarare triage out -- ./target @@");
+      "the\ninput is standard input. Its sanitized builds run too. The exit status is 3 if an "
+      "input\ncrashes or hangs.\n\n"
+      "Example:\n  adarare replay out/bugs/inputs -- ./target @@");
 
   parse_with_command(parser, words, options.target);
   if (options.target.empty()) throw CLI::RequiredError("-- TARGET");
-  options.limits.timeout_ms = std::llround(timeout_sec * 1000);
-  triage::triage_campaign(options);
-  return 0;
+  options.inputs.assign(inputs.begin(), inputs.end());
+  return triage::replay_inputs(options) ? kTargetFailed : 0;
 }
 
 int run_audit(CLI::App& parser, const Words& words) {

@@ -10,6 +10,7 @@
 #include <cmath>
 #include <random>
 
+#include "libadarare/audit/run_record.h"
 #include "libadarare/exec/fork_server.h"
 #include "libadarare/support/dates.h"
 #include "libadarare/support/error.h"
@@ -245,6 +246,7 @@ void run(const Options& options) {
   say(fmt::format("{} {}: workers {}, turn {} s, scheduler {}, engines {}",
                   claim.is_resume ? "resuming" : "starting", options.out, plan.cores.size(),
                   options.turn_seconds, options.scheduler, fmt::join(wanted.engines, ",")));
+  audit::record_run(options.out, job.target, {job.timeout.count(), job.memory_limit_mb});
   keep_to(plan.cores);
   set_own_limits();
 

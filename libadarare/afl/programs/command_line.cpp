@@ -1,5 +1,6 @@
 #include "libadarare/afl/programs/command_line.h"
 
+#include <cstdlib>
 #include <string_view>
 
 #include "libadarare/support/text.h"
@@ -37,6 +38,16 @@ size_t take_afl_option(std::span<const std::string> words, FuzzArguments& into) 
 }
 
 }  // namespace
+
+// It is in MiB unless it ends in T, G or k. "none" reads as 0.
+uint64_t FuzzArguments::address_limit() const {
+  const std::string text = value_of('m').value_or("none");
+  const int shift = text.ends_with('T')   ? 40
+                    : text.ends_with('G') ? 30
+                    : text.ends_with('k') ? 10
+                                          : 20;
+  return std::strtoull(text.c_str(), nullptr, 10) << shift;
+}
 
 FuzzArguments split_fuzz_arguments(std::span<const std::string> words) {
   FuzzArguments arguments;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -33,6 +34,8 @@ struct FuzzArguments {
     }
     return last;
   }
+  // -m, in bytes; 0 for none.
+  uint64_t address_limit() const;
   void set_value(const OptionValue& option, const std::string& value) {
     afl[option.word].replace(option.offset, std::string::npos, value);
   }

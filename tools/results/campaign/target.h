@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,9 +22,30 @@ struct RecordedTarget {
   std::optional<uint64_t> hash;
 };
 
+// What else decided how the target's runs ended. Each is empty or 0 if it is not known.
+struct Conditions {
+  std::filesystem::path folder;  // In which it ran, if that is not our working folder.
+  // The program that the typed name leads to from there, whether or not it has been rebuilt.
+  std::optional<std::filesystem::path> program;
+  std::map<std::string, std::string> variables;
+  std::filesystem::path input_file;   // -f
+  std::string extension;              // -e
+  uint64_t address_limit = 0;         // afl-fuzz's -m, in bytes.
+  std::optional<uint64_t> memory_mb;  // An ensemble's -m.
+  int64_t hang_ms = 1000;             // A run that took longer was saved as a hang.
+};
+
+struct RecordedRun {
+  std::optional<RecordedTarget> target;
+  Conditions conditions;
+};
+
 std::optional<RecordedTarget> recorded_target(const Instance& instance);
 
 // An ensemble's own, or that of the first instance that has one.
 std::optional<RecordedTarget> recorded_target(const Campaign& campaign);
+
+// An ensemble's own, or one for each instance. Throws Error if a record is damaged or newer.
+std::vector<RecordedRun> recorded_runs(const Campaign& campaign);
 
 }  // namespace adarare::campaign

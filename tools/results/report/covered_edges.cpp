@@ -14,6 +14,7 @@
 #include "tools/ensemble/store/folder.h"
 #include "tools/results/campaign/saved_inputs.h"
 #include "tools/results/campaign/target.h"
+#include "tools/results/triage/subject.h"
 
 namespace adarare::report {
 namespace {
@@ -53,13 +54,19 @@ exec::Limits replay_limits(const campaign::Campaign& campaign, size_t map_size) 
   return limits;
 }
 
-EdgeSet replay_corpus(const campaign::Campaign& campaign, const Command& command, size_t map_size) {
+EdgeSet replay_corpus(const campaign::Campaign& campaign, const Command& command,
+                      const campaign::Conditions& conditions, size_t map_size) {
   const std::vector<campaign::SavedInput> corpus = campaign::saved_corpus(campaign);
   if (corpus.empty()) throw Error("{} holds no corpus to replay.", campaign.folder.string());
   fmt::print(stderr, "Replaying {} inputs on {}\n", grouped_digits(corpus.size()),
              printable(command[0]));
   const ScratchFolder scratch;
-  exec::ForkServer server({command, replay_limits(campaign, map_size)}, scratch.path(), {});
+  exec::Target target =
+      triage::target_under(command, conditions, replay_limits(campaign, map_size));
+  triage::refuse_to_share_input_file(campaign, target);
+  const triage::BorrowedFile borrowed(target.input_file);
+  if (!target.input_name.empty()) target.input_file = scratch.path() / target.input_name;
+  exec::ForkServer server(target, scratch.path(), {});
   EdgeSet covered(map_size);
   std::unordered_set<uint64_t> seen;  // Instances hold copies of each other's finds.
   for (const campaign::SavedInput& saved : corpus) {
@@ -110,9 +117,11 @@ class CoverageSearch {
 
     Evidence evidence = gather_evidence(campaign_, status_, program, map->map_size());
     if (options_.replay || (!options_.target.empty() && !evidence.is_complete)) {
-      Command command = {program};
+      campaign::Conditions conditions = recorded_runs(campaign_).front().conditions;
+      if (!options_.target.empty()) conditions.folder.clear();
+      Command command = {conditions.folder.empty() ? program : absolute(program)};
       command.insert(command.end(), build.arguments.begin(), build.arguments.end());
-      EdgeSet covered = replay_corpus(campaign_, command, map->map_size());
+      EdgeSet covered = replay_corpus(campaign_, command, conditions, map->map_size());
       return CoveredEdges{program, std::move(*map), std::move(covered), "replay"};
     }
 

@@ -13,6 +13,7 @@
 #include "tools/results/report/parts.h"
 #include "tools/results/report/slices.h"
 #include "tools/results/triage/stored.h"
+#include "tools/results/triage/text.h"
 
 namespace adarare::report {
 namespace {
@@ -26,30 +27,41 @@ std::string file_name(const std::filesystem::path& path) {
 
 Json seconds_or_null(const std::optional<uint64_t>& ms) { return ms ? Json(*ms / 1e3) : Json(); }
 
+// The command names the target only if it is no longer where the campaign had it.
 std::string triage_command(const campaign::Campaign& campaign) {
-  std::string command = "adarare triage " + shell_word(campaign.folder.native()) + " --";
+  const std::string command = "adarare triage " + shell_word(campaign.folder.native());
   const std::optional<campaign::RecordedTarget> target = campaign::recorded_target(campaign);
-  if (!target) return command + " TARGET";
-  std::error_code absent;
-  const bool works_as_typed =
-      !target->location || std::filesystem::equivalent(*target->location, target->program, absent);
-  return command + " " + shell_word(works_as_typed ? target->program : target->location->native()) +
-         shell_arguments(target->arguments);
+  if (target && target->location) return command;
+  return command + " -- TARGET" + (target ? shell_arguments(target->arguments) : "");
 }
 
-Json bug_json(const triage::Bug& bug) {
+Json bug_json(const triage::Bug& bug, bool with_source) {
+  const triage::Failure& failure = bug.failure;
   Json stack = Json::array();
-  for (const triage::Frame& frame : bug.stack) {
+  for (const triage::Frame& frame : failure.stack) {
     stack.push_back({{"function", frame.function}, {"file", frame.file}, {"line", frame.line}});
   }
-  return {{"fault", bug.fault},
-          {"message", bug.message},
+  std::vector<std::string> notes = bug.notes;
+  if (!bug.doubt.empty()) notes.push_back(bug.doubt);
+  return {{"fault", failure.fault},
+          {"message", failure.message},
           {"stack", std::move(stack)},
           {"count", bug.inputs.size()},
           {"first_seen_unix_ms", bug.first_seen_unix_ms},
           {"first_seen_sec", seconds_or_null(bug.first_seen_run_time_ms)},
           {"reproducer_size", bug.reproducer_size},
-          {"command", bug.command}};
+          {"command", bug.command},
+          {"id", bug.id},
+          {"state", bug.state_name()},
+          {"known_inputs", triage::tally_text(bug.tally)},
+          {"severity", failure.severity.name()},
+          {"severity_reason", failure.severity.reason},
+          {"access", triage::access_text(failure.access)},
+          {"notes", notes},
+          {"minimized_size", bug.minimized.empty() ? Json() : Json(bug.minimized_size)},
+          {"markdown", bug.markdown},
+          {"report", failure.report},
+          {"source", with_source ? triage::source_text(failure) : ""}};
 }
 
 Json crash_json(const SavedInput& crash, const Json& reason) {
@@ -81,13 +93,13 @@ bool lost_a_reproducer(const triage::Findings& findings, const std::vector<Saved
   std::set<std::string> present;
   for (const SavedInput& crash : crashes) present.insert(tail(crash.path));
   return std::any_of(findings.bugs.begin(), findings.bugs.end(), [&](const triage::Bug& bug) {
-    return !present.contains(tail(bug.reproducer));
+    return bug.minimized.empty() && !present.contains(tail(bug.reproducer));
   });
 }
 
 }  // namespace
 
-Json crashes_json(const campaign::Campaign& campaign, size_t points) {
+Json crashes_json(const campaign::Campaign& campaign, size_t points, bool with_source) {
   const std::vector<SavedInput> crashes = campaign::saved_crashes(campaign);
   Json notices = Json::array();
   std::optional<triage::Findings> stored;
@@ -96,12 +108,17 @@ Json crashes_json(const campaign::Campaign& campaign, size_t points) {
   } catch (const Error& problem) {
     notices.push_back(notice(printable(problem.what())));
   }
-  const triage::Findings findings = stored.value_or(triage::Findings());
+  triage::Findings findings = stored.value_or(triage::Findings());
+  std::ranges::stable_sort(findings.bugs, std::greater(),
+                           [](const triage::Bug& bug) { return bug.failure.severity.level; });
 
   Json bugs = Json::array();
+  Json hangs = Json::array();
+  Json closed = Json::array();
   std::multimap<std::string, std::optional<std::string>> triaged;  // With a reason if in no bug.
   for (const triage::Bug& bug : findings.bugs) {
-    bugs.push_back(bug_json(bug));
+    Json& list = !bug.still_fails() ? closed : bug.failure.is_hang() ? hangs : bugs;
+    list.push_back(bug_json(bug, with_source));
     for (const std::string& input : bug.inputs) triaged.emplace(file_name(input), std::nullopt);
   }
   for (const auto& miss : findings.not_reproduced)
@@ -136,6 +153,10 @@ Json crashes_json(const campaign::Campaign& campaign, size_t points) {
           {"notices", std::move(notices)},
           {"bug_count", bugs.size()},
           {"bugs", std::move(bugs)},
+          {"hang_count", hangs.size()},
+          {"hangs", std::move(hangs)},
+          {"closed_count", closed.size()},
+          {"closed", std::move(closed)},
           {"saved_count", saved.size()},
           {"saved", std::move(saved)},
           {"timeline", timeline_json(crashes, points)}};

@@ -47,7 +47,9 @@ std::string script_text(const Json& json) {
 std::string page_of(Json report) {
   if (!report["code"]["source"].is_null()) shorten_code(report["code"]);
   shorten(report["crashes"]["saved"], 100'000);
-  shorten(report["crashes"]["bugs"], 200'000);
+  shorten(report["crashes"]["bugs"], 400'000);
+  shorten(report["crashes"]["hangs"], 50'000);
+  shorten(report["crashes"]["closed"], 100'000);
   return std::string(kPageHead).append(script_text(report)).append(kPageTail);
 }
 

@@ -47,7 +47,7 @@ Json gather(const campaign::Campaign& campaign, const Options& options) {
   } else {
     for (const auto& instance : campaign.instances) add_afl_instance(instance, points, report);
   }
-  report["crashes"] = crashes_json(campaign, points);
+  report["crashes"] = crashes_json(campaign, points, options.with_source);
   return report;
 }
 

@@ -1,5 +1,7 @@
 #include "tools/results/triage/frames.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <initializer_list>
@@ -29,6 +31,12 @@ bool is_foreign(const Frame& frame) {
 
 }  // namespace
 
+std::string place_text(const Frame& frame) {
+  if (frame.file.empty()) return frame.function;
+  if (frame.line == 0) return fmt::format("{} in {}", frame.function, frame.file);
+  return fmt::format("{} at {}:{}", frame.function, frame.file, frame.line);
+}
+
 std::string without_clone_suffix(std::string_view function) {
   const bool is_demangled = function.find('(') != std::string_view::npos;
   const size_t suffix = is_demangled ? std::min(function.find(" (."), function.find(" [clone ."))
@@ -36,8 +44,28 @@ std::string without_clone_suffix(std::string_view function) {
   return std::string(function.substr(0, suffix));
 }
 
-std::vector<Frame> own_frames(const std::vector<Frame>& stack) {
-  std::vector<Frame> own;
+std::string bare_name(std::string_view function) {
+  std::string name;
+  bool is_complete = false;
+  int depth = 0;
+  for (const char letter : function) {
+    if (letter == '<' || letter == '(' || letter == '[') ++depth;
+    if (letter == '>' || letter == ')' || letter == ']') --depth;
+    if (letter == ')' && depth == 0) is_complete = !name.empty();
+    if (depth > 0 || letter == '>' || letter == ')' || letter == ']') continue;
+    if (letter == ':' || (letter == ' ' && !is_complete)) {
+      name.clear();
+      is_complete = false;
+    } else if (!is_complete) {
+      name += letter;
+    }
+    if (name == "operator") break;  // Its brackets need not match.
+  }
+  return name;
+}
+
+Stack own_frames(const Stack& stack) {
+  Stack own;
   std::remove_copy_if(stack.begin(), stack.end(), std::back_inserter(own), is_foreign);
   // A sanitizer's malloc or strcpy is told from the target's code only by having no source.
   const auto lacks_source = [](const Frame& frame) { return frame.file.empty(); };
@@ -45,15 +73,27 @@ std::vector<Frame> own_frames(const std::vector<Frame>& stack) {
   return own;
 }
 
-std::vector<Frame> recursion_cycle(const std::vector<Frame>& stack) {
+Stack recursion_cycle(const Stack& stack) {
   constexpr int kLeastRepeats = 3;
   std::map<Frame, int> repeats;
   for (const Frame& frame : stack) ++repeats[frame];
-  std::vector<Frame> cycle;
+  Stack cycle;
   for (const auto& [frame, count] : repeats) {
     if (count >= kLeastRepeats) cycle.push_back(frame);
   }
   return cycle.empty() ? stack : cycle;
+}
+
+Stack common_frames(const std::vector<Stack>& samples) {
+  if (samples.empty()) return {};
+  const Stack& last = samples.back();
+  const auto is_in_all = [&](const Frame& frame) {
+    return std::ranges::all_of(samples, [&](const Stack& sample) {
+      return std::ranges::find(sample, frame.function, &Frame::function) != sample.end();
+    });
+  };
+  const auto first = std::ranges::find_if(last, is_in_all);
+  return {first == last.end() ? last.begin() : first, last.end()};
 }
 
 }  // namespace adarare::triage

@@ -1,85 +1,128 @@
 #include "tools/results/triage/replay.h"
 
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <csignal>
-#include <map>
-#include <thread>
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <unordered_set>
 
-#include "libadarare/exec/single_run.h"
+#include "libadarare/support/display.h"
 #include "libadarare/support/error.h"
+#include "libadarare/support/files.h"
+#include "tools/results/triage/jobs.h"
+#include "tools/results/triage/judge.h"
+#include "tools/results/triage/stored.h"
+#include "tools/results/triage/text.h"
 
 namespace adarare::triage {
 namespace {
 
-using exec::HugeAllocation;
+using Paths = std::vector<std::filesystem::path>;
 
-volatile std::sig_atomic_t interrupted = 0;
+constexpr int kReplayFormat = 1;
 
-// One line that rewrites itself on a terminal; elsewhere, a line for each tenth.
-void show_progress(size_t done, size_t total) {
-  if (isatty(STDERR_FILENO) != 0) {
-    fmt::print(stderr, "\rReplayed {} of {}{}", done, total, done == total ? "\n" : "");
-  } else if (done * 10 / total != (done - 1) * 10 / total) {
-    fmt::print(stderr, "Replayed {} of {}\n", done, total);
+// afl-fuzz keeps its own notes in hidden files and in README.txt.
+void add_inputs(const std::filesystem::path& path, Paths& inputs) {
+  if (access(path.c_str(), R_OK) != 0) {
+    throw Error("cannot read {}: {}.", printable(path.native()), std::strerror(errno));
+  }
+  if (is_regular_file(path)) return inputs.push_back(path);
+  if (!is_directory(path)) {
+    throw Error("{} is neither a file nor a folder. Save the input in a file.",
+                printable(path.native()));
+  }
+  for (const auto& entry : campaign::list_folder(path)) {
+    const std::string name = entry.path().filename();
+    const bool may_loop = entry.is_symlink() && entry.is_directory();
+    if (name.starts_with('.') || name == "README.txt" || may_loop) continue;
+    if (entry.is_directory() || entry.is_regular_file()) add_inputs(entry.path(), inputs);
   }
 }
 
-Outcome ended_with(int status, std::string_view output, HugeAllocation huge) {
-  return {read_crash(output, status), huge,
-          "the target " + exec::describe_status(status) + (status ? exec::last_words(output) : ""),
-          // The statuses that a shell and the dynamic loader give.
-          WIFEXITED(status) && (WEXITSTATUS(status) == 126 || WEXITSTATUS(status) == 127)};
+const char* outcome_name(const Verdict& verdict) {
+  return verdict.crashed() ? "crash" : verdict.hung() ? "hang" : "pass";
+}
+
+// The first verdict on each bug.
+std::vector<size_t> first_of_each_bug(const std::vector<Verdict>& verdicts) {
+  std::vector<size_t> firsts;
+  std::unordered_set<std::string> ids;
+  for (size_t i = 0; i < verdicts.size(); ++i) {
+    if (verdicts[i].failure && ids.insert(verdicts[i].failure->id).second) firsts.push_back(i);
+  }
+  return firsts;
+}
+
+std::string replay_json(const Paths& inputs, const std::vector<Verdict>& verdicts) {
+  Json json = {{"format", kReplayFormat},
+               {"crashes", std::ranges::count_if(verdicts, &Verdict::crashed)},
+               {"hangs", std::ranges::count_if(verdicts, &Verdict::hung)},
+               {"inputs", Json::array()},
+               {"bugs", Json::array()}};
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const Verdict& verdict = verdicts[i];
+    json["inputs"].push_back(
+        {{"input", printable(inputs[i].native())},
+         {"outcome", outcome_name(verdict)},
+         {"bug", verdict.failure ? Json(verdict.failure->id) : Json()},
+         {"build", verdict.failure ? Json(verdict.build->name) : Json()},
+         {"only_instrumented", verdict.is_only_instrumented()},
+         {"detail", verdict.failure ? verdict.failure->title() : verdict.ending}});
+  }
+  for (const size_t i : first_of_each_bug(verdicts)) {
+    json["bugs"].push_back(failure_json(*verdicts[i].failure));
+  }
+  return json_text(json);
+}
+
+std::string replay_text(const Paths& inputs, const std::vector<Verdict>& verdicts) {
+  std::string text;
+  for (const size_t i : first_of_each_bug(verdicts)) {
+    const Failure& failure = *verdicts[i].failure;
+    text += fmt::format("Bug {}: {}\n", failure.id, failure.title());
+    for (const std::string& part : {failure.report, source_text(failure)}) {
+      if (!part.empty()) text += part + '\n';
+    }
+  }
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const Verdict& verdict = verdicts[i];
+    if (!verdict.failure) continue;
+    text += fmt::format("{}: {}{}\n", printable(inputs[i].native()), verdict.failure->title(),
+                        verdict.is_only_instrumented() ? ", only in the instrumented build" : "");
+  }
+  const size_t crashes = std::ranges::count_if(verdicts, &Verdict::crashed);
+  const size_t hangs = std::ranges::count_if(verdicts, &Verdict::hung);
+  return text + fmt::format("{}: {} passed, {} crashed, {} hung.\n",
+                            counted(inputs.size(), "input"),
+                            grouped_digits(inputs.size() - crashes - hangs),
+                            grouped_digits(crashes), grouped_digits(hangs));
 }
 
 }  // namespace
 
-std::vector<Outcome> replay(const exec::Target& target,
-                            const std::vector<std::filesystem::path>& inputs, size_t jobs) {
-  // Leaving by an exception removes the scratch folders.
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP})
-    std::signal(signal, [](int) { interrupted = 1; });
-  std::vector<Outcome> outcomes(inputs.size());
-  std::map<size_t, exec::SingleRun> running;
-  size_t done = 0;
-  const auto finish = [&](size_t index, Outcome outcome) {
-    outcomes[index] = std::move(outcome);
-    show_progress(++done, inputs.size());
-  };
-  const auto start = [&](size_t index, HugeAllocation huge) {
-    outcomes[index].huge = huge;
-    try {
-      running.try_emplace(index, target, inputs[index], huge);
-    } catch (const std::filesystem::filesystem_error& failure) {
-      finish(index, {.otherwise = "it cannot be read: " + failure.code().message()});
-    }
-  };
-
-  for (size_t next = 0; done < inputs.size();) {
-    while (next < inputs.size() && running.size() < jobs) {
-      start(next++, HugeAllocation::kReturnsNull);
-    }
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    if (interrupted != 0) throw Error("interrupted after {} of {} replays", done, inputs.size());
-    for (auto run = running.begin(); run != running.end();) {
-      const auto current = run++;
-      if (!current->second.poll()) continue;
-      const size_t index = current->first;
-      const std::optional<int> status = current->second.status();
-      Outcome outcome =
-          status ? ended_with(*status, current->second.output(), outcomes[index].huge)
-                 : Outcome{.otherwise = fmt::format("the target was still running after {} s",
-                                                    target.limits.timeout_ms / 1000.0)};
-      running.erase(current);
-      if (status && !outcome.crash && outcome.huge == HugeAllocation::kReturnsNull) {
-        start(index, HugeAllocation::kIsReported);
-      } else {
-        finish(index, std::move(outcome));
-      }
-    }
+bool replay_inputs(const ReplayOptions& options) {
+  Paths inputs;
+  for (const std::filesystem::path& path : options.inputs) add_inputs(path, inputs);
+  // A check that passes because its folder is empty would go unnoticed.
+  if (inputs.empty())
+    throw Error("there is no input in {}.", printable(options.inputs[0].native()));
+  for (const std::filesystem::path& input : inputs) {
+    std::error_code absent;
+    if (!equivalent(input, options.input_file, absent)) continue;
+    throw Error("{} is both an input and the file that -f names. Give a copy of it.",
+                printable(input.native()));
   }
-  return outcomes;
+
+  Judge judge({subject_under(options.target, {.input_file = options.input_file}, options.runs)},
+              options.runs);
+  std::vector<Verdict> verdicts(inputs.size());
+  in_parallel(inputs.size(), judge.jobs(), "Replayed", [&](size_t i) {
+    verdicts[i] = judge.judge(inputs[i], {.needs_checks = options.is_strict});
+  });
+  check_that_it_started(verdicts);
+  print_now(options.json ? replay_json(inputs, verdicts) : replay_text(inputs, verdicts));
+  return std::ranges::any_of(verdicts, [](const Verdict& each) { return each.failure != nullptr; });
 }
 
 }  // namespace adarare::triage

@@ -1,26 +1,23 @@
-// Runs saved inputs through the target again, several at a time.
+// `adarare replay`: runs any inputs on a target and its sanitized builds, and stores nothing.
 #pragma once
 
 #include <filesystem>
-#include <optional>
-#include <string>
 #include <vector>
 
-#include "libadarare/exec/target.h"
-#include "tools/results/triage/crash_report.h"
+#include "tools/results/triage/subject.h"
 
 namespace adarare::triage {
 
-struct Outcome {
-  std::optional<Crash> crash;
-  exec::HugeAllocation huge{};  // of the run that crashed
-  std::string otherwise;        // how it ended, if it did not crash
-  bool could_not_start = false;
+struct ReplayOptions {
+  std::vector<std::filesystem::path> inputs;  // Files, and folders of them.
+  Command target;
+  std::filesystem::path input_file;  // As afl-fuzz's -f.
+  RunOptions runs;
+  bool is_strict = false;
+  bool json = false;
 };
 
-// One outcome for each input. One that exits without crashing gets a second run, with huge
-// allocations reported. Shows its progress on standard error.
-std::vector<Outcome> replay(const exec::Target& target,
-                            const std::vector<std::filesystem::path>& inputs, size_t jobs);
+// Prints what each input does. Returns whether any crashes or hangs.
+bool replay_inputs(const ReplayOptions& options);
 
 }  // namespace adarare::triage

@@ -1,62 +1,94 @@
 #include "tools/results/triage/symbols.h"
 
 #include <fmt/core.h>
+#include <sys/socket.h>
 
+#include <array>
+#include <cerrno>
+#include <cstring>
 #include <nlohmann/json.hpp>
+#include <optional>
 
+#include "libadarare/exec/process_tree.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
 #include "libadarare/support/process.h"
-#include "libadarare/support/text.h"
 
 namespace adarare::triage {
 namespace {
 
-// Keeps a command line well below the kernel's limit.
-constexpr size_t kAddressesPerCall = 20'000;
-
-Frame nameless_frame(const CodeAddress& address) {
-  const std::string module = std::filesystem::path(address.module).filename();
-  return {.function = fmt::format("{}+{:#x}", module, address.offset), .module = address.module};
-}
-
-std::vector<Frame> frames_from(const nlohmann::json& answer, const CodeAddress& address) {
-  std::vector<Frame> frames;
+Stack frames_from(const nlohmann::json& answer, const std::filesystem::path& module,
+                  uint64_t offset) {
+  const Frame nameless = {.function = fmt::format("{}+{:#x}", module.filename().string(), offset),
+                          .module = module};
+  if (!answer.is_object()) return {nameless};
+  Stack frames;
   for (const nlohmann::json& symbol : answer.value("Symbol", nlohmann::json::array())) {
-    Frame frame = nameless_frame(address);
+    Frame frame = nameless;
     const std::string name = symbol.value("FunctionName", "");
     if (!name.empty()) frame.function = without_clone_suffix(name);
     frame.line = symbol.value("Line", 0);
+    frame.function_line = symbol.value("StartLine", 0);
     // Without either line, the name is only that of an object file, from the symbol table.
-    if (frame.line != 0 || symbol.value("StartLine", 0) != 0) {
+    if (frame.line != 0 || frame.function_line != 0) {
       frame.file = std::filesystem::path(symbol.value("FileName", "")).lexically_normal();
     }
     frames.push_back(std::move(frame));
   }
-  return frames;
-}
-
-// The addresses are all in one module.
-void look_up(const std::filesystem::path& symbolizer, const std::vector<CodeAddress>& addresses,
-             Symbols& symbols) {
-  Command command = {symbolizer, "--output-style=JSON", "--inlines", "--demangle",
-                     "--obj=" + addresses.front().module};
-  for (const CodeAddress& address : addresses) {
-    command.push_back(fmt::format("{:#x}", address.offset));
-    symbols[address] = {nameless_frame(address)};
-  }
-  const std::string output = capture_output(command, {});
-  for (const std::string_view line : split_lines(output)) {
-    const auto answers = nlohmann::json::parse(line, nullptr, false);
-    if (!answers.is_array() || answers.size() != addresses.size()) continue;
-    for (size_t i = 0; i < addresses.size(); ++i) {
-      std::vector<Frame> frames = frames_from(answers[i], addresses[i]);
-      if (!frames.empty()) symbols[addresses[i]] = std::move(frames);
-    }
-  }
+  return frames.empty() ? Stack{nameless} : frames;
 }
 
 }  // namespace
+
+// A symbolizer that answers each line of its input with a line of JSON.
+class Symbolizer::Module {
+ public:
+  // A twin reaches system libraries through links, which would hide what they are.
+  Module(const std::filesystem::path& symbolizer, const std::filesystem::path& file) {
+    std::error_code absent;
+    file_ = is_symlink(file, absent) ? weakly_canonical(file, absent) : file;
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+      throw Error("cannot run {}: {}", symbolizer.string(), std::strerror(errno));
+    }
+    socket_ = FileDescriptor(ends[0]);
+    const FileDescriptor theirs(ends[1]);
+    process_.emplace(
+        exec::Launch{.command = {symbolizer, "--output-style=JSON", "--inlines", "--demangle",
+                                 "--obj=" + file_.string()},
+                     .environment = {{"DEBUGINFOD_URLS", ""}, {"LLVM_SYMBOLIZER_OPTS", ""}},
+                     .files = {{0, theirs.get()}, {1, theirs.get()}}});
+  }
+
+  const Stack& frames_at(uint64_t offset) {
+    const auto known = frames_.find(offset);
+    if (known != frames_.end()) return known->second;
+    const auto answer = nlohmann::json::parse(ask(offset), nullptr, false);
+    return frames_[offset] = frames_from(answer, file_, offset);
+  }
+
+ private:
+  std::string ask(uint64_t offset) const {
+    const std::string question = fmt::format("{:#x}\n", offset);
+    send(socket_.get(), question.data(), question.size(), MSG_NOSIGNAL);
+    std::string answer;
+    while (!answer.ends_with('\n')) {
+      std::array<char, 4096> part;
+      const ssize_t size = recv(socket_.get(), part.data(), part.size(), 0);
+      if (size <= 0) {
+        throw Error("llvm-symbolizer failed on {}. Set ASAN_SYMBOLIZER_PATH to a newer one.",
+                    file_.string());
+      }
+      answer.append(part.data(), size);
+    }
+    return answer;
+  }
+
+  std::filesystem::path file_;
+  FileDescriptor socket_;
+  std::optional<exec::ProcessTree> process_;
+  std::map<uint64_t, Stack> frames_;
+};
 
 std::filesystem::path find_symbolizer() {
   constexpr int kOldestLlvm = 14;
@@ -70,18 +102,22 @@ std::filesystem::path find_symbolizer() {
   throw Error("there is no llvm-symbolizer. Install llvm, or set ASAN_SYMBOLIZER_PATH.");
 }
 
-Symbols symbolize(const std::filesystem::path& symbolizer, const std::set<CodeAddress>& addresses) {
-  Symbols symbols;
-  std::vector<CodeAddress> batch;
-  for (const CodeAddress& address : addresses) {
-    if (!batch.empty() &&
-        (batch.front().module != address.module || batch.size() == kAddressesPerCall)) {
-      look_up(symbolizer, std::exchange(batch, {}), symbols);
-    }
-    batch.push_back(address);
+Symbolizer::Symbolizer() = default;
+Symbolizer::~Symbolizer() = default;
+
+const Stack& Symbolizer::frames_at(const CodeAddress& address) {
+  std::unique_ptr<Module>& module = modules_[address.module];
+  if (!module) module = std::make_unique<Module>(program_, address.module);
+  return module->frames_at(address.offset);
+}
+
+Stack Symbolizer::frames_of(const RawStack& stack) {
+  Stack frames;
+  for (const CodeAddress& address : stack) {
+    const Stack& inlined = frames_at(address);
+    frames.insert(frames.end(), inlined.begin(), inlined.end());
   }
-  if (!batch.empty()) look_up(symbolizer, batch, symbols);
-  return symbols;
+  return frames;
 }
 
 }  // namespace adarare::triage

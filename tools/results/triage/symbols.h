@@ -1,11 +1,11 @@
 // Turns addresses into source frames. A sanitizer would start llvm-symbolizer for every crash;
-// here each address is looked up once.
+// here one runs for each module, and each address is looked up once.
 #pragma once
 
 #include <filesystem>
 #include <map>
-#include <set>
-#include <vector>
+#include <memory>
+#include <string>
 
 #include "tools/results/triage/crash_report.h"
 #include "tools/results/triage/frames.h"
@@ -16,8 +16,20 @@ namespace adarare::triage {
 // there is none.
 std::filesystem::path find_symbolizer();
 
-// Every address gets at least one frame: several where functions were inlined, innermost first.
-using Symbols = std::map<CodeAddress, std::vector<Frame>>;
-Symbols symbolize(const std::filesystem::path& symbolizer, const std::set<CodeAddress>& addresses);
+class Symbolizer {
+ public:
+  Symbolizer();
+  ~Symbolizer();
+
+  // At least one frame: several where functions were inlined. Throws Error if the symbolizer dies.
+  const Stack& frames_at(const CodeAddress& address);
+  Stack frames_of(const RawStack& stack);
+
+ private:
+  class Module;
+
+  std::filesystem::path program_ = find_symbolizer();
+  std::map<std::string, std::unique_ptr<Module>> modules_;
+};
 
 }  // namespace adarare::triage

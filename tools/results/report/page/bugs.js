@@ -3,16 +3,46 @@
 const placeText = ({file, line}) => file && line ? `${file}:${line}` : file;
 const frameText = frame => [frame.function, placeText(frame)].filter(Boolean).join(' at ');
 
+const bugTitle = ({fault, stack: [innermost]}) => `${fault}${innermost ? ` in ${frameText(innermost)}` : ''}`;
+const STATE_WORDS = {back: 'back again', changed: 'changed', fixed: 'fixed'};
+
 function bugCard(bug, index) {
-  const [innermost] = bug.stack;
   const when = bug.first_seen_sec === null ? `on ${date(bug.first_seen_unix_ms)}`
                                            : `after ${duration(bug.first_seen_sec)} of fuzzing`;
-  return card(`${index + 1}. ${bug.fault}${innermost ? ` in ${frameText(innermost)}` : ''}`,
-      `${plural(bug.count, 'crash', 'crashes')}, first seen ${when}. This reproduces it with the smallest, of ` +
-      `${plural(bug.reproducer_size, 'byte')}:`,
-      element('pre.command', bug.command),
-      (bug.message || innermost) && element('details', element('summary', 'Message and stack'),
-          element('pre', [bug.message, ...bug.stack.map((frame, depth) => `#${depth} ${frameText(frame)}`)].join('\n'))));
+  // The first release stored no report.
+  const report = bug.report || [bug.message, ...bug.stack.map((frame, depth) => `#${depth} ${frameText(frame)}`)].join('\n');
+  const details = [report.trimEnd(), bug.source].filter(Boolean).join('\n\n');
+  return element('div.card.bug',
+      element('h3', `${index + 1}. ${bugTitle(bug)}`),
+      element('p', bug.state === 'back' && element('span.badge.high', STATE_WORDS.back),
+              bug.severity_reason && [element(`span.badge.${bug.severity}`, bug.severity), `As ${bug.severity_reason}. `],
+              bug.access && `${bug.access}. `,
+              `${plural(bug.count, 'input')}, first seen ${when}. ` +
+              `The smallest has ${plural(bug.minimized_size ?? bug.reproducer_size, 'byte')}.`),
+      bug.notes.map(note => element('p', note)),
+      element('details', element('summary', 'Command, report and source'), element('pre.command', bug.command),
+          bug.markdown && element('p', 'To send upstream: ', element('code', bug.markdown)),
+          details && element('pre.report', details)));
+}
+
+// The first few are cards, and the rest wait behind a click, so that the blockers stay near the top.
+function bugCards(bugs) {
+  const MOST_SHOWN = 4;
+  const cards = bugs.map(bugCard);
+  return [cards.slice(0, MOST_SHOWN),
+          cards.length > MOST_SHOWN &&
+              element('details.more', element('summary', `${count(cards.length - MOST_SHOWN)} more`), cards.slice(MOST_SHOWN))];
+}
+
+function closedBugsCard(crashes) {
+  return card('Fixed and changed', null,
+      table([
+        textColumn('Bug', bugTitle),
+        textColumn('Id', row => row.id, row => element('code', row.id)),
+        textColumn('State', row => STATE_WORDS[row.state]),
+        textColumn('Its inputs now', row => row.known_inputs),
+      ], crashes.closed, 5),
+      omitted(crashes.closed.length, crashes.closed_count, 'bugs'));
 }
 
 function savedCrashesCard(crashes) {
@@ -25,7 +55,7 @@ function savedCrashesCard(crashes) {
     numberColumn('Bytes', row => row.size),
   ];
   return card(crashes.triaged ? 'Crashes that belong to no bug' : 'Saved crashes', null,
-              table(columns.filter(column => rows.some(row => column.value(row) !== null)), rows, 10),
+              table(columns.filter(column => rows.some(row => column.value(row) !== null)), rows, 5),
               omitted(rows.length, crashes.saved_count, 'crashes'));
 }
 
@@ -41,11 +71,11 @@ function crashChart({timeline}, end) {
 function bugsSection({crashes, status}) {
   const none = status.total.crashes === 0 && crashes.bugs.length === 0;
   return section('bugs', 'Bugs',
-      element('p', none ? 'The campaign has saved no crashes. A build with AddressSanitizer catches more of them.'
-                        : 'Crashes with the same fault at the same place in the target’s own code count as one bug.'),
+      element('p', none ? 'The campaign has saved no crashes.'
+                        : 'Inputs with the same fault at the same place in the target’s own code count as one bug. The gravest come first.'),
       crashes.notices.map(notice),
-      crashes.bugs.map(bugCard),
-      omitted(crashes.bugs.length, crashes.bug_count, 'bugs'),
-      crashes.saved.length > 0 && savedCrashesCard(crashes),
-      crashes.timeline.time_sec.length > 1 && crashChart(crashes, status.total.run_time_sec));
+      bugCards([...crashes.bugs, ...crashes.hangs]),
+      omitted(crashes.bugs.length + crashes.hangs.length, crashes.bug_count + crashes.hang_count, 'bugs'),
+      crashes.closed.length > 0 && closedBugsCard(crashes),
+      crashes.saved.length > 0 && savedCrashesCard(crashes));
 }

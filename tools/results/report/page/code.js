@@ -88,14 +88,17 @@ function clonesCard(code, link) {
       omitted(clones.list.length, clones.entered, 'clones that ran'));
 }
 
-function codeSection({code}) {
+function blockersSection({code}, link) {
+  return code.source && section('blockers', 'Blockers', blockersCard(code, link));
+}
+
+function codeSection({code}, link) {
   if (!code.source) return section('code', 'Code coverage', code.notices.map(notice));
-  const link = sourceLinker(code.files);
   return section('code', 'Code coverage',
       element('p', `The campaign covered ${count(code.covered)} of the ${plural(code.edges, 'edge')} in `,
               element('code', code.program.split('/').at(-1)),
               code.source === 'replay' ? ', measured by running its corpus again.' : ', by its own records.',
               ' Code that only crashing or hanging inputs reach counts as uncovered.'),
       code.notices.map(notice),
-      blockersCard(code, link), functionsCard(code, link), filesCard(code, link), clonesCard(code, link));
+      functionsCard(code, link), filesCard(code, link), clonesCard(code, link));
 }

@@ -1,4 +1,5 @@
 const report = JSON.parse(document.getElementById('data').textContent);
+const link = report.code.source && sourceLinker(report.code.files);
 
 document.title = `${report.target?.name ?? report.status.folder} – AdaRare report`;
 document.querySelector('main').append(element('div',
@@ -6,10 +7,11 @@ document.querySelector('main').append(element('div',
     totalTiles(report),
     warningBoxes(report.status.warnings),
     report.notices.map(notice),
+    bugsSection(report),
+    blockersSection(report, link),
     progressSection(report),
     scheduleSections(report),
-    bugsSection(report),
-    codeSection(report)));
+    codeSection(report, link)));
 
 document.querySelector('nav').append(
     element('b', 'AdaRare'),

@@ -110,5 +110,6 @@ function progressSection(report) {
       element('p', 'An edge is a step from one block of the target to the next. The clock stands still ' +
                    'between runs. Drag across a chart to zoom, and double-click to go back.'),
       progressCharts(report),
+      report.crashes.timeline.time_sec.length > 1 && crashChart(report.crashes, report.status.total.run_time_sec),
       report.status.instances.length > 1 && instancesCard(report.status));
 }

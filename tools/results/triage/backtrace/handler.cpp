@@ -1,25 +1,36 @@
-// Preloaded into a target, so that a crash by a plain signal prints its stack in the form that the
-// sanitizers use. A signal that a sanitizer or the target handles is left to it.
+// Preloaded into a target, so that it prints its stack in the form that the sanitizers use: when a
+// plain signal kills it, when it exits with AFL_CRASH_EXITCODE, and when it is sent SIGPROF. A
+// signal that a sanitizer or the target handles is left to it, unless that would lose the stack.
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <link.h>
+#include <pthread.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/time.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <cerrno>
 #include <climits>
 #include <csignal>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <tuple>
 
 namespace {
 
+constexpr size_t kSignalStackSize = 1 << 17;
+
 std::array<char, PATH_MAX> program_path;
-std::array<char, 1 << 17> signal_stack;
-intptr_t stack_end = 0;
+struct sigaction earlier_segv_action;  // A sanitizer's, or the default.
+pthread_key_t signal_stack_key;
+__attribute__((tls_model("initial-exec"))) thread_local intptr_t stack_end = 0;
 
 // The heap may be corrupt, so this goes past stdio's buffers.
 template <typename... Values>
@@ -29,32 +40,154 @@ void print(const char* format, Values... values) {
   std::ignore = write(STDERR_FILENO, line.data(), std::min<size_t>(length, line.size() - 1));
 }
 
-void print_frame(int number, char* address) {
+// Null for an address in no module.
+const link_map* module_at(const void* address) {
   Dl_info symbol{};
   link_map* module = nullptr;
-  if (dladdr1(address, &symbol, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP) == 0) return;
-  print("    #%d %p (%s+0x%zx)\n", number, address,
-        module->l_name[0] == '\0' ? program_path.data() : module->l_name,
-        reinterpret_cast<size_t>(address) - module->l_addr);
+  dladdr1(address, &symbol, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP);
+  return module;
 }
 
-void report_and_die(int signal, siginfo_t* info, void* /*context*/) {
-  constexpr intptr_t kNearStackEnd = 1 << 20;
-  const bool overflow =
-      signal == SIGSEGV && stack_end != 0 &&
-      std::abs(reinterpret_cast<intptr_t>(info->si_addr) - stack_end) < kNearStackEnd;
-  print("\n==%d==ERROR: AdaRare: %s\n", getpid(), overflow ? "stack-overflow" : "deadly signal");
-
-  // After this handler and the kernel's trampoline come the faulting instruction, and then return
-  // addresses, each just past its call.
-  constexpr int kFaulting = 2;
+// After a handler and the kernel's trampoline, or an exit handler and its caller, comes the
+// interrupted instruction. The rest are return addresses, each just past its call.
+__attribute__((always_inline)) inline void print_stack() {
+  constexpr int kInterrupted = 2;
   std::array<void*, 256> frames;
   const int count = backtrace(frames.data(), frames.size());
-  for (int i = kFaulting; i < count; ++i) {
-    print_frame(i - kFaulting, static_cast<char*>(frames[i]) - (i == kFaulting ? 0 : 1));
+  for (int i = kInterrupted; i < count; ++i) {
+    const char* address = static_cast<char*>(frames[i]) - (i == kInterrupted ? 0 : 1);
+    const link_map* module = module_at(address);
+    if (module == nullptr) continue;
+    print("    #%d %p (%s+0x%zx)\n", i - kInterrupted, address,
+          module->l_name[0] == '\0' ? program_path.data() : module->l_name,
+          reinterpret_cast<size_t>(address) - module->l_addr);
   }
+  print("%s", "\n");
+}
+
+// What the registers tell of a fault.
+struct Fault {
+  const char* access = nullptr;  // READ, WRITE or CALL.
+  intptr_t stack_pointer = 0;
+  int ubsan_check = -1;  // The number that UBSan puts in its trap.
+};
+
+#if defined(__x86_64__)
+// A call through a bad pointer faults where there is no code to unwind from. So this also moves
+// the context back to the call, whose return address is on top of the stack.
+Fault examine(int signal, const siginfo_t& info, ucontext_t& context) {
+  constexpr greg_t kPageFault = 14;
+  constexpr greg_t kWriteBit = 2;
+  greg_t* registers = context.uc_mcontext.gregs;
+  const auto* code = reinterpret_cast<const uint8_t*>(registers[REG_RIP]);
+  Fault fault = {.stack_pointer = registers[REG_RSP]};
+  if (info.si_code <= 0) return fault;  // It was sent, not caused.
+  if (signal == SIGILL && std::memcmp(code, "\x67\x0f\xb9", 3) == 0) {
+    fault.ubsan_check = code[3] == 0 ? 0 : code[4];
+  }
+  if (signal != SIGSEGV || registers[REG_TRAPNO] != kPageFault) return fault;
+  fault.access = (registers[REG_ERR] & kWriteBit) != 0 ? "WRITE" : "READ";
+  if (info.si_addr != code) return fault;
+  fault.access = "CALL";
+  const greg_t caller = *reinterpret_cast<const greg_t*>(registers[REG_RSP]);
+  if (module_at(reinterpret_cast<const void*>(caller)) != nullptr) {
+    registers[REG_RIP] = caller - 1;
+    registers[REG_RSP] += sizeof caller;
+  }
+  return fault;
+}
+#else
+Fault examine(int /*signal*/, const siginfo_t& info, ucontext_t& /*context*/) {
+  return {.stack_pointer = reinterpret_cast<intptr_t>(info.si_addr)};
+}
+#endif
+
+bool is_near_stack_end(intptr_t address) {
+  constexpr intptr_t kNear = 1 << 20;
+  return stack_end != 0 && std::abs(address - stack_end) < kNear;
+}
+
+void report_and_die(int signal, siginfo_t* info, void* context) {
+  const Fault fault = examine(signal, *info, *static_cast<ucontext_t*>(context));
+  const bool is_call = fault.access != nullptr && std::strcmp(fault.access, "CALL") == 0;
+  if (signal == SIGSEGV && !is_call && (earlier_segv_action.sa_flags & SA_SIGINFO) != 0) {
+    earlier_segv_action.sa_sigaction(signal, info, context);
+  }
+  const bool is_overflow = signal == SIGSEGV && is_near_stack_end(fault.stack_pointer) &&
+                           is_near_stack_end(reinterpret_cast<intptr_t>(info->si_addr));
+  print("\n==%d==ERROR: AdaRare: %s", getpid(), is_overflow ? "stack-overflow" : "deadly signal");
+  if (fault.access != nullptr) {
+    print(" on unknown address 0x%zx\nThe signal is caused by a %s memory access.",
+          reinterpret_cast<size_t>(info->si_addr), fault.access);
+  }
+  if (fault.ubsan_check >= 0) print("\nUBSan trap %d", fault.ubsan_check);
+  print("%s", "\n");
+  print_stack();
   raise(signal);
 }
+
+// The first signal is the caller's. The timer's go to whichever thread is using the processor.
+void print_sample(int /*signal*/) {
+  constexpr int kSamples = 24;
+  constexpr timeval kInterval = {0, 1000};
+  static std::atomic<int> samples = 0;
+  static std::atomic_flag is_printing;
+  if (is_printing.test_and_set()) return;
+  const int saved_errno = errno;
+  print("\n==%d==AdaRare: sample\n", getpid());
+  print_stack();
+  if (++samples == kSamples) _exit(EXIT_FAILURE);
+  const itimerval timer = {.it_interval = {}, .it_value = kInterval};
+  is_printing.clear();
+  setitimer(ITIMER_PROF, &timer, nullptr);
+  errno = saved_errno;
+}
+
+void report_exit(int status, void* crash_status) {
+  if (static_cast<uint8_t>(status ^ reinterpret_cast<intptr_t>(crash_status)) != 0) return;
+  print("\n==%d==ERROR: AdaRare: exit\n", getpid());
+  print_stack();
+}
+
+// A handler cannot run on a stack that has overflowed. Returns null if there is another already.
+void* add_signal_stack() {
+  stack_t stack{};
+  if (sigaltstack(nullptr, &stack) != 0 || (stack.ss_flags & SS_DISABLE) == 0) return nullptr;
+  void* memory = mmap(nullptr, kSignalStackSize, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+  if (memory == MAP_FAILED) return nullptr;
+  stack = {.ss_sp = memory, .ss_flags = 0, .ss_size = kSignalStackSize};
+  sigaltstack(&stack, nullptr);
+  return memory;
+}
+
+void remove_signal_stack(void* memory) {
+  const stack_t none = {.ss_flags = SS_DISABLE};
+  sigaltstack(&none, nullptr);
+  munmap(memory, kSignalStackSize);
+}
+
+struct ThreadStart {
+  void* (*function)(void*);
+  void* argument;
+};
+
+void* start_thread(void* allocated) {
+  const ThreadStart start = *static_cast<ThreadStart*>(allocated);
+  std::free(allocated);
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+    void* lowest = nullptr;
+    size_t size = 0;
+    pthread_attr_getstack(&attributes, &lowest, &size);
+    pthread_attr_destroy(&attributes);
+    stack_end = reinterpret_cast<intptr_t>(lowest);
+  }
+  pthread_setspecific(signal_stack_key, add_signal_stack());
+  return start.function(start.argument);
+}
+
+bool is_installed = false;
 
 __attribute__((constructor)) void install_handlers() {
   std::ignore = readlink("/proc/self/exe", program_path.data(), program_path.size() - 1);
@@ -66,18 +199,42 @@ __attribute__((constructor)) void install_handlers() {
   void* frame = nullptr;
   backtrace(&frame, 1);
 
-  stack_t stack{};
-  if (sigaltstack(nullptr, &stack) == 0 && (stack.ss_flags & SS_DISABLE) != 0) {
-    stack = {.ss_sp = signal_stack.data(), .ss_flags = 0, .ss_size = signal_stack.size()};
-    sigaltstack(&stack, nullptr);
-  }
-  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP}) {
+  add_signal_stack();
+  sigaction(SIGSEGV, nullptr, &earlier_segv_action);
+  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGPROF}) {
     struct sigaction action {};
-    if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) continue;
+    sigaction(signal, nullptr, &action);
+    // Only a sanitizer starts before us.
+    const bool can_pass_on =
+        signal == SIGSEGV && dlsym(RTLD_DEFAULT, "__sanitizer_set_report_path");
+    if (action.sa_handler != SIG_DFL && !can_pass_on) continue;
     action.sa_sigaction = report_and_die;
     action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND | SA_NODEFER;
+    if (signal == SIGPROF) {
+      action.sa_handler = print_sample;
+      action.sa_flags = SA_RESTART | SA_ONSTACK;
+    }
     sigaction(signal, &action, nullptr);
   }
+  if (const char* status = std::getenv("AFL_CRASH_EXITCODE")) {
+    on_exit(report_exit, reinterpret_cast<void*>(std::strtol(status, nullptr, 10)));
+  }
+  is_installed = pthread_key_create(&signal_stack_key, remove_signal_stack) == 0;
 }
 
 }  // namespace
+
+// Gives each thread a signal stack, unless a sanitizer does.
+extern "C" __attribute__((visibility("default"))) int pthread_create(
+    pthread_t* thread, const pthread_attr_t* attributes, void* (*function)(void*), void* argument) {
+  const auto create = reinterpret_cast<decltype(&pthread_create)>(dlsym(RTLD_NEXT, __func__));
+  if (!is_installed || earlier_segv_action.sa_handler != SIG_DFL) {
+    return create(thread, attributes, function, argument);
+  }
+  auto* start = static_cast<ThreadStart*>(std::malloc(sizeof(ThreadStart)));
+  if (start == nullptr) return EAGAIN;
+  *start = {function, argument};
+  const int failure = create(thread, attributes, start_thread, start);
+  if (failure != 0) std::free(start);
+  return failure;
+}
