@@ -80,8 +80,8 @@ def distinct_bugs(crashes: Sequence[Path], judge: Binary, scratch: Path) -> Opti
         (scratch / f"crashes/id:{index:06}").hardlink_to(crash)
     stored = scratch / ".adarare_bugs.json"
     run(["sh", "-c", 'timeout "$@" || [ $? = 124 ]', "sh", str(TRIAGE_SECONDS),
-         judge.adarare / "bin/adarare", "triage", "--json", "--timeout", "2", scratch,
-         "--", judge.path, *judge.target.arguments], scratch, judge.afl.variables)
+         judge.adarare / "bin/adarare", "triage", "--json", "--timeout", "2", "--minimize", "0",
+         scratch, "--", judge.path, *judge.target.arguments], scratch, judge.afl.variables)
     if not stored.exists():
         progress(f"triage took more than {TRIAGE_SECONDS} s, so this trial's bugs are not counted")
         return None

@@ -40,6 +40,14 @@ def test_it_opens_with_its_bugs(campaign):
     assert {bug["fault"] for bug in report["crashes"]["bugs"]} == {"SIGSEGV", "SIGABRT"}
 
 
+def test_its_bugs_are_followed_to_their_fix(campaign):
+    result = json.loads(run(ADARARE, "triage", "--json", campaign.out, "--", "true").stdout)
+    stored = json.loads((RELEASED / ".adarare_bugs.json").read_text())
+    assert (result["bugs"], result["not_reproduced"]) == ([], [])
+    for old, new in zip(stored["bugs"], result["closed"], strict=True):
+        assert new["state"] == "fixed" and new.items() >= old.items()
+
+
 def test_it_resumes_with_every_row_and_column(campaign):
     old, (old_epoch,) = cells(campaign.log), campaign.snapshot()["epochs"]
     rows = campaign.fuzz_until(at_least(25), resume=True)

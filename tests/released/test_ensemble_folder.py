@@ -42,6 +42,7 @@ def test_it_opens_with_its_bugs(ensemble):
     stored = json.loads((RELEASED / ".adarare_bugs.json").read_text())
     again = ask("triage", ensemble, "--", *ensemble.target)
     assert summary(again["bugs"]) == BUGS
+    assert [(bug["state"], len(bug["earlier_ids"])) for bug in again["bugs"]] == [("open", 1)] * 2
     assert again.keys() >= stored.keys() and again["bugs"][0].keys() >= stored["bugs"][0].keys()
 
 

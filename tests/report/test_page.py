@@ -32,7 +32,7 @@ def test_a_real_campaign_fills_every_section_and_its_names_stay_text(make_gates)
     with open_browser() as browser:
         show(browser, gates.out)
         assert browser.texts("nav a") == [
-            "Progress", "Controller", "Signals and models", "Bugs", "Code coverage"]
+            "Bugs", "Blockers", "Progress", "Controller", "Signals and models", "Code coverage"]
         assert {"Coverage", "Speed", "Which arm ran when", "What each arm earned",
                 "What each stage cost and earned",
                 "A6’s delegations", "Context signals", "What each model learned", "Saved crashes",
@@ -52,13 +52,13 @@ def test_a_real_campaign_fills_every_section_and_its_names_stay_text(make_gates)
         run("bash", "-c", f"{ADARARE.parent}/{advice}", cwd="/")
         stored = gates.out / ".adarare_bugs.json"
         findings = json.loads(stored.read_text())
-        findings["bugs"][0]["message"] = f'</script>"{MARKUP}'
+        findings["bugs"][0]["report"] = f'</script>"{MARKUP}'
         stored.write_text(json.dumps(findings))
         show(browser, gates.out)
         (title,) = [title for title in browser.texts("#bugs h3") if title.startswith("1. ")]
         assert MARKUP in title and title.endswith(f".c:{gates.line('// crash')}")
         browser.click("#bugs summary")
-        assert f'</script>"{MARKUP}' in browser.text("#bugs pre")
+        assert f'</script>"{MARKUP}' in browser.text("#bugs .report")
         assert not browser.texts("#bugs .notice")
 
     crash.with_name("newer").write_bytes(b"\xff")
@@ -78,6 +78,7 @@ def test_the_page_answers_to_the_mouse(make_gates):
                          "choice.selectedIndex = 1; choice.onchange(); }")
         assert "Of twin." in browser.text("#models") and len(browser.texts(".plot")) == plots
 
+        browser.evaluate("document.querySelector('.plot').scrollIntoView()")
         box = browser.evaluate("document.querySelector('.plot').getBoundingClientRect().toJSON()")
         for kind, across in (("Moved", 0.3), ("Pressed", 0.3), ("Moved", 0.8), ("Released", 0.8)):
             browser.call("Input.dispatchMouseEvent", type=f"mouse{kind}", button="left", buttons=1,
@@ -85,12 +86,12 @@ def test_the_page_answers_to_the_mouse(make_gates):
         starts = browser.evaluate("charts.map(chart => chart.graph.xAxisRange()[0])")
         assert len(starts) == plots and min(starts) > 0
 
-        functions = "#code .card:nth-of-type(2)"
+        functions = "#code .card:nth-of-type(1)"
         browser.click(f"{functions} th button")
         names = browser.texts(f"{functions} td:first-child")
         assert names == sorted(names) and "vault" in names
 
-        browser.click("#code td:nth-child(2) .link")
+        browser.click("#blockers td:nth-child(2) .link")
         assert re.search(r"hash == [12]", browser.text("dialog .current"))
         assert "// never" in browser.text("dialog div.missed")
         assert "// always" in browser.text("dialog div.covered")

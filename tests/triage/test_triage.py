@@ -1,46 +1,23 @@
 """`adarare triage` on real builds, with and without sanitizers."""
 
 import json
-import os
 from pathlib import Path
 
 from harness.campaigns import ONLY, Campaign, build, total
 from harness.programs import ADARARE, WRAPPER, afl_tool, run
+from triage.crashes import TARGETS, folder_with, marked_line, places, triage
 
-SOURCE = Path(__file__).parent / "targets/faults.c"
+SOURCE = TARGETS / "faults.c"
 
 
 def line_of(mark):
-    return next(number for number, line in enumerate(SOURCE.read_text().splitlines(), 1)
-                if f"/* {mark} */" in line)
+    return marked_line(SOURCE, mark)
 
 
 def compile_faults(folder, *options, env=None):
     program = folder / "the target"
     run(WRAPPER, "-O1", *options, SOURCE, "-o", program, env=env)
     return program
-
-
-def folder_with(parent, *crashes, name="crashes"):
-    """Adds crashes to an output folder, each a second later than the one before."""
-    instance = parent / "out put/default"
-    (instance / name).mkdir(parents=True)
-    (instance / "queue").mkdir(exist_ok=True)
-    (instance / "fuzzer_stats").write_text("start_time : 1\n")
-    (instance / name / "README.txt").write_text("Command line used to find this crash")
-    for number, crash in enumerate(crashes):
-        file = instance / name / f"id:{number:06},sig:06,src:000000,time:{number + 1}000,op:havoc"
-        file.write_bytes(crash)
-        os.utime(file, (1e9 + number, 1e9 + number))
-    return instance.parent
-
-
-def triage(out, *arguments):
-    return json.loads(run(ADARARE, "triage", "--json", out, *arguments).stdout)
-
-
-def places(result):
-    return [(bug["fault"], bug["function"], bug["line"], bug["count"]) for bug in result["bugs"]]
 
 
 def test_one_bug_through_many_callers_and_clones_is_one_bug(tmp_path):
@@ -75,7 +52,7 @@ def test_plain_signals_get_a_location_too(tmp_path):
     assert places(result) == [("SIGSEGV", "run", line_of("null"), 2),
                               ("SIGABRT", "run", line_of("assertion"), 1),
                               ("stack-overflow", "ping", line_of("ping"), 2),
-                              ("out-of-memory", None, None, 1)]
+                              ("out-of-memory", "run", line_of("grow"), 1)]
     assert "Assertion" in result["bugs"][1]["message"]
     assert run("bash", "-c", result["bugs"][1]["command"], check=False).returncode in (-6, 134)
 
@@ -100,6 +77,7 @@ def test_what_does_not_reproduce_is_listed(tmp_path):
     assert (result["crashes"], len(result["bugs"])) == (3, 1)
     assert [entry["reason"] for entry in result["not_reproduced"]] == [
         "the target exited with status 0", "the target was still running after 2 s"]
+    assert places(result, "hangs") == [("timeout", "run", line_of("pause"), 1)]
     shown = run(ADARARE, "triage", out, *arguments)
     assert f"Bug 1: SIGSEGV in run at {SOURCE}:{line_of('null')}" in shown.stdout
     assert "1 bug in 3 crashes; 2 not reproduced." in shown.stdout
@@ -125,7 +103,7 @@ def test_a_real_campaign_on_a_harness_without_a_main(tmp_path):
 
 def test_mistakes_get_their_cure(tmp_path):
     out = folder_with(tmp_path)
-    assert "-- TARGET is required" in run(ADARARE, "triage", out, check=False).stderr
+    assert "which program was fuzzed. Name it" in run(ADARARE, "triage", out, check=False).stderr
     assert "no such program" in run(ADARARE, "triage", out, "--", "./gone", check=False).stderr
     assert run(ADARARE, "triage", out, "--", "true").stdout == "No crashes have been saved.\n"
 
@@ -161,3 +139,18 @@ def test_the_target_gets_the_variables_that_afl_fuzz_gave_it(tmp_path):
                  '[ "$MODE" = "a b" ] && kill -ABRT $$', env={"AFL_TARGET_ENV": "MODE='a b'"})
     [bug] = json.loads(result.stdout)["bugs"]
     assert run("bash", "-c", bug["command"], check=False).returncode in (-6, 134)
+
+
+def test_under_nohup_it_outlives_its_terminal(tmp_path):
+    result = run("nohup", ADARARE, "triage", folder_with(tmp_path, b"x"), "--", "sh", "-c",
+                 "kill -HUP $(cut -d' ' -f4 /proc/$PPID/stat); kill -ABRT $$")
+    assert "1 bug in 1 crash" in result.stdout
+
+
+def test_stored_bugs_that_cannot_be_read_are_never_overwritten(tmp_path):
+    out = folder_with(tmp_path, b"x")
+    (out / ".adarare_bugs.json").write_text('{"format": 2}')
+    assert "newer AdaRare" in run(ADARARE, "triage", out, "--", "true", check=False).stderr
+    (out / ".adarare_bugs.json").write_text('{"format": 1, "bu')
+    assert "has no sanitizer" in run(ADARARE, "triage", out, "--", "true").stderr
+    assert (out / ".adarare_bugs.json.aside.1").read_text() == '{"format": 1, "bu'

@@ -92,7 +92,12 @@ int run_replay(CLI::App& parser, const Words& words) {
       "input\ncrashes or hangs.\n\n"
       "Example:\n  adarare replay out/bugs/inputs -- ./target @@");
 
-  parse_with_command(parser, words, options.target);
+  // CLI11 would read a name such as [a,b] as a list.
+  Words guarded = words;
+  for (auto word = guarded.begin(); word != guarded.end() && *word != "--"; ++word) {
+    if (word->starts_with('[')) word->insert(0, "./");
+  }
+  parse_with_command(parser, guarded, options.target);
   if (options.target.empty()) throw CLI::RequiredError("-- TARGET");
   options.inputs.assign(inputs.begin(), inputs.end());
   return triage::replay_inputs(options) ? kTargetFailed : 0;

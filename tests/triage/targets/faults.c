@@ -43,13 +43,13 @@ KEEP static void run(const char* input, size_t size) {
       sink = kept[0]; /* freed */
       break;
     case 'h':
-      pause();
+      pause(); /* pause */
       break;
     case 'm':
       kept = malloc((size_t)1 << (50 + sink)); /* huge */
       break;
     case 'g':
-      for (;;) kept = memset(malloc(1 << 20), 1, 1 << 20);
+      for (;;) kept = memset(malloc(1 << 20), 1, 1 << 20); /* grow */
     case 'n':
       sink = kept[size]; /* null */
       break;

@@ -87,9 +87,9 @@ std::vector<std::filesystem::path> working_folders(const Instance& instance) {
   try {
     std::error_code absent;
     const auto record = current_record(instance);
-    if (record && is_directory(record->directory, absent)) {
-      const bool has_moved = !equivalent(record->directory / option, out, absent);
-      folders.insert(has_moved ? folders.end() : folders.begin(), record->directory);
+    if (record && (option.is_absolute() ? is_directory(record->directory, absent)
+                                        : equivalent(record->directory / option, out, absent))) {
+      folders.insert(folders.begin(), record->directory);
     }
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): recorded_runs() reports it
   }
@@ -148,7 +148,8 @@ RecordedRun instance_run(const Instance& instance) {
                       .extension = arguments.value_of('e').value_or(""),
                       .address_limit = arguments.address_limit()}};
   Conditions& conditions = run.conditions;
-  if (auto record = current_record(instance)) conditions.variables.merge(record->variables);
+  std::optional<audit::RunRecord> record = current_record(instance);
+  if (record) conditions.variables.merge(record->variables);
 
   const auto hang_setting = conditions.variables.extract("AFL_HANG_TMOUT");
   if (hang_setting) conditions.hang_ms = parse_number<int>(hang_setting.mapped()).value_or(1000);
@@ -158,7 +159,8 @@ RecordedRun instance_run(const Instance& instance) {
 
   if (!run.target) return run;
   const std::filesystem::path typed = run.target->program;
-  const std::vector<std::filesystem::path> folders = working_folders(instance);
+  std::vector<std::filesystem::path> folders = working_folders(instance);
+  if (record) folders.push_back(record->directory);  // OUT alone may have been moved.
   const auto home = std::find_if(folders.begin(), folders.end(), [&](const auto& folder) {
     return find_program((folder / typed).native()).has_value();
   });

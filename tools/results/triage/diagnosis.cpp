@@ -83,11 +83,11 @@ std::string frame_line(size_t number, const Frame& frame) {
 }
 
 std::string stack_text(Stack stack) {
-  // A twin calls the harness from a function of the same name.
-  const auto twins_wrapper = std::ranges::adjacent_find(stack, [](auto& inner, auto& outer) {
-    return inner.function == kHarness && outer.function == kHarness;
+  // Beyond the entry are only the C library, a fuzzer's driver and a twin's copying of the input.
+  const auto entry = std::ranges::find_if(stack, [](const Frame& frame) {
+    return is_one_of(frame.function, {kHarness, "main"});
   });
-  if (twins_wrapper != stack.end()) stack.erase(twins_wrapper + 1);
+  if (entry != stack.end()) stack.erase(entry + 1, stack.end());
   std::string text;
   for (size_t i = 0; i < std::min(stack.size(), kFramesInReport); ++i) {
     text += frame_line(i, stack[i]);

@@ -215,6 +215,11 @@ class Historian {
     if (!bug.doubt.empty()) return bug;
     if (absorb(known, trials)) return std::nullopt;
     count_outcomes(bug, nullptr, trials);
+    // A fixed bug is not revived because its inputs also lead to another that was known.
+    const auto is_news = [&](const Trial* trial) {
+      return group_of(*trial) != nullptr && group_of(*trial)->known == nullptr;
+    };
+    if (known.state == State::kFixed && std::ranges::none_of(trials, is_news)) return bug;
     bug.state = bug.became.empty() ? State::kFixed : State::kChanged;
     if (bug.program_hash == viewpoint_.program_hash) {
       bug.doubt = "The program's file is the same as when it failed, so it may only be flaky.";

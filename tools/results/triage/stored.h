@@ -64,7 +64,7 @@ struct Bug {
 
   bool still_fails() const { return state == State::kOpen || state == State::kBack; }
   bool has_regressed() const {
-    return state == State::kBack || state == State::kChanged || tally.hang > 0;
+    return state == State::kOpen ? tally.hang > 0 : state != State::kFixed;
   }
   std::string_view state_name() const { return kStateNames[static_cast<size_t>(state)]; }
 };
