@@ -39,10 +39,13 @@ def test_msan_leaves_out_a_target_that_would_give_false_reports(tmp_path):
         echo '#include <string>
               int main(int, char** words) { return std::string(words[0]).append("a")[0]; }' > s.cpp
         $CXX $CXXFLAGS -O0 s.cpp -o $OUT/strings
+        gcc -c magic.c
+        $CC $CFLAGS standalone.c magic.o -o $OUT/mixed
     """)
-    assert "strings gets no msan build: it uses libstdc++" in build(
-        project, "--families", "msan").stderr
-    assert [path.name for path in (project / "bin/msan").iterdir()] == ["standalone"]
+    dropped, doubted = build(project, "--families", "msan").stderr.splitlines()
+    assert "strings gets no msan build: it uses libstdc++" in dropped
+    assert "mixed may get false reports from MSan" in doubted and "in magic.o writes" in doubted
+    assert {path.name for path in (project / "bin/msan").iterdir()} == {"standalone", "mixed"}
 
 
 def test_a_script_that_cannot_build_them_fails_only_if_they_are_named(tmp_path):

@@ -157,10 +157,10 @@ class Builder {
     }
 
     Outcome outcome;
-    if (family == Family::kMsan) {
+    if (family == Family::kMsan)
       outcome.warnings = drop_misleading_msan_targets(out, targets, toolchain_);
-    } else if (!built_any_) {
-      outcome.warnings = wrappers_warnings(log, targets);  // The other families would repeat them.
+    for (const std::string& warning : wrappers_warnings(log, targets)) {
+      if (repeated_.insert(warning).second) outcome.warnings.push_back(warning);
     }
     if (targets.empty()) {
       outcome.failure = "MSan cannot check any of the targets.";
@@ -200,6 +200,7 @@ class Builder {
   fs::path bin_;
   SourceTree sources_;
   SystemPrefix prefix_;
+  std::set<std::string> repeated_;  // the wrapper's warnings, each of which is shown once
   bool built_any_ = false;
 };
 

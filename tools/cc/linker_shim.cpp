@@ -107,7 +107,7 @@ int link_with_plugin(const afl::AflBuild& build, const std::string& linker, Comm
         linker, plugin.string(), build.llvm_major);
   }
   if (is_probe(link_output(words))) return 0;
-  warn_of_blind_spots(link_output(words), read_file(path_of(receipt), size_of(receipt)));
+  warn_of_blind_spots(link_output(words), inputs, read_file(path_of(receipt), size_of(receipt)));
   if (!twin_problem.empty()) {
     tell_user("note", fmt::format("{} gets no twin, so memory errors that do not crash it will be "
                                   "missed: {}.",
