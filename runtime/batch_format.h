@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 // In every program that speaks this version. Within a version, nothing in this file changes.
-#define ADARARE_BATCH_MARK "##SIG_ADARARE_BATCH_1##"
+#define ADARARE_BATCH_MARK "##SIG_ADARARE_BATCH_2##"
 // Holds the id of the segment with the orders. The library sets it for its own copy of the target.
 #define ADARARE_BATCH_VARIABLE "ADARARE_INTERNAL_BATCH"
 // Holds afl-fuzz's process id. A program that afl-fuzz started is then killed when that ends.
@@ -36,6 +36,7 @@ struct BatchOrders {
   uint32_t is_persistent;   // the program has a loop of its own; otherwise main() is run again
   uint32_t skips_prologue;  // main() is run again only from where it first looks at its input
   uint32_t has_avx2;
+  uint32_t wants_edge_sets;
   uint32_t map_lines;
   uint32_t seen_offset;    // for each entry of the map, a bit for each bucket that is not news
   int32_t crash_status;    // an exit status that stands for a crash, or -1
@@ -47,7 +48,8 @@ struct BatchOrders {
 };
 
 struct BatchResult {
-  uint64_t ticks;  // of the CPU's counter, so they only compare one run with another
+  uint64_t ticks;     // of the CPU's counter, so they only compare one run with another
+  uint64_t edge_set;  // if wanted: the sum of hash_hit_line() over the lines that were hit
   // The counts of the comparison log after the run.
   uint32_t integer_count;
   uint32_t bytes_count;
@@ -84,6 +86,13 @@ struct BatchReports {
   uint32_t call;      // the number of the system call, for kBatchLastingCall
   struct BatchResult results[kBatchCapacity];
 };
+
+// Bit i of `hits` is set if entry i of that line of the map was hit.
+static inline uint64_t hash_hit_line(uint32_t line, uint64_t hits) {
+  const __uint128_t product =
+      (__uint128_t)(hits ^ 0x9e3779b97f4a7c15) * ((2 * (uint64_t)line + 1) * 0xbf58476d1ce4e5b9);
+  return (uint64_t)(product >> 64) ^ (uint64_t)product;
+}
 
 // The CPU's own counter. Its rate is steady, but unknown.
 static inline uint64_t read_batch_ticks(void) {

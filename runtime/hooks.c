@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <sys/prctl.h>
 
+#include "runtime/relay.h"
 #include "runtime/snapshot/snapshot.h"
 #include "runtime/system.h"
 #include "runtime/worker.h"
@@ -32,7 +33,11 @@ static void listen_to_library(void) {
   orders = adarare_attach_worker();
   const long fuzzer = adarare_number_in_variable(ADARARE_TETHER_VARIABLE);
   is_tethered = fuzzer >= 0 && fuzzer == SYSCALL(getppid);
-  if (orders != NULL) fork_server = SYSCALL(getpid);
+  if (orders != NULL) {
+    fork_server = SYSCALL(getpid);
+  } else {
+    adarare_attach_relay();
+  }
   tether();
 }
 RUN_AT_START(listen_to_library, "00002");
@@ -50,6 +55,7 @@ static void refuse(enum BatchObstacle obstacle) { adarare_report_obstacle(obstac
 static void after_fork(bool may_have_prologue) {
   static const struct RunHooks kHooks = {adarare_begin_run, end_run_of_main, refuse};
   tether();
+  adarare_obey_relay();
   if (!is_worker() || orders->is_persistent) return;
   fork_server = 0;
   adarare_start_worker();
@@ -89,7 +95,9 @@ int __wrap___afl_persistent_loop(unsigned limit) {
     adarare_start_worker();
     is_looping = true;
   } else {
-    return __real___afl_persistent_loop(limit);
+    const int goes_on = __real___afl_persistent_loop(limit);
+    if (goes_on) adarare_obey_relay();
+    return goes_on;
   }
   adarare_begin_run();
   return 1;

@@ -39,6 +39,17 @@ static bool has_news_portably(const struct Map* map, const uint32_t* hit, uint32
   return news != 0;
 }
 
+static uint64_t hash_portably(const struct Map* map, const uint32_t* hit, uint32_t count) {
+  uint64_t hash = 0;
+  for (uint32_t i = 0; i < count; ++i) {
+    const uint8_t* line = map->counts + (size_t)hit[i] * kBatchLineSize;
+    uint64_t hits = 0;
+    for (unsigned at = 0; at < kBatchLineSize; ++at) hits |= (uint64_t)(line[at] != 0) << at;
+    hash += hash_hit_line(hit[i], hits);
+  }
+  return hash;
+}
+
 #ifdef __x86_64__
 #include <immintrin.h>
 
@@ -86,6 +97,19 @@ AVX2 static bool has_news_with_avx2(const struct Map* map, const uint32_t* hit, 
   }
   return !_mm256_testz_si256(news, news);
 }
+
+AVX2 static uint64_t zeros_in_half(const uint8_t* half) {
+  return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(load(half), _mm256_setzero_si256()));
+}
+
+AVX2 static uint64_t hash_with_avx2(const struct Map* map, const uint32_t* hit, uint32_t count) {
+  uint64_t hash = 0;
+  for (uint32_t i = 0; i < count; ++i) {
+    const uint8_t* line = map->counts + (size_t)hit[i] * kBatchLineSize;
+    hash += hash_hit_line(hit[i], ~(zeros_in_half(line + 32) << 32 | zeros_in_half(line)));
+  }
+  return hash;
+}
 #endif
 
 uint32_t adarare_list_hit_lines(const struct Map* map, uint32_t* hit) {
@@ -100,6 +124,13 @@ bool adarare_has_news(const struct Map* map, const uint32_t* hit, uint32_t count
   if (map->has_avx2) return has_news_with_avx2(map, hit, count);
 #endif
   return has_news_portably(map, hit, count);
+}
+
+uint64_t adarare_hash_edge_set(const struct Map* map, const uint32_t* hit, uint32_t count) {
+#ifdef __x86_64__
+  if (map->has_avx2) return hash_with_avx2(map, hit, count);
+#endif
+  return hash_portably(map, hit, count);
 }
 
 void adarare_clear_lines(const struct Map* map, const uint32_t* hit, uint32_t count) {

@@ -15,4 +15,5 @@ struct Map {
 // `hit` has room for every line. Returns how many it lists.
 uint32_t adarare_list_hit_lines(const struct Map* map, uint32_t* hit);
 bool adarare_has_news(const struct Map* map, const uint32_t* hit, uint32_t count);
+uint64_t adarare_hash_edge_set(const struct Map* map, const uint32_t* hit, uint32_t count);
 void adarare_clear_lines(const struct Map* map, const uint32_t* hit, uint32_t count);

@@ -179,6 +179,8 @@ void adarare_end_run(bool has_crashed) {
   const uint64_t now = read_batch_ticks();
   struct BatchResult result = {.ticks = now - notes->began_at};
   notes->began_at = now;
+  if (orders->wants_edge_sets)
+    result.edge_set = adarare_hash_edge_set(&map, notes->lines, notes->hit_count);
   if (&__adarare_comparisons != NULL) {
     result.integer_count = __adarare_comparisons.integer_count;
     result.bytes_count = __adarare_comparisons.bytes_count;

@@ -1,6 +1,6 @@
 // The runtime is what the wrapper links into every program. It is not instrumented, and does
-// nothing unless the library asks. comparisons.c records operands for the solver. The rest runs
-// batches:
+// nothing unless the library asks. comparisons.c records operands for the solver, and relay.c
+// passes a sanitizer's find on to afl-fuzz. The rest runs batches:
 //
 // The library starts its own copy of the program, under AFL++'s fork server, and has that fork
 // once. hooks.c makes the child a worker when it reaches __AFL_LOOP or main(). The worker takes job

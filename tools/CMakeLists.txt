@@ -6,7 +6,7 @@ adarare_component(build adarare_programs adarare_config adarare_exec)
 adarare_component(ensemble/scheduling adarare_learn adarare_support)
 adarare_component(ensemble/store adarare_support nlohmann_json::nlohmann_json)
 add_subdirectory(ensemble/engines)
-adarare_component(ensemble/dispatch adarare_engines adarare_store adarare_scheduling)
+adarare_component(ensemble/dispatch adarare_engines adarare_sanitize adarare_store adarare_scheduling)
 adarare_component(ensemble adarare_audit adarare_dispatch)
 
 adarare_component(results/inspect adarare_binary nlohmann_json::nlohmann_json)

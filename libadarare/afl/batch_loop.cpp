@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "libadarare/exec/edge_set.h"
+
 namespace adarare::afl {
 
 using namespace std::chrono_literals;
@@ -16,6 +18,7 @@ BatchLoop::BatchLoop(const BatchPlan& plan, engine::Engine& engine, Host& host, 
       executor_(plan.target, engine.search()->comparison_sites()),
       cross_check_(executor_) {
   if (plan.time_limit) deadline_ = started + *plan.time_limit;
+  if (host.on_run) executor_.ask_for_edge_sets();
 }
 
 // afl-fuzz redraws its screen, heeds signals and lets an ensemble park it only between its own
@@ -77,8 +80,11 @@ void BatchLoop::report(std::span<const Run> runs) {
     if (run.input.comparisons != nullptr) {
       run.input.comparisons->channel().show(run.log_start, run.log_end);
     }
-    Execution execution = {.input = run.input, .outcome = run.outcome};
+    Execution execution = {.input = run.input, .outcome = run.outcome, .edge_set = run.edge_set};
     if (run.outcome == exec::Outcome::kOk) execution.trace = run.trace;
+    // afl-fuzz may take a crash for an old one, which a sanitizer's stack can disprove.
+    if (run.outcome == exec::Outcome::kCrashed && !run.is_new && host_.on_run)
+      execution.edge_set = exec::hash_edge_set(run.trace);
     host_.report(execution, reported_until_ += run.time + overhead);
   }
   executions_ += runs.size();

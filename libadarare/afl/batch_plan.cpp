@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "libadarare/afl/programs/output_folder.h"
+#include "libadarare/afl/target_copy.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/text.h"
 
@@ -21,29 +21,14 @@ std::optional<uint64_t> leading_number(const std::optional<std::string>& text) {
 
 void refuse_if_afl_must_run_all(const Invocation& invocation, bool host_counts_batches) {
   const FuzzArguments& arguments = invocation.arguments;
-  if (const size_t at = arguments.flags.find_first_of("ACnOQUWXY"); at != std::string::npos) {
-    throw Error("-{} changes how afl-fuzz runs or judges an input", arguments.flags[at]);
-  }
   if (arguments.value_of('w')) throw Error("-w must see every input");
   if (arguments.value_of('E') && !host_counts_batches) {
     throw Error("-E counts only what this afl-fuzz runs itself");
   }
-  for (const char* variable :
-       {"AFL_NO_FORKSRV", "AFL_PERSISTENT_RECORD", "AFL_FORKSRV_UID", "AFL_FORKSRV_GID"}) {
-    if (!get_variable(variable).empty()) throw Error("{} is set", variable);
-  }
-  if (another_mutator_sees_every_input()) throw Error("another mutator must see every input");
+  if (!get_variable("AFL_PERSISTENT_RECORD").empty()) throw Error("AFL_PERSISTENT_RECORD is set");
   if (!invocation.target || !file_contains(*invocation.target, ADARARE_BATCH_MARK)) {
     throw Error("the target was not linked by this release's adarare-clang-lto");
   }
-}
-
-// afl-fuzz's own, since it never runs the target while we do, and a program may look at the name.
-std::filesystem::path input_file(const Invocation& invocation) {
-  const std::string scratch = get_variable("AFL_TMPDIR");
-  const std::optional<std::string> extension = invocation.arguments.value_of('e');
-  return (scratch.empty() ? invocation.folder : std::filesystem::path(scratch)) /
-         (extension ? ".cur_input." + *extension : ".cur_input");
 }
 
 void read_size_limits(const FuzzArguments& arguments, exec::BatchTarget& into) {
@@ -61,30 +46,17 @@ void read_size_limits(const FuzzArguments& arguments, exec::BatchTarget& into) {
 }  // namespace
 
 BatchPlan plan_batches(const Invocation& invocation, bool host_counts_batches) {
-  refuse_if_afl_must_run_all(invocation, host_counts_batches);
   const FuzzArguments& arguments = invocation.arguments;
-  const FuzzerStats stats(invocation.folder);
-  const std::optional<uint64_t> timeout = stats.count("exec_timeout");
-  if (!timeout) throw Error("fuzzer_stats does not give the timeout");
-
-  exec::Limits limits = {.timeout_ms = static_cast<int64_t>(*timeout)};
-  const uint64_t entries = stats.count("total_edges").value_or(0);
-  limits.map_size =
-      std::max<size_t>(limits.map_size, (entries / kBatchLineSize + 1) * kBatchLineSize);
-  const Command command(arguments.afl.begin() + arguments.target, arguments.afl.end());
   BatchPlan plan = {
-      {.target = exec::Target(command, limits), .address_limit = arguments.address_limit()}};
+      {.target = copy_of_target(invocation), .address_limit = arguments.address_limit()}};
+  refuse_if_afl_must_run_all(invocation, host_counts_batches);
   read_size_limits(arguments, plan.target);
-  exec::Target& target = plan.target.target;
-  target.input_file = arguments.value_of('f').value_or("");
-  target.runtime.is_persistent = !get_variable("__AFL_PERSISTENT").empty();
-  target.runtime.is_deferred = !get_variable("__AFL_DEFER_FORKSRV").empty();
   // AFL++ 4.04c stops at UBSan's first report, and later releases let the run go on.
-  if (target.variables.value_of("UBSAN_OPTIONS").empty() &&
+  exec::TargetVariables& variables = plan.target.target.variables;
+  if (variables.value_of("UBSAN_OPTIONS").empty() &&
       file_contains("/proc/self/exe", "halt_on_error=1")) {
-    target.variables.set("UBSAN_OPTIONS", "halt_on_error=1");
+    variables.set("UBSAN_OPTIONS", "halt_on_error=1");
   }
-  plan.target.input_file = target.input_path(input_file(invocation));
   if (const auto status = parse_number<int>(get_variable("AFL_CRASH_EXITCODE"))) {
     plan.target.crash_status = static_cast<uint8_t>(*status);
   }

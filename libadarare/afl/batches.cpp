@@ -94,9 +94,10 @@ void Batches::publish() noexcept {
     tally.executions += executions_;
     tally.unknown_to_afl += host_counts_ ? 0 : executions_;
     if (!loop_) {
-      show_under_screen("AdaRare: no batches: " + tally.state);
+      show_under_screen(Row::kBatches, "AdaRare: no batches: " + tally.state);
     } else if (!host_counts_) {
-      show_under_screen(fmt::format("AdaRare: batches made {} more executions than shown above",
+      show_under_screen(Row::kBatches,
+                        fmt::format("AdaRare: batches made {} more executions than shown above",
                                     grouped_digits(tally.unknown_to_afl)));
     }
     if (std::exchange(is_saved_for_good_, !loop_)) return;

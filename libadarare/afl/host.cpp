@@ -50,6 +50,7 @@ bool Host::report(Execution& run, exec::Time wall_time) {
     if (const auto seed = run.input.origin.seed) note_dry_run(*seed, run);
   }
   if (run.input.origin.kind == exec::Origin::kHandover) on_handover(run);
+  if (on_run) on_run(run);
   return engine_.executed(run);
 }
 
@@ -71,6 +72,7 @@ void Host::dry_run_ended() {
   std::unordered_map<uint64_t, SeedId> shortest;
   for (SeedId seed = 0; seed < dry_runs_.size(); ++seed) {
     const DryRun& record = dry_runs_[seed];
+    if (record.has_failed) failed_seeds_.insert(seed);
     seeds[seed].disabled = record.has_failed || record.runs <= seeds[seed].files;
     if (seeds[seed].disabled || !record.path) continue;
     SeedId& kept = shortest.try_emplace(*record.path, seed).first->second;

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <unordered_set>
 #include <vector>
 
 #include "libadarare/engine/engine.h"
@@ -21,12 +22,15 @@ class Host : public exec::Executor {
   // It stands still while an ensemble has us parked.
   exec::Time now() const final;
   void leave_out(exec::Duration parked) { parked_ += parked; }
+  // Time of ours that is no part of the next run.
+  void skip(exec::Duration time) { last_end_ += counts_executions_ ? exec::Duration() : time; }
 
   // Whether the arms act through the host's own havoc stage, so that ours is not needed.
   virtual bool havoc_is_steered() const = 0;
 
   // Tells the engine which seeds the dry run has disabled.
   virtual void dry_run_ended();
+  bool failed_in_dry_run(SeedId seed) const { return failed_seeds_.contains(seed); }
   virtual void before_run(Bytes bytes, const exec::Input& input) = 0;
   // The last execution is over, and the next has not been announced.
   virtual void between_runs() {}
@@ -40,6 +44,8 @@ class Host : public exec::Executor {
   virtual bool counts_batches() const { return false; }
   // Is told of afl-fuzz's run of each input that a batch hands over.
   std::function<void(const Execution&)> on_handover;
+  // Is told of every run, if it is set before batches start.
+  std::function<void(const Execution&)> on_run;
 
   exec::Time wall_now() const { return exec::Clock::now() - parked_; }
   // Times the run, and hands it to the engine. Returns whether that closed a window.
@@ -68,6 +74,7 @@ class Host : public exec::Executor {
   exec::Time last_end_;
   bool had_dry_run_ = false;
   std::vector<DryRun> dry_runs_;  // by seed
+  std::unordered_set<SeedId> failed_seeds_;
 };
 
 }  // namespace adarare::afl

@@ -15,6 +15,7 @@ Session::Session(Invocation invocation, engine::Setup setup, const Attribution& 
       engine_(std::move(setup)),
       host_(std::make_unique<StockHost>(invocation_.folder, engine_)),
       batches_(invocation_, engine_),
+      sanitizers_(invocation_, engine_),
       random_(~engine_.settings().integer("AFL_ADARARE_SEED")),
       steers_tokens_(engine_.duties().steers &&
                      engine_.settings().flag("AFL_ADARARE_DICT_ENABLE")) {
@@ -33,6 +34,7 @@ void Session::queue_new_entry(const char* file) {
   // the name that they have in the input folder.
   if (engine_.has_started()) {
     engine_.add_find(file, host_->last_find());
+    sanitizers_.add_find(file);
   } else if (std::filesystem::path(file).parent_path() == invocation_.folder / "queue") {
     engine_.add_seed(file);
   }
@@ -48,6 +50,7 @@ void Session::select(const char* file) {
   turn_started_ = false;
   const SeedId seed = engine_.add_seed(file);
   if (!engine_.has_started()) start();
+  sanitizers_.work();
   engine_.select(seed);
   selected_at_ = host_->now();
 }
@@ -67,6 +70,7 @@ void Session::start() {
   }
   host_->dry_run_ended();
   engine_.start();
+  sanitizers_.start(*host_);
   if (makes_inputs_ && engine_.search() != nullptr) batches_.start(*host_);
   if (const auto warning = detect_cmplog_swap(invocation_)) engine::warn(*warning);
 }
@@ -97,16 +101,21 @@ uint32_t Session::fuzz_count(Bytes seed) {
     inputs = plain_stage_length();
   }
   engine_.seeds().start_turn(engine_.selected(), seed);
-  return inputs;
+  has_own_stage_ = inputs > 0;
+  return inputs + sanitizers_.finds_waiting();
 }
 
 exec::Input Session::fuzz(Bytes seed, Bytes donor, size_t max_size) {
   host_->between_runs();
+  sanitizers_.work();
+  if (const std::optional<exec::Input> find = sanitizers_.next_find(max_size)) return *find;
+  if (!has_own_stage_) return {};
   if (const std::optional<exec::Input> input = batches_.next()) return *input;
   return engine_.next(seed, donor, max_size);
 }
 
 const char* Session::describe() {
+  if (const std::string* label = sanitizers_.label()) return label->c_str();
   if (engine_.search() == nullptr || attribution_.origin().maker == exec::kAfl) {
     return Steering::describe();
   }
@@ -146,6 +155,7 @@ bool Session::post_process(Bytes bytes, const exec::Input& input) {
     return false;
   }
   host_->before_run(bytes, input);
+  sanitizers_.before_run(bytes, input.origin);
   const bool is_ours = input.origin.maker != exec::kAfl && input.origin.is_first_offer();
   if (engine_.has_started() && !is_ours) ++afl_executions_;
   return true;

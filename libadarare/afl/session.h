@@ -9,6 +9,7 @@
 #include "libadarare/afl/attribution.h"
 #include "libadarare/afl/batches.h"
 #include "libadarare/afl/patched_host.h"
+#include "libadarare/afl/sanitizers.h"
 #include "libadarare/afl/stage_length.h"
 #include "libadarare/afl/steering.h"
 
@@ -54,6 +55,7 @@ class Session final : public Steering {
   std::unique_ptr<Host> host_;
   PatchedHost* patched_ = nullptr;  // host_, once attached
   Batches batches_;
+  Sanitizers sanitizers_;
   uint64_t executions_taken_ = 0;
   Random random_;
   bool steers_tokens_;
@@ -66,6 +68,7 @@ class Session final : public Steering {
   StageLength stage_length_;
   uint64_t afl_executions_ = 0;
   bool turn_started_ = false;
+  bool has_own_stage_ = false;  // in this turn
   std::string description_;
 };
 

@@ -8,5 +8,6 @@ constexpr const char* kSnapshotFile = ".adarare_config.json";
 constexpr const char* kCheckpointFile = ".adarare_state";
 constexpr const char* kBatchTallyFile = ".adarare_batches.json";
 constexpr const char* kRunFile = ".adarare_run.json";
+constexpr const char* kSanitizerTallyFile = ".adarare_sanitizers.json";
 
 }  // namespace adarare::audit

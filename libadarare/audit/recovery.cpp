@@ -142,7 +142,8 @@ Inheritance recover(const fs::path& folder, uint64_t target) {
 }
 
 void discard_earlier_run(const fs::path& folder) {
-  for (const char* name : {kLogFile, kSnapshotFile, kCheckpointFile, kBatchTallyFile}) {
+  for (const char* name :
+       {kLogFile, kSnapshotFile, kCheckpointFile, kBatchTallyFile, kSanitizerTallyFile}) {
     fs::remove(folder / name);
   }
 }

@@ -59,6 +59,8 @@ std::vector<Setting> controller_settings() {
        "1 makes inputs even when AFL_CUSTOM_MUTATOR_ONLY leaves that to another mutator."},
       {"AFL_ADARARE_BATCH", "1", boolean_rule(),
        "0 has afl-fuzz run every input, rather than the search run its own in batches."},
+      {"AFL_ADARARE_SANITIZE_BUDGET", "0", real_rule(0, 90),
+       "The percentage of the time in which the twin, or the sanitizers' families, run inputs."},
       {"AFL_ADARARE_FRONTIER", "1", boolean_rule(),
        "0 has the search mutate the seed that afl-fuzz picked."},
       {"AFL_ADARARE_SOLVER", "1", boolean_rule(), "0 has the search solve no comparisons."},

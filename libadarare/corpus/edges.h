@@ -30,6 +30,7 @@ class Edges {
   double measure_rarity(exec::Trace trace, uint64_t weight);
 
   uint64_t hits(exec::EdgeId edge) const { return edge < hits_.size() ? hits_[edge] : 0; }
+  bool is_covered(exec::EdgeId edge) const { return edge < buckets_.size() && buckets_[edge] != 0; }
   uint64_t covered() const { return covered_; }
 
   void save(Sections& sections) const;

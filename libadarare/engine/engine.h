@@ -101,6 +101,8 @@ class Engine {
   double mean_execution_seconds() const { return mean_execution_seconds_; }
 
   const config::Settings& settings() const { return settings_; }
+  // A hash of the program.
+  uint64_t target() const { return target_; }
   const Duties& duties() const { return duties_; }
   corpus::Seeds& seeds() { return seeds_; }
   const corpus::Edges& edges() const { return edges_; }

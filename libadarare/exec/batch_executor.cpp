@@ -100,7 +100,8 @@ std::span<const BatchExecutor::Run> BatchExecutor::run_jobs(uint32_t first, uint
     run = {.input = run.input,
            .time = std::min(std::chrono::duration_cast<Duration>(time), time_left),
            .log_start = log,
-           .log_end = {result.integer_count, result.bytes_count}};
+           .log_end = {result.integer_count, result.bytes_count},
+           .edge_set = result.edge_set};
     time_left -= run.time;
     log = run.log_end;
   }

@@ -28,6 +28,7 @@ class BatchExecutor final : public Batch {
     Outcome outcome = Outcome::kOk;
     Duration time{};
     LogMark log_start, log_end;  // of its comparisons
+    uint64_t edge_set = 0;       // as in Execution
     // Only the last run before a pause has these. The map of a failed run is as far as it got.
     Trace trace;
     bool is_new = false;
@@ -46,6 +47,8 @@ class BatchExecutor final : public Batch {
   std::span<const Run> advance();
   // Runs one more input, and leaves the batch as it is.
   const Run& run_alone(Bytes bytes);
+
+  void ask_for_edge_sets() { orders().wants_edge_sets = 1; }
 
   Novelty& novelty() { return novelty_; }
   BatchWorker& worker() { return worker_; }

@@ -58,7 +58,7 @@ BatchWorker::BatchWorker(const BatchTarget& setup, const SharedSegment& orders)
 
 Launch BatchWorker::launch(const BatchTarget& setup, const SharedSegment& orders) const {
   const Target& target = setup.target;
-  const std::string file = target.reads_standard_input() ? "" : setup.input_file.native();
+  const std::string& file = target.input_file.native();
   if (file.size() >= sizeof orders_.input_file) throw Error("its input's path is too long");
   std::ranges::copy(file, orders_.input_file);
   orders_.reports_id = reports_segment_.id();
@@ -70,7 +70,7 @@ Launch BatchWorker::launch(const BatchTarget& setup, const SharedSegment& orders
   const size_t own = orders.bytes().size() + memory_.map.bytes().size();
   orders_.address_limit = setup.address_limit == 0 ? 0 : setup.address_limit + own;
 
-  Launch launch = target.fork_server(setup.input_file);
+  Launch launch = target.fork_server(file);
   launch.environment[ADARARE_BATCH_VARIABLE] = std::to_string(orders.id());
   launch.files = {{kBatchGoDescriptor, go_.get()},
                   {kBatchDoneDescriptor, done_.get()},

@@ -15,8 +15,7 @@ namespace adarare::exec {
 
 // How afl-fuzz runs the target, which our copy must match.
 struct BatchTarget {
-  Target target;                     // with its timeout, and the room for its map
-  std::filesystem::path input_file;  // unless it reads standard input
+  Target target;                     // with its timeout, its input's file and the room for its map
   uint64_t address_limit = 0;        // -m, in bytes
   size_t least_size = 1;             // -g
   size_t most_size = kLargestInput;  // -G

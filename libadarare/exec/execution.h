@@ -78,6 +78,7 @@ struct Execution {
   Duration time{};  // since the execution before it ended, so that all time is accounted for
   Trace trace;      // empty unless the run ended well and its map can be read
   Counts counts = Counts::kRaw;
+  uint64_t edge_set = 0;  // its hash (edge_set.h), from a batch that was asked for it
 
   double seconds() const { return std::chrono::duration<double>(time).count(); }
 };

@@ -1,13 +1,11 @@
 #include "libadarare/exec/fork_server.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <chrono>
 #include <csignal>
 #include <cstring>
 #include <tuple>
@@ -28,11 +26,13 @@ constexpr int64_t kRestartDelayMs = 1000;
 
 }  // namespace
 
-ForkServer::ForkServer(Target target, const std::filesystem::path& folder, std::optional<int> core)
+ForkServer::ForkServer(Target target, const std::filesystem::path& folder, std::optional<int> core,
+                       Purpose purpose)
     : target_(std::move(target)),
       input_path_(target_.input_path(folder / "input")),
       log_path_(folder / "output"),
       core_(core),
+      purpose_(purpose),
       memory_(target_.limits.map_size) {
   std::filesystem::create_directories(folder);
   log_ = create_file(log_path_);
@@ -42,7 +42,7 @@ ForkServer::ForkServer(Target target, const std::filesystem::path& folder, std::
 
 void ForkServer::start(std::string_view input, int64_t now_ms) {
   input_ = input.substr(0, kLargestInput);
-  has_failed_once_ = false;
+  may_retry_ = purpose_ == Purpose::kVerdicts;
   attempt(now_ms);
 }
 
@@ -54,8 +54,8 @@ std::optional<Verdict> ForkServer::poll(int64_t now_ms) {
     return std::nullopt;
   }
   const std::optional<Verdict> verdict = watch_run(now_ms);
-  if (!verdict || verdict == Verdict::kExited || has_failed_once_) return verdict;
-  has_failed_once_ = true;
+  if (!verdict || verdict == Verdict::kExited || !may_retry_) return verdict;
+  may_retry_ = false;
   attempt(now_ms);
   return std::nullopt;
 }
@@ -66,17 +66,9 @@ Wake ForkServer::wake() const {
   return {descriptor >= 0 ? deadline_ms_ : polled_ms_ + kExitCheckMs, descriptor};
 }
 
-Verdict ForkServer::run(std::string_view input) {
-  const auto now_ms = [] {
-    return std::chrono::steady_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
-  };
-  start(input, now_ms());
-  while (true) {
-    if (const std::optional<Verdict> verdict = poll(now_ms())) return *verdict;
-    const Wake next = wake();
-    pollfd answer{.fd = next.descriptor, .events = POLLIN};
-    ::poll(&answer, 1, static_cast<int>(std::clamp<int64_t>(next.time_ms - now_ms(), 0, 1000)));
-  }
+std::string ForkServer::last_output() const {
+  constexpr size_t kLongestReport = 128 << 10;
+  return read_tail(log_path_, kLongestReport);
 }
 
 void ForkServer::attempt(int64_t now_ms) {
@@ -109,6 +101,8 @@ void ForkServer::advance_start(int64_t now_ms) {
 void ForkServer::launch(int64_t now_ms) {
   Launch launch = target_.fork_server(input_path_);
   if (standard_input_.is_open()) launch.files[STDIN_FILENO] = standard_input_.get();
+  const FileDescriptor nowhere = open_file("/dev/null", O_WRONLY);
+  if (purpose_ == Purpose::kReports) launch.files[STDOUT_FILENO] = nowhere.get();
   launch.log = log_path_;
   launch.core = core_;
   deliver_input();  // Some programs check their file before they start to fork.

@@ -12,12 +12,20 @@
 
 namespace adarare::exec {
 
-// Starts the target with the first input. An input is only condemned when it fails twice, the
-// second time in a new process, so a busy machine or a leak in a persistent one condemns none.
+// Starts the target with the first input.
 class ForkServer : public Replayer {
  public:
+  enum class Purpose : uint8_t {
+    // An input is only condemned when it fails twice, the second time in a new process, so a busy
+    // machine or a leak in a persistent one condemns none.
+    kVerdicts,
+    // The first failure stands, and only standard error is kept.
+    kReports,
+  };
+
   // `folder` is its own, for the input's file and the target's output.
-  ForkServer(Target target, const std::filesystem::path& folder, std::optional<int> core);
+  ForkServer(Target target, const std::filesystem::path& folder, std::optional<int> core,
+             Purpose purpose = Purpose::kVerdicts);
 
   void start(std::string_view input, int64_t now_ms) override;
   std::optional<Verdict> poll(int64_t now_ms) override;
@@ -27,8 +35,8 @@ class ForkServer : public Replayer {
     return polled_ms_ - (deadline_ms_ - target_.limits.timeout_ms);
   }
 
-  // Starts the input and waits for its verdict, for a caller with nothing else to do.
-  Verdict run(std::string_view input);
+  // The end of what the last run printed.
+  std::string last_output() const;
 
  private:
   void attempt(int64_t now_ms);
@@ -43,6 +51,7 @@ class ForkServer : public Replayer {
   std::filesystem::path input_path_;
   std::filesystem::path log_path_;
   std::optional<int> core_;
+  Purpose purpose_;
   ServerMemory memory_;
   size_t map_size_ = 0;
   FileDescriptor standard_input_;
@@ -52,7 +61,7 @@ class ForkServer : public Replayer {
   int restarts_left_ = 0;  // None until a server has shaken hands.
 
   std::string_view input_;
-  bool has_failed_once_ = false;
+  bool may_retry_ = false;
   int64_t deadline_ms_ = 0;
   int64_t polled_ms_ = 0;
 };

@@ -1,4 +1,4 @@
-// Runs inputs one at a time, and tells what each covered. No call waits for the target.
+// Runs inputs one at a time, and tells what each covered. Only run() waits for the target.
 #pragma once
 
 #include <cstdint>
@@ -35,6 +35,9 @@ class Replayer {
 
   // How long that input ran, without the start of the target.
   virtual int64_t run_ms() const { return 0; }
+
+  // Starts the input and waits for its verdict, for a caller with nothing else to do.
+  Verdict run(std::string_view input);
 };
 
 // For a target that AFL++ did not instrument: passes every input, and sees no coverage.

@@ -15,6 +15,7 @@ struct SanitizedBuild {
   std::filesystem::path file;  // The family's program, or the program that holds the twin.
 
   bool is_twin() const { return name == "twin"; }
+  bool is_ubsan() const { return name == "ubsan"; }
 };
 
 // Whether the program was itself built with ASan or MSan.

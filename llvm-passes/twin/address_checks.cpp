@@ -37,6 +37,8 @@ void mark_functions(llvm::Module& module, const llvm::SpecialCaseList& ignored) 
       continue;
     }
     function.addFnAttr(llvm::Attribute::SanitizeAddress);
+    // The stacks of allocations are found through these.
+    function.addFnAttr("frame-pointer", "all");
   }
 }
 

@@ -126,8 +126,9 @@ class Campaign:
 
 
 def complaints(printed):
-    """What the library said, but for its one line on whether there are batches."""
-    return [line for line in printed.splitlines() if "AdaRare:" in line and "batches" not in line]
+    """What the library said, but for its lines on whether there are batches and sanitizers."""
+    return [line for line in printed.splitlines()
+            if "AdaRare:" in line and not re.search("batches|no sanitize", line)]
 
 
 def at_least(count):

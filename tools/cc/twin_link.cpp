@@ -27,12 +27,13 @@ bool is_sanitizer_library(const LinkInput& input) {
   return name.starts_with("libclang_rt.") && name.find("san") != std::string::npos;
 }
 
-// AFL++'s pass would only slow the twin, and its reports need symbols.
+// AFL++'s pass would only slow the twin, and its reports need symbols. Where Linux randomises 32
+// bits of an address, a position-independent program may land on the heap of LLVM 14's sanitizer.
 bool is_unwanted(std::string_view word) {
-  constexpr std::array<std::string_view, 4> kStripping = {"-s", "-S", "--strip-all",
-                                                          "--strip-debug"};
+  constexpr std::array<std::string_view, 5> kOptions = {"-s", "-S", "--strip-all", "--strip-debug",
+                                                        "-pie"};
   return word.ends_with("/SanitizerCoverageLTO.so") ||
-         std::ranges::find(kStripping, word) != kStripping.end();
+         std::ranges::find(kOptions, word) != kOptions.end();
 }
 
 // The words with which this clang would link AddressSanitizer into such a file.

@@ -8,6 +8,7 @@
 #include <array>
 #include <chrono>
 #include <cmath>
+#include <map>
 #include <random>
 
 #include "libadarare/audit/run_record.h"
@@ -126,12 +127,16 @@ engines::Catalogue engines_for(const Options& options, const engines::Job& job, 
   return catalogue;
 }
 
+exec::Target target_of(const engines::Job& job, const std::filesystem::path& program) {
+  Command command = {program};
+  command.insert(command.end(), job.arguments.begin(), job.arguments.end());
+  return {command, {job.timeout.count(), job.memory_limit_mb}};
+}
+
 exec::Target measured_target(const engines::Job& job) {
   const std::filesystem::path plain =
       binary::family_binary(job.target, build::family_name(build::Family::kPlain));
-  Command command = {std::filesystem::is_regular_file(plain) ? plain : job.target};
-  command.insert(command.end(), job.arguments.begin(), job.arguments.end());
-  return {command, {job.timeout.count(), job.memory_limit_mb}};
+  return target_of(job, std::filesystem::is_regular_file(plain) ? plain : job.target);
 }
 
 dispatch::CoverageTracker tracker_for(const Options& options, const exec::Target& target,
@@ -190,6 +195,32 @@ void plan_evaluation(const exec::Target& target, dispatch::Plan& plan) {
     if (!target.runtime.is_present) return std::make_unique<exec::BlindReplayer>();
     return std::make_unique<exec::ForkServer>(target, folder / std::to_string(worker),
                                               cores[worker]);
+  };
+}
+
+// The engine `adarare` finds the same builds, and gives them mutants too.
+void plan_sanitizers(const engines::Job& job, const Say& say, dispatch::Plan& plan) {
+  const exec::Target target = target_of(job, job.target);
+  const std::vector<exec::SanitizedBuild> builds = exec::find_sanitized_builds(job.target);
+  if (const auto warning = sanitize::blindness_warning(job.target, builds)) say(*warning);
+  if (builds.empty()) return;
+  if (!sanitize::sanitizers_are_allowed())
+    return say("no sanitized build is run: ADARARE_SANITIZE is 0");
+
+  const std::filesystem::path folder = plan.out / kEvaluatorFolder;
+  std::map<std::string, exec::Target> targets;
+  for (const exec::SanitizedBuild& build : builds) {
+    targets.emplace(build.name, exec::sanitized_target(target, build, folder / build.name));
+    say(fmt::format("every find also runs on {}", sanitize::build_title(build.name)));
+  }
+  plan.make_checkers = [targets, folder, cores = plan.cores,
+                        known = std::make_shared<sanitize::KnownFaults>()](size_t worker) {
+    dispatch::Evaluator::Checkers checkers;
+    for (const auto& [name, sanitized] : targets) {
+      checkers.push_back(std::make_unique<sanitize::Checker>(
+          name, sanitized, folder / std::to_string(worker) / name, *known, cores[worker]));
+    }
+    return checkers;
   };
 }
 
@@ -252,6 +283,7 @@ void run(const Options& options) {
 
   plan_engines(catalogue, claim.manifest, plan);
   plan_evaluation(measured, plan);
+  plan_sanitizers(job, say, plan);
   plan_time(options, claim.manifest, plan);
   plan.scheduler = scheduler_options(options);
   plan.scheduler.seed = claim.manifest.seed;

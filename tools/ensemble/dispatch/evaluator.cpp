@@ -14,24 +14,34 @@ constexpr int kFilesAtOnce = 64;
 
 }  // namespace
 
-Evaluator::Evaluator(Store& store, CoverageTracker& tracker, MakeReplayer make_replayer, Say say)
+Evaluator::Evaluator(Store& store, CoverageTracker& tracker, MakeReplayer make_replayer, Say say,
+                     Checkers checkers)
     : store_(store),
       tracker_(tracker),
       make_replayer_(std::move(make_replayer)),
-      say_(std::move(say)) {}
+      say_(std::move(say)),
+      checkers_(std::move(checkers)) {}
 
 bool Evaluator::advance(Batch& batch, int64_t now_ms) {
   for (int files = 0; files < kFilesAtOnce; ++files) {
     if (current_) {
-      const std::optional<exec::Verdict> verdict = replayer_->poll(now_ms);
-      if (!verdict) return false;
-      conclude(*verdict, batch);
+      if (!verdict_) verdict_ = replayer_->poll(now_ms);
+      if (!verdict_) return false;
+      const exec::Verdict verdict = *verdict_;
+      const bool needs_checks = verdict == exec::Verdict::kExited && !current_->is_stored;
+      if (needs_checks && !advance_checks(batch, now_ms)) return false;
+      conclude(verdict, batch);
     }
     if (batch.waiting.empty()) return true;
     begin(std::move(batch.waiting.front()), batch, now_ms);
     batch.waiting.pop_front();
   }
   return false;
+}
+
+exec::Wake Evaluator::wake() const {
+  if (!current_) return {};
+  return is_checking_ ? checkers_[checks_done_]->wake() : replayer_->wake();
 }
 
 void Evaluator::keep(const Candidate& candidate, Batch& batch) {
@@ -60,7 +70,32 @@ void Evaluator::begin(Candidate candidate, Batch& batch, int64_t now_ms) {
   if (contents_.empty() || is_duplicate(candidate, batch)) return;
   if (!replayer_) replayer_ = make_replayer_();
   current_ = std::move(candidate);
+  verdict_.reset();
+  checks_done_ = 0;
   replayer_->start(contents_, now_ms);
+}
+
+// Returns whether every sanitized build has run the current input.
+bool Evaluator::advance_checks(Batch& batch, int64_t now_ms) {
+  while (checks_done_ < checkers_.size()) {
+    sanitize::Checker& checker = *checkers_[checks_done_];
+    try {
+      if (!std::exchange(is_checking_, true)) checker.start(contents_, now_ms);
+      if (!checker.poll(now_ms)) return false;
+    } catch (const Error& cause) {
+      say_(sanitize::loss_warning(checker.build(), cause.what()));
+      checkers_.erase(checkers_.begin() + static_cast<std::ptrdiff_t>(checks_done_));
+      is_checking_ = false;
+      continue;
+    }
+    is_checking_ = false;
+    ++checks_done_;
+    const std::optional<sanitize::Fault>& fault = checker.news();
+    if (!fault || !store_.add(Kind::kCrash, contents_, current_.value().origin)) continue;
+    ++batch.crashes;
+    say_(fmt::format("{} reports {}", sanitize::build_title(fault->build), fault->name));
+  }
+  return true;
 }
 
 void Evaluator::conclude(exec::Verdict verdict, Batch& batch) {

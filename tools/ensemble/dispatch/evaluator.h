@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "libadarare/exec/replayer.h"
+#include "libadarare/sanitize/checker.h"
 #include "tools/ensemble/dispatch/coverage_tracker.h"
 #include "tools/ensemble/dispatch/pools.h"
 #include "tools/ensemble/dispatch/store.h"
@@ -33,20 +34,23 @@ struct Batch {
   std::vector<size_t> positions;  // in the corpus, of the candidates that could earn
 };
 
-// One worker's. It replays on that worker's core, while the worker has no fuzzer running.
+// One worker's. It replays on that worker's core, while the worker has no fuzzer running. What is
+// new to the corpus also runs on each sanitized build, and is kept as a crash too if one has news.
 class Evaluator {
  public:
   static constexpr size_t kLargestFile = 64 << 20;
 
   using MakeReplayer = std::function<std::unique_ptr<exec::Replayer>()>;
+  using Checkers = std::vector<std::unique_ptr<sanitize::Checker>>;
 
-  Evaluator(Store& store, CoverageTracker& tracker, MakeReplayer make_replayer, Say say);
+  Evaluator(Store& store, CoverageTracker& tracker, MakeReplayer make_replayer, Say say,
+            Checkers checkers = {});
 
   // Does a little work and never waits. True once it has nothing in hand and nothing is waiting.
   bool advance(Batch& batch, int64_t now_ms);
 
   // After advance() returned false.
-  exec::Wake wake() const { return current_ ? replayer_->wake() : exec::Wake{}; }
+  exec::Wake wake() const;
 
   // For a crash or a hang, which needs no replay and so no free core.
   void keep(const Candidate& candidate, Batch& batch);
@@ -54,6 +58,7 @@ class Evaluator {
  private:
   std::optional<std::string> read(const Candidate& candidate) const;
   void begin(Candidate candidate, Batch& batch, int64_t now_ms);
+  bool advance_checks(Batch& batch, int64_t now_ms);
   void conclude(exec::Verdict verdict, Batch& batch);
   bool is_duplicate(const Candidate& candidate, Batch& batch) const;
 
@@ -62,7 +67,11 @@ class Evaluator {
   MakeReplayer make_replayer_;
   Say say_;
   std::unique_ptr<exec::Replayer> replayer_;
+  Checkers checkers_;
   std::optional<Candidate> current_;
+  std::optional<exec::Verdict> verdict_;  // on the current one
+  size_t checks_done_ = 0;
+  bool is_checking_ = false;
   std::string contents_;
 };
 

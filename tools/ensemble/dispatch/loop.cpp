@@ -41,7 +41,8 @@ Loop::Loop(Plan plan, CoverageTracker tracker)
       last_gain_ms_(run_.start_ms) {
   for (size_t index = 0; index < plan_.cores.size(); ++index) {
     const auto make_replayer = [this, index] { return plan_.make_replayer(index); };
-    workers_.push_back({Evaluator(store_, tracker_, make_replayer, plan_.say)});
+    workers_.push_back(
+        {Evaluator(store_, tracker_, make_replayer, plan_.say, plan_.make_checkers(index))});
   }
 }
 

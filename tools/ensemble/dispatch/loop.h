@@ -34,6 +34,9 @@ struct Plan {
   size_t instance_limit = 0;
   scheduling::Options scheduler;  // The loop fills in the engines, the workers and the budget.
   std::function<std::unique_ptr<exec::Replayer>(size_t worker)> make_replayer;
+  std::function<Evaluator::Checkers(size_t worker)> make_checkers = [](size_t) {
+    return Evaluator::Checkers();
+  };
 
   std::optional<int64_t> duration_ms;  // of this run
   std::optional<int64_t> idle_ms;      // without a new edge

@@ -1,0 +1,108 @@
+#include "libadarare/sanitize/inspection.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "libadarare/support/error.h"
+
+namespace adarare::sanitize {
+namespace {
+
+using namespace std::chrono_literals;
+using Seconds = std::chrono::duration<double>;
+
+// Each change of program empties the CPU's caches, so checks come in bursts. afl-fuzz heeds no
+// signal during one, so unused time is not saved up for long.
+constexpr Seconds kShortestBurst = 5ms;
+constexpr Seconds kLongestBurst = 250ms;
+
+}  // namespace
+
+Inspection::Inspection(double share, Tally& tally, Listener listener, exec::Time now)
+    : share_(share), tally_(tally), listener_(std::move(listener)), paid_until_(now) {}
+
+// Memory errors are the graver kind, and the more likely to need many tries.
+void Inspection::add_build(std::unique_ptr<Checker> checker) {
+  const double weight = checker->build() == "ubsan" ? 1 : 3;
+  lanes_.push_back({std::move(checker), Candidates(lanes_.size()), weight});
+}
+
+std::vector<std::string> Inspection::builds() const {
+  std::vector<std::string> names;
+  for (const Lane& lane : lanes_) names.push_back(lane.checker->build());
+  return names;
+}
+
+void Inspection::add_find(const std::filesystem::path& file) {
+  for (Lane& lane : lanes_) lane.candidates.add_find(file);
+}
+
+void Inspection::add_seed(const std::filesystem::path& file) {
+  for (Lane& lane : lanes_) lane.candidates.add_seed(file);
+}
+
+exec::Duration Inspection::work(exec::Time now) {
+  credit_ =
+      std::min<Seconds>(credit_ + share_ * (now - std::exchange(paid_until_, now)), kLongestBurst);
+  exec::Duration spent{};
+  if (credit_ < kShortestBurst) return spent;
+  while (spent < credit_) {
+    Lane* lane = next_lane();
+    if (lane == nullptr) break;
+    spent += check(*lane, lane->candidates.take());
+  }
+  credit_ -= spent;
+  return spent;
+}
+
+size_t Inspection::finish(exec::Duration longest) {
+  const auto waiting = [](const Lane& lane) { return lane.candidates.entries_waiting(); };
+  for (exec::Duration spent{}; !lanes_.empty();) {
+    Lane& lane = *std::ranges::max_element(lanes_, {}, waiting);
+    if (waiting(lane) == 0 || spent >= longest) return waiting(lane);
+    spent += check(lane, lane.candidates.take_entry());
+  }
+  return 0;
+}
+
+Inspection::Lane* Inspection::next_lane() {
+  Lane* next = nullptr;
+  for (Lane& lane : lanes_) {
+    if (lane.candidates.is_empty()) continue;
+    if (next == nullptr || lane.weighted_seconds < next->weighted_seconds) next = &lane;
+  }
+  return next;
+}
+
+// The lane is gone afterwards if its build cannot be run.
+exec::Duration Inspection::check(Lane& lane, const Candidates::Candidate& candidate) {
+  constexpr double kFarSlower = 32;
+  constexpr double kChecksRemembered = 256;
+  if (candidate.bytes.empty()) return {};
+  const exec::Time start = exec::Clock::now();
+  exec::Verdict verdict{};
+  try {
+    verdict = lane.checker->run(candidate.bytes);
+  } catch (const Error& cause) {
+    const std::string build = lane.checker->build();
+    std::erase_if(lanes_, [&](const Lane& other) { return other.checker->build() == build; });
+    listener_.on_loss(build, cause.what());
+    return exec::Clock::now() - start;
+  }
+  const exec::Duration time = exec::Clock::now() - start;
+  const double seconds = Seconds(time).count();
+  ++tally_.runs;
+  tally_.seconds += seconds;
+  lane.weighted_seconds += seconds / lane.weight;
+
+  const bool has_passed = verdict == exec::Verdict::kExited;
+  if (has_passed) lane.usual_seconds += (seconds - lane.usual_seconds) / kChecksRemembered;
+  if (const std::optional<Fault>& fault = lane.checker->news()) {
+    listener_.on_find(*fault, candidate.bytes);
+  } else {
+    lane.candidates.judge(candidate, !has_passed || seconds > kFarSlower * lane.usual_seconds);
+  }
+  return time;
+}
+
+}  // namespace adarare::sanitize
