@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "has_asan.h"
+
 enum { kArenaSize = 4 << 20, kArenaAlignment = 16 };
 
 static size_t arena_used;
@@ -17,15 +19,11 @@ static void* arena_allocate(size_t size) {
   if (size > kArenaSize - arena_used) return NULL;
   const size_t start = arena_used;
   arena_used += (size + kArenaAlignment - 1) / kArenaAlignment * kArenaAlignment;
-#if __has_feature(address_sanitizer)
-  (void)start;
-  return calloc(1, size);
-#else
+  if (has_asan()) return calloc(1, size);
   static _Alignas(kArenaAlignment) char arena[kArenaSize];
   return memset(arena + start, 0, size);
-#endif
 }
 
 static void arena_free(void* block) {
-  if (__has_feature(address_sanitizer)) free(block);
+  if (has_asan()) free(block);
 }
