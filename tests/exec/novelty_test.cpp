@@ -1,5 +1,6 @@
 #include "libadarare/exec/novelty.h"
 
+#include "libadarare/exec/edge_set.h"
 #include "libadarare/support/random.h"
 #include "tests/harness/catch.h"
 
@@ -10,7 +11,7 @@ extern "C" {
 namespace adarare::exec {
 namespace {
 
-TEST_CASE("the runtime's scan and the library agree on what is news") {
+TEST_CASE("the runtime's scan and the library agree on what is news, and on the set of edges") {
   const bool has_avx2 = GENERATE(false, true) && usable_scanners().back().name == "avx2";
   Random random(5);
   for (int trial = 0; trial < 2000; ++trial) {
@@ -27,6 +28,7 @@ TEST_CASE("the runtime's scan and the library agree on what is news") {
     const uint32_t count = adarare_list_hit_lines(&map, hit.data());
     REQUIRE(adarare_has_news(&map, hit.data(), count) ==
             Novelty(seen).is_new(Outcome::kOk, counts));
+    REQUIRE(adarare_hash_edge_set(&map, hit.data(), count) == hash_edge_set(counts));
     adarare_clear_lines(&map, hit.data(), count);
     REQUIRE(hit_edges(counts).empty());
   }

@@ -14,6 +14,7 @@
 #include "libadarare/binary/comparison_sites.h"
 #include "libadarare/binary/target_tokens.h"
 #include "libadarare/mutate/dictionary_file.h"
+#include "libadarare/sanitize/tally.h"
 #include "libadarare/schedule/reachability.h"
 #include "libadarare/support/files.h"
 #include "libadarare/support/hash.h"
@@ -126,6 +127,17 @@ Seeds batch_tally_seeds() {
   return {R"({"format": 1, "executions": 9000, "unknown_to_afl": 8000, "state": "on"})"};
 }
 
+void read_sanitizer_tally(std::string_view input) {
+  const ScratchFolder folder;
+  replace_file(folder.path() / audit::kSanitizerTallyFile, input);
+  sanitize::read_tally(folder.path());
+}
+
+Seeds sanitizer_tally_seeds() {
+  return {R"({"format": 1, "builds": ["twin"], "warning": "", "runs": 9, "seconds": 0.5, "target": 7,
+              "faults": [{"build": "twin", "name": "SEGV", "site": 1, "stack": 2}]})"};
+}
+
 void read_program_map(std::string_view input) {
   // The search's tables are as large as the map claims to be, which would only slow the fuzzer.
   constexpr uint32_t kLargestSearched = 1 << 16;
@@ -157,6 +169,7 @@ Seeds section_seeds() {
 }
 
 void read_sanitizer_output(std::string_view input) {
+  sanitize::read_fault("twin", input);
   for (const int wait_status : {0, 1 << 8, SIGABRT}) triage::read_crash(input, wait_status);
 }
 
@@ -171,13 +184,14 @@ Seeds sanitizer_output_seeds() {
       "==1==ERROR: AdaRare: deadly signal\n"};
 }
 
-constexpr std::array<Parser, 9> kParsers = {{
+constexpr std::array<Parser, 10> kParsers = {{
     {"profile", read_profile, profile_seeds},
     {"dictionary", read_dictionary, dictionary_seeds},
     {"checkpoint", read_checkpoint, checkpoint_seeds},
     {"log", read_log, log_seeds},
     {"snapshot", read_snapshot, snapshot_seeds},
     {"batch-tally", read_batch_tally, batch_tally_seeds},
+    {"sanitizer-tally", read_sanitizer_tally, sanitizer_tally_seeds},
     {"program-map", read_program_map, program_map_seeds},
     {"sections", read_sections, section_seeds},
     {"sanitizer-output", read_sanitizer_output, sanitizer_output_seeds},

@@ -1,0 +1,89 @@
+#include "libadarare/sanitize/candidates.h"
+
+#include <deque>
+#include <map>
+
+#include "libadarare/support/files.h"
+#include "libadarare/support/scratch_folder.h"
+#include "tests/harness/allocations.h"
+#include "tests/harness/catch.h"
+
+namespace adarare::sanitize {
+namespace {
+
+exec::Bytes as_bytes(std::string_view text) {
+  return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
+}
+
+void offer(Candidates& candidates, std::string_view input, uint64_t edges, exec::SeedId seed = 0) {
+  candidates.offer(as_bytes(input),
+                   {.input = {.origin = {.seed = seed}}, .edge_set = Random(edges).next()});
+}
+
+std::vector<std::string> take_all(Candidates& candidates) {
+  std::vector<std::string> taken;
+  while (!candidates.is_empty()) taken.emplace_back(candidates.take().bytes);
+  return taken;
+}
+
+TEST_CASE("a ring gives back what it took, in order") {
+  Random random(3);
+  InputRing ring(5, 40);
+  std::deque<std::string> expected;
+  for (int step = 0; step < 5000; ++step) {
+    const std::string input(1 + random.below(20), static_cast<char>(step));
+    if (random.chance(0.6)) {
+      const bool is_taken = ring.push(as_bytes(input), 0);
+      REQUIRE((is_taken || !expected.empty()));
+      if (is_taken) expected.push_back(input);
+    } else if (!expected.empty()) {
+      REQUIRE(exec::as_text(ring.pop().bytes) == expected.front());
+      expected.pop_front();
+    }
+    REQUIRE(ring.is_empty() == expected.empty());
+  }
+}
+
+TEST_CASE("finds go before unseen edge sets, and those before other mutants") {
+  const ScratchFolder folder;
+  replace_file(folder.path() / "find", "find");
+  Candidates candidates(1);
+  offer(candidates, "first", 1);
+  offer(candidates, "same edges", 1);
+  offer(candidates, "other edges", 2);
+  candidates.add_find(folder.path() / "find");
+  CHECK(take_all(candidates) == std::vector<std::string>{"find", "first", "other edges", "same edges"});
+}
+
+TEST_CASE("an edge set that found no room is still unseen, and no offer allocates") {
+  constexpr uint64_t kOffers = 5000;
+  Candidates candidates(1);
+  const size_t allocations = testing::allocations;
+  for (uint64_t edges = 1; edges <= kOffers; ++edges) offer(candidates, "flood", edges);
+  const size_t made = testing::allocations - allocations;
+  CHECK(made == 0);
+  REQUIRE(take_all(candidates).size() < kOffers);
+  offer(candidates, "seen", 1);
+  offer(candidates, "passed over", kOffers);
+  CHECK(take_all(candidates) == std::vector<std::string>{"passed over", "seen"});
+}
+
+TEST_CASE("a seed whose mutants repeat a known fault leaves the time to the others") {
+  Candidates candidates(1);
+  std::map<std::string, int> checks;
+  for (uint64_t round = 0; round < 4000; ++round) {
+    offer(candidates, "shallow", 2 * round, 1);
+    offer(candidates, "sound", 2 * round + 1, 2);
+    while (!candidates.is_empty()) {
+      const Candidates::Candidate candidate = candidates.take();
+      ++checks[std::string(candidate.bytes)];
+      candidates.judge(candidate, candidate.bytes == "shallow");
+    }
+  }
+  CHECK(checks["sound"] == 4000);
+  CHECK(checks["shallow"] > 8);
+  CHECK(checks["shallow"] < 60);
+}
+
+}  // namespace
+}  // namespace adarare::sanitize
