@@ -11,7 +11,7 @@ adarare_component(ensemble adarare_audit adarare_dispatch)
 
 adarare_component(results/inspect adarare_binary nlohmann_json::nlohmann_json)
 adarare_component(results/campaign adarare_programs adarare_audit adarare_store)
-adarare_component(results/status adarare_campaign)
+adarare_component(results/status adarare_campaign adarare_sanitize)
 add_subdirectory(results/triage)
 # The library has an audit/ too, so this one cannot be named after its folder.
 file(GLOB sources CONFIGURE_DEPENDS results/audit/*.cpp)

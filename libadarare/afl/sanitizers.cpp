@@ -29,7 +29,7 @@ Sanitizers::Sanitizers(const Invocation& invocation, engine::Engine& engine)
 Sanitizers::~Sanitizers() {
   constexpr std::chrono::milliseconds kLastChecks{500};
   try {
-    if (relay_) relay_->settle();
+    settle_find();
     if (const size_t left = inspection_ ? inspection_->finish(kLastChecks) : 0; left > 0) {
       engine::warn(
           fmt::format("no sanitizer has run {} of the queue yet. Resume, or give the queue to "
@@ -114,15 +114,16 @@ void Sanitizers::observe(const Execution& reported) {
 }
 
 void Sanitizers::work() {
-  if (inspection_) {
-    relay_->settle();
-    host_->skip(inspection_->work(host_->wall_now()));
-  }
+  if (inspection_) host_->skip(inspection_->work(host_->wall_now()));
   if (exec::Clock::now() >= next_publication_) publish();
 }
 
 std::optional<exec::Input> Sanitizers::next_find(size_t max_size) {
   return finds_waiting() > 0 ? relay_->next(max_size) : std::nullopt;
+}
+
+void Sanitizers::settle_find() {
+  if (relay_) relay_->settle();
 }
 
 void Sanitizers::save_find(const sanitize::Fault& fault, std::string_view input) {

@@ -37,6 +37,7 @@ class Sanitizers {
   size_t finds_waiting() const { return relay_ ? relay_->waiting() : 0; }
   std::optional<exec::Input> next_find(size_t max_size);
   const std::string* label() const { return relay_ ? relay_->label() : nullptr; }
+  void settle_find();
 
  private:
   void start_inspection();

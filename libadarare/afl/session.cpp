@@ -45,8 +45,14 @@ bool Session::queue_get(const char* file) {
   return accepts_selected();
 }
 
-void Session::select(const char* file) {
+// The end of a run may close a window, whose count of crashes is to have no find twice.
+void Session::finish_last_run() {
+  sanitizers_.settle_find();
   host_->between_runs();
+}
+
+void Session::select(const char* file) {
+  finish_last_run();
   turn_started_ = false;
   const SeedId seed = engine_.add_seed(file);
   if (!engine_.has_started()) start();
@@ -106,7 +112,7 @@ uint32_t Session::fuzz_count(Bytes seed) {
 }
 
 exec::Input Session::fuzz(Bytes seed, Bytes donor, size_t max_size) {
-  host_->between_runs();
+  finish_last_run();
   sanitizers_.work();
   if (const std::optional<exec::Input> find = sanitizers_.next_find(max_size)) return *find;
   if (!has_own_stage_) return {};

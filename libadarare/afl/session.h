@@ -41,6 +41,7 @@ class Session final : public Steering {
   uint64_t take_executions();
 
  private:
+  void finish_last_run();
   void select(const char* file);
   void start();
   bool accepts_selected();

@@ -18,8 +18,13 @@ constexpr Seconds kLongestBurst = 250ms;
 
 }  // namespace
 
+// It starts with credit, so that the seeds come before anything else.
 Inspection::Inspection(double share, Tally& tally, Listener listener, exec::Time now)
-    : share_(share), tally_(tally), listener_(std::move(listener)), paid_until_(now) {}
+    : share_(share),
+      tally_(tally),
+      listener_(std::move(listener)),
+      paid_until_(now),
+      credit_(kLongestBurst) {}
 
 // Memory errors are the graver kind, and the more likely to need many tries.
 void Inspection::add_build(std::unique_ptr<Checker> checker) {

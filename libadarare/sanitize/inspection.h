@@ -57,7 +57,7 @@ class Inspection {
   Listener listener_;
   std::vector<Lane> lanes_;
   exec::Time paid_until_;
-  std::chrono::duration<double> credit_{};
+  std::chrono::duration<double> credit_;
 };
 
 }  // namespace adarare::sanitize

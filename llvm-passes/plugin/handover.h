@@ -19,7 +19,7 @@ inline constexpr const char* kReceiptVariable = "ADARARE_INTERNAL_RECEIPT_FD";
 inline constexpr std::string_view kFoundNoEdges = "no edges\n";
 inline constexpr std::string_view kFoundDlopen = "dlopen\n";
 
-// Set in the link that makes the twin, where AFL++'s pass does not run.
+// Set in the link that makes the twin, where AFL++'s pass does not run. It names the ignore list.
 inline constexpr const char* kTwinLinkVariable = "ADARARE_INTERNAL_TWIN_LINK";
 
 // Set in the program's own link if there is a twin: the file with the contents of its section.

@@ -106,7 +106,7 @@ void embed_twin(llvm::Module& module) {
 
 bool run_before_optimiser(llvm::Module& module) {
   if (!is_twin_link()) return false;
-  if (llvm::Error cause = twin::add_address_checks(module, setting("ADARARE_SANITIZE_IGNORE")))
+  if (llvm::Error cause = twin::add_address_checks(module, handed_over(kTwinLinkVariable)))
     module.getContext().emitError(llvm::toString(std::move(cause)));
   return true;
 }

@@ -91,11 +91,9 @@ llvm::Error add_address_checks(llvm::Module& module, llvm::StringRef ignore_list
   if (allocator != nullptr && !allocator->isDeclaration()) {
     return refusal("it defines its own malloc, which AddressSanitizer must replace");
   }
-  std::vector<std::string> lists;
-  if (!ignore_list.empty()) lists.push_back(ignore_list.str());
   std::string problem;
   const auto ignored =
-      llvm::SpecialCaseList::create(lists, *llvm::vfs::getRealFileSystem(), problem);
+      llvm::SpecialCaseList::create({ignore_list.str()}, *llvm::vfs::getRealFileSystem(), problem);
   if (!ignored) return refusal("ADARARE_SANITIZE_IGNORE: " + problem);
 
   mark_functions(module, *ignored);

@@ -8,7 +8,7 @@
 namespace adarare::twin {
 
 // Must come before link-time optimisation, which would remove some errors before they are checked.
-// `ignore_list` is empty, or names a file in the format of clang's -fsanitize-ignorelist.
+// `ignore_list` names a file in the format of clang's -fsanitize-ignorelist.
 llvm::Error add_address_checks(llvm::Module& module, llvm::StringRef ignore_list);
 
 // Has a harness work on a copy of its input that ends where the input does. AFL++'s driver passes

@@ -52,7 +52,8 @@ TEST_CASE("finds go before unseen edge sets, and those before other mutants") {
   offer(candidates, "same edges", 1);
   offer(candidates, "other edges", 2);
   candidates.add_find(folder.path() / "find");
-  CHECK(take_all(candidates) == std::vector<std::string>{"find", "first", "other edges", "same edges"});
+  CHECK(take_all(candidates) ==
+        std::vector<std::string>{"find", "first", "other edges", "same edges"});
 }
 
 TEST_CASE("an edge set that found no room is still unseen, and no offer allocates") {

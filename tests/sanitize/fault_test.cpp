@@ -12,8 +12,9 @@ std::string report(std::string_view name, const std::vector<int>& frames,
                    std::string_view folder = "/tmp/a b") {
   std::string text = fmt::format("==7==ERROR: AddressSanitizer: {} on address 0x60\nREAD\n", name);
   for (const int frame : frames) {
-    text += frame == 0 ? "    #0 0x7f12  (/lib/x86_64-linux-gnu/libc.so.6+0x8a) (BuildId: 0e)\n"
-                       : fmt::format("    #0 0x55  ({}/target+{:#x}) (BuildId: 0e)\n", folder, frame);
+    text += frame == 0
+                ? "    #0 0x7f12  (/lib/x86_64-linux-gnu/libc.so.6+0x8a) (BuildId: 0e)\n"
+                : fmt::format("    #0 0x55  ({}/target+{:#x}) (BuildId: 0e)\n", folder, frame);
   }
   return text + fmt::format("\nfreed by:\n    #0 0x55  (/target+0x{})\n\n", folder.size()) +
          fmt::format("SUMMARY: AddressSanitizer: {} (/target+0x1)\n", name);
@@ -33,10 +34,11 @@ TEST_CASE("a fault is known by its name and its first stack, wherever the progra
 }
 
 TEST_CASE("the last report is the fatal one") {
-  const Fault fault = read_fault("twin", "a.c:3:9: runtime error: signed integer overflow\n"
-                                         "    #0 0x1  (/target+0x9)\n"
-                                         "SUMMARY: UndefinedBehaviorSanitizer: overflow a.c:3:9\n" +
-                                             report("SEGV", {1, 2}));
+  const Fault fault = read_fault("twin",
+                                 "a.c:3:9: runtime error: signed integer overflow\n"
+                                 "    #0 0x1  (/target+0x9)\n"
+                                 "SUMMARY: UndefinedBehaviorSanitizer: overflow a.c:3:9\n" +
+                                     report("SEGV", {1, 2}));
   CHECK(fault.stack == fault_at({1, 2}).stack);
 }
 

@@ -33,7 +33,9 @@ def test_each_error_is_saved_once_and_counted_by_afl_fuzz_across_a_resume(tmp_pa
     link(tmp_path / "target", "-fsanitize=fuzzer", QUIET)
     campaign = Campaign(tmp_path, tmp_path / "target", NEAR_MISSES, {**EAGER, **host})
     with open(tmp_path / "said", "w") as said:
-        campaign.fuzz_until(lambda rows: rows[-1]["crashes"] >= len(ERRORS), stderr=said)
+        campaign.fuzz_until(
+            lambda rows: len(list(campaign.instance.glob("crashes/id:0*"))) >= len(ERRORS),
+            stderr=said)
 
     assert saved_kinds(campaign) == EVERY_KIND
     assert campaign.stats()["saved_crashes"] == str(len(ERRORS))

@@ -40,9 +40,10 @@ void hand_over(const afl::AflBuild& build, const config::Settings& settings,
 
 // Returns why there is no twin, if so. That is news only if the program's own link succeeds.
 std::string hand_over_twin(const afl::AflBuild& build, const std::string& linker,
-                           const Command& words) {
+                           const Command& words, const config::Settings& settings) {
   try {
-    const FileDescriptor section = memory_file(link_twin(build, linker, words));
+    const FileDescriptor section =
+        memory_file(link_twin(build, linker, words, settings.text("ADARARE_SANITIZE_IGNORE")));
     set_variable(plugin::kTwinFileVariable, lasting_path_of(section));
     return "";
   } catch (const Error& cause) {
@@ -88,7 +89,7 @@ int link_with_plugin(const afl::AflBuild& build, const std::string& linker, Comm
   words.insert(words.begin(), load_flag(build, plugin));
 
   const bool gets_twin = settings.flag("ADARARE_SANITIZE") && wants_twin(words, inputs);
-  const std::string twin_problem = gets_twin ? hand_over_twin(build, linker, words) : "";
+  const std::string twin_problem = gets_twin ? hand_over_twin(build, linker, words, settings) : "";
   if (!add_runtime(words))
     set_variable(plugin::resolved_variable(plugin::kComparisonsSetting), "0");
   if (const int status = run_and_wait(command_within_limits(linker, words)); status != 0) {

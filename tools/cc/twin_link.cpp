@@ -9,6 +9,7 @@
 #include "libadarare/binary/twin.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
+#include "libadarare/support/inherited_file.h"
 #include "libadarare/support/scratch_folder.h"
 #include "libadarare/support/text.h"
 #include "llvm-passes/plugin/handover.h"
@@ -58,6 +59,13 @@ Command sanitizer_words(const afl::AflBuild& build, const Command& words) {
   return runtime;
 }
 
+// As LLVM can read it, however the user's editor saved it.
+std::string plain_ignore_list(const std::string& file) {
+  constexpr size_t kLargestList = 16 << 20;
+  return lasting_path_of(
+      memory_file(file.empty() ? "" : decode_text(read_file(file, kLargestList))));
+}
+
 std::string first_error(std::string_view output) {
   constexpr std::string_view kMark = "error: ";
   for (const std::string_view line : split_lines(output)) {
@@ -74,7 +82,8 @@ bool wants_twin(const Command& words, const std::vector<LinkInput>& inputs) {
          get_variable("AFL_LLVM_CMPLOG").empty() && get_variable("AFL_CMPLOG").empty();
 }
 
-std::string link_twin(const afl::AflBuild& build, const std::string& linker, Command words) {
+std::string link_twin(const afl::AflBuild& build, const std::string& linker, Command words,
+                      const std::string& ignore_list) {
   const bool is_library = links_shared_library(words);
   if (!is_library && !has_word(words, "-dynamic-linker")) {
     throw Error("AddressSanitizer does not work in a static program. Link without -static");
@@ -97,7 +106,8 @@ std::string link_twin(const afl::AflBuild& build, const std::string& linker, Com
   words.insert(words.end(), {"--lto-O0", "--no-fatal-warnings", "-o", twin});
 
   std::vector<std::string> environment = own_environment();
-  environment.push_back(fmt::format("{}=1", plugin::kTwinLinkVariable));
+  environment.push_back(
+      fmt::format("{}={}", plugin::kTwinLinkVariable, plain_ignore_list(ignore_list)));
   const std::string output = capture_output(command_within_limits(linker, words), environment);
   if (!is_plain_file(twin)) throw Error("{}", first_error(output));
   return binary::pack_twin(read_file(twin, binary::kLargestTwin));

@@ -15,7 +15,8 @@ namespace adarare::cc {
 bool wants_twin(const Command& words, const std::vector<LinkInput>& inputs);
 
 // Returns the contents of the twin's section. `words` are those of the program's own link, and must
-// load our plugin. Throws Error with the cause alone.
-std::string link_twin(const afl::AflBuild& build, const std::string& linker, Command words);
+// load our plugin. `ignore_list` is a path, or empty. Throws Error with the cause alone.
+std::string link_twin(const afl::AflBuild& build, const std::string& linker, Command words,
+                      const std::string& ignore_list);
 
 }  // namespace adarare::cc

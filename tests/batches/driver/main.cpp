@@ -27,9 +27,10 @@ void judge(const BatchExecutor::Run& run, BatchExecutor& batches, ForkServer& se
 }
 
 void drive(const std::vector<std::string>& words) {
-  const Target target({words.begin() + 2, words.end()}, {.timeout_ms = std::stoi(words[1])});
+  Target target({words.begin() + 2, words.end()}, {.timeout_ms = std::stoi(words[1])});
+  if (!target.reads_standard_input()) target.input_file = target.input_path(words[0] + "/input");
   ForkServer server(target, words[0], std::nullopt);
-  BatchExecutor batches({target, target.input_path(words[0] + "/input")}, 0);
+  BatchExecutor batches({target}, 0);
   size_t round_trips = 0;
   size_t allocations = 0;
   while (std::cin.peek() != EOF) {

@@ -134,7 +134,8 @@ void read_sanitizer_tally(std::string_view input) {
 }
 
 Seeds sanitizer_tally_seeds() {
-  return {R"({"format": 1, "builds": ["twin"], "warning": "", "runs": 9, "seconds": 0.5, "target": 7,
+  return {
+      R"({"format": 1, "builds": ["twin"], "warning": "", "runs": 9, "seconds": 0.5, "target": 7,
               "faults": [{"build": "twin", "name": "SEGV", "site": 1, "stack": 2}]})"};
 }
 

@@ -7,8 +7,10 @@
 #include "libadarare/afl/programs/output_folder.h"
 #include "libadarare/audit/files.h"
 #include "libadarare/control/arms.h"
+#include "libadarare/sanitize/tally.h"
 #include "libadarare/support/dates.h"
 #include "libadarare/support/display.h"
+#include "libadarare/support/error.h"
 #include "libadarare/support/text.h"
 #include "tools/results/campaign/batches.h"
 #include "tools/results/campaign/campaign.h"
@@ -170,6 +172,19 @@ std::optional<double> stability_of(const afl::FuzzerStats& stats) {
   return percent > 0.0 && percent <= 100.0 ? std::optional(*percent / 100) : std::nullopt;
 }
 
+void add_sanitizers(const campaign::Instance& instance, InstanceStatus& status) {
+  if (!campaign::library_ran_last(instance)) return;
+  try {
+    const std::optional<sanitize::Tally> tally = sanitize::read_tally(instance.folder);
+    if (!tally) return;
+    status.sanitizers.emplace();
+    for (const std::string& build : tally->builds) status.sanitizers->push_back(printable(build));
+    if (!tally->warning.empty()) status.sanitizer_warning = printable(tally->warning);
+  } catch (const Error& problem) {
+    status.sanitizer_warning = printable(problem.what());
+  }
+}
+
 }  // namespace
 
 InstanceStatus read_afl_instance(const campaign::Instance& instance, int64_t now_unix_ms) {
@@ -182,6 +197,7 @@ InstanceStatus read_afl_instance(const campaign::Instance& instance, int64_t now
   Figures& figures = status.figures;
   if (records.batches.state) status.batches = printable(*records.batches.state);
   if (records.batches.problem) status.tally_problem = printable(*records.batches.problem);
+  add_sanitizers(instance, status);
 
   const Pace overall{figures.run_time_sec, static_cast<double>(figures.execs.value_or(0)),
                      records.stats.count("total_tmout")};

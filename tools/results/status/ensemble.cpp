@@ -90,6 +90,8 @@ Status read_ensemble(const campaign::Campaign& campaign, int64_t now_unix_ms) {
     row.stability = own.stability;
     row.timeout_share = own.timeout_share;
     row.batches = own.batches;
+    row.sanitizers = own.sanitizers;
+    row.sanitizer_warning = own.sanitizer_warning;
   }
   return status;
 }

@@ -29,6 +29,8 @@ Json instance_json(const InstanceStatus& instance) {
   json["turns"] = or_null(instance.turns);
   json["new_edges"] = or_null(instance.new_edges);
   json["batches"] = or_null(instance.batches);
+  json["sanitizers"] = or_null(instance.sanitizers);
+  json["sanitizer_warning"] = or_null(instance.sanitizer_warning);
   return json;
 }
 

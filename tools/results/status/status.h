@@ -39,8 +39,10 @@ struct InstanceStatus {
   double silent_sec = 0;                // Since it last wrote anything, if it is running.
   std::optional<std::string> arm;       // The controller's, if it is running.
 
-  std::optional<std::string> batches;        // "on", or why they are off.
-  std::optional<std::string> tally_problem;  // Why the figures may lack the batches.
+  std::optional<std::string> batches;                  // "on", or why they are off.
+  std::optional<std::string> tally_problem;            // Why the figures may lack the batches.
+  std::optional<std::vector<std::string>> sanitizers;  // The sanitized builds in use.
+  std::optional<std::string> sanitizer_warning;        // What they leave unchecked.
 
   // In an ensemble.
   std::optional<std::string> engine;

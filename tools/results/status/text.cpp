@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -84,24 +85,41 @@ InstanceStatus total_row(const Status& status) {
   return total;
 }
 
+std::optional<std::string> batches_state(const InstanceStatus& instance) {
+  if (!instance.batches || instance.batches == "on") return instance.batches;
+  return fmt::format("off ({})", *instance.batches);
+}
+
+std::optional<std::string> sanitizers_state(const InstanceStatus& instance) {
+  if (!instance.sanitizers || instance.sanitizers->empty()) return instance.sanitizer_warning;
+  return fmt::format("{}{}", fmt::join(*instance.sanitizers, ", "),
+                     instance.sanitizer_warning ? ", but " + *instance.sanitizer_warning : "");
+}
+
 // One line for each state, which names its instances unless all are in it.
-std::string batches_text(const std::vector<InstanceStatus>& instances) {
+std::string state_lines(std::string_view label, const std::vector<InstanceStatus>& instances,
+                        std::optional<std::string> (*state_of)(const InstanceStatus&)) {
   std::map<std::string, std::string> names_in_state;
   for (const InstanceStatus& instance : instances) {
-    if (!instance.batches) continue;
-    std::string& names = names_in_state[*instance.batches];
+    const std::optional<std::string> state = state_of(instance);
+    if (!state) continue;
+    std::string& names = names_in_state[*state];
     names += (names.empty() ? " in " : ", ") + instance.name;
   }
   const auto is_like_first = [&](const InstanceStatus& instance) {
-    return instance.batches == instances.front().batches;
+    return state_of(instance) == state_of(instances.front());
   };
   const bool all_alike = std::all_of(instances.begin(), instances.end(), is_like_first);
-  std::string text = names_in_state.empty() ? "" : "\n";
-  for (const auto& [state, names] : names_in_state) {
-    text += fmt::format("Batches{}: {}\n", all_alike ? "" : names,
-                        state == "on" ? state : fmt::format("off ({})", state));
-  }
+  std::string text;
+  for (const auto& [state, names] : names_in_state)
+    text += fmt::format("{}{}: {}\n", label, all_alike ? "" : names, state);
   return text;
+}
+
+std::string states_text(const std::vector<InstanceStatus>& instances) {
+  const std::string lines = state_lines("Batches", instances, batches_state) +
+                            state_lines("Sanitizers", instances, sanitizers_state);
+  return lines.empty() ? lines : "\n" + lines;
 }
 
 // Fifty instances with one fault get its cure once.
@@ -131,7 +149,7 @@ std::string as_text(const Status& status) {
   if (is_ensemble || count > 1) rows.push_back(total_row(status));
   return fmt::format("{}: {}, {} instance{}, {}\n\n{}{}{}", status.folder,
                      is_ensemble ? "ensemble" : "afl-fuzz", count, count == 1 ? "" : "s",
-                     state_name(status.state), table_of(rows), batches_text(status.instances),
+                     state_name(status.state), table_of(rows), states_text(status.instances),
                      warnings_text(status.warnings));
 }
 
