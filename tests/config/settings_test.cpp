@@ -36,7 +36,7 @@ TEST_CASE("booleans take their usual spellings in any case") {
 
 TEST_CASE("every setting refuses a bad value with its name and what is allowed") {
   for (const Setting& setting : all_settings()) {
-    if (setting.name == "ADARARE_PROFILE" || setting.name == "ADARARE_CS_REPORT") continue;
+    if (setting.rule.allowed.ends_with("a path")) continue;
     for (const std::string bad : {"banana", "-1", "nan", "inf", "1e99", "0,5", "5s"}) {
       CHECK_THROWS_WITH(
           Settings(setting.scope).set(setting.name, bad, Source::kEnvironment),

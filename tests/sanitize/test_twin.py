@@ -55,9 +55,9 @@ def test_a_true_asan_build_has_no_twin_and_sees_past_the_input(tmp_path):
     assert verdict(tmp_path / "asan", b"i!") == ERRORS[b"i!"]
 
 
-def test_listed_functions_are_not_checked(tmp_path):
+def test_listed_functions_are_not_checked_and_ubsan_is_no_obstacle(tmp_path):
     (tmp_path / "ignore list").write_bytes(b"\xef\xbb\xbf# Known.\r\nfun:past_g*\r\n")
-    link(tmp_path / "program", QUIET, TARGETS / "file_main.c",
+    link(tmp_path / "program", QUIET, TARGETS / "file_main.c", "-fsanitize=shift",
          env={"ADARARE_SANITIZE_IGNORE": tmp_path / "ignore list"})
     twin = unpack_twin(tmp_path / "program")
     assert verdict(twin, b"g\x0a") is None

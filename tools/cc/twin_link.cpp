@@ -23,9 +23,12 @@ bool has_word(const Command& words, std::string_view word) {
   return std::ranges::find(words, word) != words.end();
 }
 
+// AddressSanitizer's library has all that this one does.
+constexpr std::string_view kUbsanLibrary = "libclang_rt.ubsan_standalone";
+
 bool is_sanitizer_library(const LinkInput& input) {
   const std::string name = input.path.filename();
-  return name.starts_with("libclang_rt.") && name.find("san") != std::string::npos;
+  return name.starts_with("libclang_rt.") && name.find("san") != std::string::npos && !name.starts_with(kUbsanLibrary);
 }
 
 // AFL++'s pass would only slow the twin, and its reports need symbols. Where Linux randomises 32
@@ -33,7 +36,7 @@ bool is_sanitizer_library(const LinkInput& input) {
 bool is_unwanted(std::string_view word) {
   constexpr std::array<std::string_view, 5> kOptions = {"-s", "-S", "--strip-all", "--strip-debug",
                                                         "-pie"};
-  return word.ends_with("/SanitizerCoverageLTO.so") ||
+  return word.ends_with("/SanitizerCoverageLTO.so") || word.find(kUbsanLibrary) != std::string_view::npos ||
          std::ranges::find(kOptions, word) != kOptions.end();
 }
 

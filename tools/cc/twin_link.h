@@ -11,7 +11,7 @@
 
 namespace adarare::cc {
 
-// False for a build system's probe, and for what has a sanitizer or CmpLog already.
+// False for a build system's probe, and for what has CmpLog, or a sanitizer other than UBSan.
 bool wants_twin(const Command& words, const std::vector<LinkInput>& inputs);
 
 // Returns the contents of the twin's section. `words` are those of the program's own link, and must
