@@ -20,7 +20,11 @@ exec::Limits sanitized_limits(const exec::Limits& native) {
 }
 
 // These follow the user's options, so that every fault leaves a stack that read_fault() can read.
-exec::Target with_stacks(exec::Target target) {
+exec::Target with_stacks(std::string_view build, exec::Target target) {
+  if (build == "ubsan") {
+    target.variables.set("UBSAN_OPTIONS",
+                         "halt_on_error=1:" + target.variables.value_of("UBSAN_OPTIONS"));
+  }
   for (const char* variable : {"ASAN_OPTIONS", "MSAN_OPTIONS", "UBSAN_OPTIONS"}) {
     target.variables.set(variable,
                          target.variables.value_of(variable) +
@@ -39,7 +43,8 @@ Checker::Checker(std::string build, exec::Target target, const std::filesystem::
                  KnownFaults& known, std::optional<int> core)
     : build_(std::move(build)),
       known_(known),
-      server_(with_stacks(std::move(target)), folder, core, exec::ForkServer::Purpose::kReports) {}
+      server_(with_stacks(build_, std::move(target)), folder, core,
+              exec::ForkServer::Purpose::kReports) {}
 
 void Checker::start(std::string_view input, int64_t now_ms) {
   input_ = input;

@@ -28,7 +28,8 @@ constexpr std::string_view kUbsanLibrary = "libclang_rt.ubsan_standalone";
 
 bool is_sanitizer_library(const LinkInput& input) {
   const std::string name = input.path.filename();
-  return name.starts_with("libclang_rt.") && name.find("san") != std::string::npos && !name.starts_with(kUbsanLibrary);
+  return name.starts_with("libclang_rt.") && name.find("san") != std::string::npos &&
+         !name.starts_with(kUbsanLibrary);
 }
 
 // AFL++'s pass would only slow the twin, and its reports need symbols. Where Linux randomises 32
@@ -36,7 +37,8 @@ bool is_sanitizer_library(const LinkInput& input) {
 bool is_unwanted(std::string_view word) {
   constexpr std::array<std::string_view, 5> kOptions = {"-s", "-S", "--strip-all", "--strip-debug",
                                                         "-pie"};
-  return word.ends_with("/SanitizerCoverageLTO.so") || word.find(kUbsanLibrary) != std::string_view::npos ||
+  return word.ends_with("/SanitizerCoverageLTO.so") ||
+         word.find(kUbsanLibrary) != std::string_view::npos ||
          std::ranges::find(kOptions, word) != kOptions.end();
 }
 
