@@ -40,6 +40,12 @@ TEST_CASE("every way to run out of memory is one fault") {
   CHECK(read_crash("", SIGKILL)->fault == kOutOfMemory);
 }
 
+TEST_CASE("an uncaught exception gives its own words") {
+  CHECK(read_crash("terminate called after throwing an instance of 'E'\n  what():  no header\n",
+                   SIGABRT)
+            ->message.ends_with("'E': no header"));
+}
+
 TEST_CASE("a target that only complains has not crashed") {
   CHECK_FALSE(read_crash("ERROR: bad header: 3\n", kExitedWithOne));
   CHECK_FALSE(read_crash("ERROR: AddressSanitizer: quoted from the input\n", 0));

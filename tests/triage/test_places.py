@@ -49,7 +49,8 @@ def test_leaks_group_by_who_asked_for_the_memory(tmp_path):
 @pytest.mark.parametrize("options, names", [
     (["-fno-sanitize-recover=all"],
      ["signed-integer-overflow", "integer-divide-by-zero", "invalid-shift-exponent"]),
-    (["-fsanitize-trap=all"], ["add-overflow", "divrem-overflow", "shift-out-of-bounds"]),
+    (["-fsanitize=address", "-fsanitize-trap=all"],
+     ["add-overflow", "divrem-overflow", "shift-out-of-bounds"]),
 ], ids=["reports", "traps"])
 def test_undefined_behaviour_in_one_function_stays_apart(tmp_path, options, names):
     checks = "-fsanitize=signed-integer-overflow,integer-divide-by-zero,shift"

@@ -137,7 +137,7 @@ std::string reported_fault(Lines report, std::string_view reporter) {
 }
 
 // What the C and C++ libraries print before they abort, or else the last line that has any text.
-std::string_view last_words(Lines lines, bool takes_any) {
+std::string last_words(Lines lines, bool takes_any) {
   const auto find = [&](auto is_wanted) {
     return std::find_if(lines.rbegin(), lines.rend(), is_wanted);
   };
@@ -150,7 +150,9 @@ std::string_view last_words(Lines lines, bool takes_any) {
              !line.starts_with("Running: ") && !line.starts_with("SUMMARY: ");
     });
   }
-  return last == lines.rend() ? std::string_view() : *last;
+  if (last == lines.rend()) return "";
+  const std::string_view what = last == lines.rbegin() ? "" : trim(after(last[-1], "what():"));
+  return what.empty() ? std::string(*last) : fmt::format("{}: {}", *last, what);
 }
 
 // A trap holds the number of its check in clang's list.

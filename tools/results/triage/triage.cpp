@@ -26,7 +26,7 @@ Command recorded_command(const campaign::RecordedRun& run) {
   std::error_code absent;
   const bool works_as_typed = run.conditions.folder.empty() &&
                               equivalent(find_program(typed).value_or(""), program, absent);
-  Command command = {works_as_typed ? typed : absolute(program).native()};
+  Command command = {works_as_typed ? typed : absolute(program).lexically_normal().native()};
   command.insert(command.end(), run.target->arguments.begin(), run.target->arguments.end());
   return command;
 }

@@ -2,7 +2,6 @@
 // plain signal kills it, when it exits with AFL_CRASH_EXITCODE, and when it is sent SIGPROF. A
 // signal that a sanitizer or the target handles is left to it, unless that would lose the stack.
 #include <dlfcn.h>
-#include <execinfo.h>
 #include <link.h>
 #include <pthread.h>
 #include <sys/mman.h>
@@ -10,6 +9,7 @@
 #include <sys/time.h>
 #include <ucontext.h>
 #include <unistd.h>
+#include <unwind.h>
 
 #include <algorithm>
 #include <array>
@@ -48,20 +48,31 @@ const link_map* module_at(const void* address) {
   return module;
 }
 
-// After a handler and the kernel's trampoline, or an exit handler and its caller, comes the
-// interrupted instruction. The rest are return addresses, each just past its call.
-__attribute__((always_inline)) inline void print_stack() {
-  constexpr int kInterrupted = 2;
-  std::array<void*, 256> frames;
-  const int count = backtrace(frames.data(), frames.size());
-  for (int i = kInterrupted; i < count; ++i) {
-    const char* address = static_cast<char*>(frames[i]) - (i == kInterrupted ? 0 : 1);
-    const link_map* module = module_at(address);
-    if (module == nullptr) continue;
-    print("    #%d %p (%s+0x%zx)\n", i - kInterrupted, address,
+struct Walk {
+  bool has_started = false;
+  int frames = 0;
+};
+
+// A frame that a signal interrupted is at its instruction, and any other is just past its call.
+_Unwind_Reason_Code print_frame(_Unwind_Context* context, void* state) {
+  constexpr int kMostFrames = 256;
+  Walk& walk = *static_cast<Walk*>(state);
+  int was_interrupted = 0;
+  const uintptr_t address = _Unwind_GetIPInfo(context, &was_interrupted) - 1 + was_interrupted;
+  walk.has_started = walk.has_started || was_interrupted != 0;
+  if (!walk.has_started) return _URC_NO_REASON;
+  if (const link_map* module = module_at(reinterpret_cast<const void*>(address))) {
+    print("    #%d 0x%zx (%s+0x%zx)\n", walk.frames, address,
           module->l_name[0] == '\0' ? program_path.data() : module->l_name,
-          reinterpret_cast<size_t>(address) - module->l_addr);
+          address - module->l_addr);
   }
+  return ++walk.frames < kMostFrames ? _URC_NO_REASON : _URC_NORMAL_STOP;
+}
+
+// In a signal's handler, it starts at the frame that was interrupted.
+void print_stack(bool is_in_handler = true) {
+  Walk walk = {.has_started = !is_in_handler};
+  _Unwind_Backtrace(print_frame, &walk);
   print("%s", "\n");
 }
 
@@ -146,7 +157,7 @@ void print_sample(int /*signal*/) {
 void report_exit(int status, void* crash_status) {
   if (static_cast<uint8_t>(status ^ reinterpret_cast<intptr_t>(crash_status)) != 0) return;
   print("\n==%d==ERROR: AdaRare: exit\n", getpid());
-  print_stack();
+  print_stack(false);
 }
 
 // A handler cannot run on a stack that has overflowed. Returns null if there is another already.
@@ -195,10 +206,6 @@ __attribute__((constructor)) void install_handlers() {
   if (getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
     stack_end = reinterpret_cast<intptr_t>(&limit) - static_cast<intptr_t>(limit.rlim_cur);
   }
-  // The first call loads the unwinder, which allocates.
-  void* frame = nullptr;
-  backtrace(&frame, 1);
-
   add_signal_stack();
   sigaction(SIGSEGV, nullptr, &earlier_segv_action);
   for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGPROF}) {
