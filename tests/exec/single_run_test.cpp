@@ -36,5 +36,14 @@ TEST_CASE("a single run ends at its time limit, and a missing program is refused
   CHECK_THROWS_AS(Target({"no such program"}, {}), Error);
 }
 
+TEST_CASE("a fork server survives what UBSan does, unless it is told not to") {
+  Target target({"true"}, {});
+  const auto options = [&] { return target.fork_server("input").environment.at("UBSAN_OPTIONS"); };
+  target.variables.set("UBSAN_OPTIONS", "");
+  CHECK(options() == "abort_on_error=1:symbolize=0");
+  target.variables.set("UBSAN_OPTIONS", "halt_on_error=1");
+  CHECK(options().ends_with(":halt_on_error=1"));
+}
+
 }  // namespace
 }  // namespace adarare::exec

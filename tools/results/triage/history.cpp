@@ -1,6 +1,6 @@
 #include "tools/results/triage/history.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <list>

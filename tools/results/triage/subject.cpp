@@ -1,11 +1,14 @@
 #include "tools/results/triage/subject.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "libadarare/afl/programs/input_file.h"
 #include "libadarare/exec/sanitized_builds.h"
 #include "libadarare/support/display.h"
 #include "libadarare/support/error.h"
+#include "libadarare/support/text.h"
 #include "tools/results/campaign/state.h"
 
 namespace adarare::triage {
@@ -15,6 +18,14 @@ exec::Target target_under(const Command& command, const campaign::Conditions& co
   exec::Target target(command, limits);
   target.variables = exec::TargetVariables(conditions.variables);
   target.folder = conditions.folder;
+  const std::string libraries = target.variables.value_of("LD_LIBRARY_PATH");
+  if (!target.folder.empty() && !libraries.empty()) {
+    // The libraries' twins and symbols are looked for from our own folder.
+    std::vector<std::string> folders;
+    for (const std::string_view entry : split(libraries, ':'))
+      folders.push_back(target.folder / entry);
+    target.variables.set("LD_LIBRARY_PATH", fmt::format("{}", fmt::join(folders, ":")));
+  }
   if (!conditions.extension.empty()) target.input_name = "input." + conditions.extension;
   if (afl::names_input_file(std::span(command).subspan(1)) && !conditions.input_file.empty()) {
     // The program is told where the file is, so each run can have its own.

@@ -1,6 +1,6 @@
 #include "tools/results/triage/text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
