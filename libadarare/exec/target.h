@@ -32,6 +32,7 @@ class TargetVariables {
   const std::map<std::string, std::string>& values() const { return values_; }
 
   void set(const std::string& name, const std::string& value) { values_[name] = value; }
+  void erase(const std::string& name) { values_.erase(name); }
 
   // Adds those that `launch` does not set already. Its command must be complete.
   void add_to(Launch& launch) const;

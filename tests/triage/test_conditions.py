@@ -51,7 +51,8 @@ def test_the_variables_that_the_target_reads_are_recorded_but_no_secret(home):
                {"PARSER_MODE": "strict", "PARSER_TOKEN": "hush", "UNRELATED": "x"})
     record = json.loads((out / "default/.adarare_run.json").read_text())
     assert record["directory"] == str(home)
-    assert {"PARSER_MODE", "PARSER_TOKEN", "UNRELATED"} & set(record["variables"]) == {"PARSER_MODE"}
+    assert record["variables"]["PARSER_MODE"] == "strict"
+    assert not {"PARSER_TOKEN", "UNRELATED"} & set(record["variables"])
     assert len(triage(out, cwd="/")["bugs"]) == 1
 
 

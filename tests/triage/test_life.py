@@ -49,8 +49,7 @@ def test_the_twin_gives_a_report_that_an_ordinary_build_bears_out(tmp_path):
     assert "clang -g -O1 -fsanitize=address,fuzzer" in markdown and "````text\n" in markdown
     upstream = tmp_path / "upstream"
     upstream.mkdir()
-    target = with_asan(upstream, lambda text: "\n\n" + text.replace("  block = malloc(6);", "\n" * 3 +
-                                                                    "  block = malloc(6);"))
+    target = with_asan(upstream, lambda text: text.replace("  block =", "\n\n  block ="))
     recipe = re.search(r"`+sh\n(.*?)\n`+\n", markdown, re.DOTALL)[1]
     assert "WRITE of size 4" in shell(recipe, cwd=upstream).stderr
     # The ids owe nothing to the build, the lines or the earlier triage.
@@ -73,8 +72,7 @@ def test_each_known_bug_is_open_fixed_changed_or_back(tmp_path):
     _, edited = states(lambda text: text.replace("block + 8", "block + 12"), 0)
     assert edited == {store: "open", reuse: "open"}
 
-    result, botched = states(lambda text: text.replace(STORE, "while (size == 3) sleep(9);").replace(
-        "#include", "#include <unistd.h>\n#include", 1), 3)
+    result, botched = states(lambda text: text.replace(STORE, "while (size == 3) ++sink;"), 3)
     assert botched == {store: "changed", reuse: "open"}
     assert result["known_inputs"] == {"same": 1, "fixed": 2, "hang": 1, "elsewhere": 0}
     assert result["closed"][0]["became"] == [result["hangs"][0]["id"]]
@@ -99,10 +97,11 @@ def test_replay_judges_files_and_folders(tmp_path):
     for name, text in {"all/a b": "fine", "all/deeper/c": "crash", "all/.hidden": "crash",
                        "[h,i]": "hang"}.items():
         (tmp_path / name).write_text(text)
-    target = ("--timeout", 1, "--", "sh", "-c", "case $(cat) in c*) kill -SEGV $$;; h*) sleep 9; esac")
+    script = "case $(cat) in c*) kill -SEGV $$;; h*) sleep 9; esac"
 
     def replay(*words):
-        return run(ADARARE, "replay", *words, *target, cwd=tmp_path, check=False)
+        return run(ADARARE, "replay", *words, "--timeout", 1, "--", "sh", "-c", script,
+                   cwd=tmp_path, check=False)
 
     assert (replay("all/a b").returncode, replay("all").returncode) == (0, 3)
     result = replay("--json", "all", "[h,i]")

@@ -61,6 +61,7 @@ std::string reproduction(const Bug& bug, const std::string& input, const Verdict
     program.input_file = program.input_file.lexically_proximate(program.folder);
   }
   program.folder.clear();
+  program.variables.erase("LD_LIBRARY_PATH");  // It leads to the libraries that were fuzzed.
   const std::string file = std::filesystem::path(bug.minimized).filename();
   const bool is_pasted = input.size() <= kLargestPasted;
   const std::string commands = (is_pasted ? printf_command(input, file) : "") +
