@@ -29,7 +29,7 @@ Json seconds_or_null(const std::optional<uint64_t>& ms) { return ms ? Json(*ms /
 
 // The command names the target only if it is no longer where the campaign had it.
 std::string triage_command(const campaign::Campaign& campaign) {
-  const std::string command = "adarare triage " + shell_word(campaign.folder.native());
+  std::string command = "adarare triage " + shell_word(campaign.folder.native());
   const std::optional<campaign::RecordedTarget> target = campaign::recorded_target(campaign);
   if (target && target->location) return command;
   return command + " -- TARGET" + (target ? shell_arguments(target->arguments) : "");

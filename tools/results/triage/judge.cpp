@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "libadarare/exec/sanitized_builds.h"
 #include "libadarare/exec/single_run.h"
@@ -140,7 +141,8 @@ Verdict Judge::run(const std::filesystem::path& input, const Build& build, exec:
 Verdict Judge::try_builds(const std::filesystem::path& input, bool expects_hang, bool is_strict) {
   std::vector<const Build*> order;
   for (const Build& build : builds_) order.push_back(&build);
-  if (expects_hang) std::ranges::stable_partition(order, &Build::is_program);
+  if (expects_hang)
+    std::stable_partition(order.begin(), order.end(), std::mem_fn(&Build::is_program));
 
   Verdict best;
   const Build* spared = nullptr;
