@@ -43,7 +43,7 @@ KEEP static void run(const char* input, size_t size) {
       sink = kept[0]; /* freed */
       break;
     case 'h':
-      pause(); /* pause */
+      sink = pause(); /* pause */
       break;
     case 'm':
       kept = malloc((size_t)1 << (50 + sink)); /* huge */
