@@ -12,8 +12,8 @@ from fuzzers import Find
 from toolchain import environment, progress, run
 
 CURVE_POINTS = 20
-MOST_CRASHES = 200
-TRIAGE_SECONDS = 60
+MOST_CRASHES = 3000
+TRIAGE_SECONDS = 300
 MEBIBYTE = 1 << 20
 
 
