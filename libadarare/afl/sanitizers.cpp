@@ -88,13 +88,13 @@ void Sanitizers::start_inspection() {
   // afl-fuzz has told the user of the seeds that fail by themselves.
   for (SeedId seed = 0; seed < engine_.seeds().size(); ++seed) {
     const corpus::Seed& entry = engine_.seeds()[seed];
-    if (entry.files > 0 && !host_->failed_in_dry_run(seed)) inspection_->add_seed(entry.file);
+    if (entry.files > 0 && !host_->failed_in_dry_run(seed)) inspection_->add_entry(entry.file);
   }
   host_->on_run = [this](const Execution& run) { observe(run); };
 }
 
 void Sanitizers::add_find(const char* file) {
-  if (inspection_) inspection_->add_find(file);
+  if (inspection_) inspection_->add_entry(file);
 }
 
 void Sanitizers::before_run(Bytes bytes, const exec::Origin& origin) {

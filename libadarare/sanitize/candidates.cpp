@@ -51,17 +51,17 @@ bool Candidates::is_empty() const {
 }
 
 Candidates::Candidate Candidates::take() {
-  is_seeds_turn_ = !is_seeds_turn_ || unseen_.is_empty();
-  if (!finds_.empty() || (is_seeds_turn_ && !seeds_.empty())) return take_entry();
+  constexpr uint32_t kEntriesForEachMutant = 3;
+  const bool is_entrys_turn = ++turn_ % (kEntriesForEachMutant + 1) != 0 || unseen_.is_empty();
+  if (is_entrys_turn && entries_waiting() > 0) return take_entry();
   const InputRing::Entry mutant = (unseen_.is_empty() ? spare_ : unseen_).pop();
   return {exec::as_text(mutant.bytes), mutant.label};
 }
 
 Candidates::Candidate Candidates::take_entry() {
   constexpr size_t kLargestEntry = 64 << 20;
-  std::vector<std::filesystem::path>& files = finds_.empty() ? seeds_ : finds_;
-  const std::filesystem::path file = std::move(files.back());
-  files.pop_back();
+  const std::filesystem::path file = std::move(entries_.back());
+  entries_.pop_back();
   try {
     entry_ = read_file(file, kLargestEntry);
   } catch (const Error&) {

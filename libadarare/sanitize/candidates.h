@@ -12,9 +12,10 @@
 
 namespace adarare::sanitize {
 
-// In order: the queue's new entries, mutants with a set of edges that no checked input had, and any
-// other mutants. Entries from before this run take turns with the second kind. An entry waits for
-// as long as it takes, but a mutant that finds no room is passed over, and its edges stay unseen.
+// In order: the queue's entries, the latest first; mutants with a set of edges that no checked
+// input had; and any other mutants. The second kind gets some turns however many entries wait. An
+// entry waits for as long as it takes, but a mutant that finds no room is passed over, and its
+// edges stay unseen.
 class Candidates {
  public:
   struct Candidate {
@@ -24,9 +25,8 @@ class Candidates {
 
   explicit Candidates(uint64_t seed);
 
-  void add_find(std::filesystem::path file) { finds_.push_back(std::move(file)); }
-  void add_seed(std::filesystem::path file) { seeds_.push_back(std::move(file)); }
-  size_t entries_waiting() const { return finds_.size() + seeds_.size(); }
+  void add_entry(std::filesystem::path file) { entries_.push_back(std::move(file)); }
+  size_t entries_waiting() const { return entries_.size(); }
 
   // Does not allocate.
   void offer(exec::Bytes bytes, const exec::Execution& run);
@@ -41,10 +41,9 @@ class Candidates {
   void judge(const Candidate& candidate, bool was_wasted);
 
  private:
-  std::vector<std::filesystem::path> finds_;
-  std::vector<std::filesystem::path> seeds_;
+  std::vector<std::filesystem::path> entries_;
   std::string entry_;
-  bool is_seeds_turn_ = false;
+  uint32_t turn_ = 0;
   InputRing unseen_;
   InputRing spare_;
   std::vector<uint16_t> seen_;      // fingerprints of edge sets. A newer one may evict an older

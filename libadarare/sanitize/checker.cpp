@@ -19,12 +19,12 @@ exec::Limits sanitized_limits(const exec::Limits& native) {
           .map_size = native.map_size};
 }
 
-// These follow the user's options, so that every fault leaves a stack that read_fault() can read.
-exec::Target with_stacks(std::string_view build, exec::Target target) {
-  if (build == "ubsan") {
-    target.variables.set("UBSAN_OPTIONS",
-                         "halt_on_error=1:" + target.variables.value_of("UBSAN_OPTIONS"));
-  }
+// These follow the user's options, so that every fault is fatal and leaves a stack that
+// read_fault() can read.
+exec::Target prepared(exec::Target target, std::string_view build, int repeats_id) {
+  const char* own = build == "ubsan" ? "UBSAN_OPTIONS" : "ASAN_OPTIONS";
+  target.variables.set(own, target.variables.value_of(own) + ":halt_on_error=1");
+  target.variables.set(ADARARE_REPEATS_VARIABLE, std::to_string(repeats_id));
   for (const char* variable : {"ASAN_OPTIONS", "MSAN_OPTIONS", "UBSAN_OPTIONS"}) {
     target.variables.set(variable,
                          target.variables.value_of(variable) +
@@ -43,27 +43,38 @@ Checker::Checker(std::string build, exec::Target target, const std::filesystem::
                  KnownFaults& known, std::optional<int> core)
     : build_(std::move(build)),
       known_(known),
-      server_(with_stacks(build_, std::move(target)), folder, core,
+      server_(prepared(std::move(target), build_, repeats_.id()), folder, core,
               exec::ForkServer::Purpose::kReports) {}
 
 void Checker::start(std::string_view input, int64_t now_ms) {
   input_ = input;
-  is_confirming_ = false;
   news_.reset();
-  server_.start(input, now_ms);
+  attempt(/*is_confirming=*/false, now_ms);
+}
+
+void Checker::attempt(bool is_confirming, int64_t now_ms) {
+  is_confirming_ = is_confirming;
+  repeats().is_strict = is_confirming ? 1 : 0;
+  repeats().first_read = 0;
+  repeats().passed = 0;
+  server_.start(input_, now_ms);
 }
 
 std::optional<exec::Verdict> Checker::poll(int64_t now_ms) {
   const std::optional<exec::Verdict> verdict = server_.poll(now_ms);
+  if (verdict && repeats().passed > 0) return exec::Verdict::kCrashed;
   if (verdict != exec::Verdict::kCrashed) return verdict;
   Fault fault = read_fault(build_, server_.last_output());
-  if (fault.is_refused_allocation() || !known_.is_new(fault)) return verdict;
-  if (!std::exchange(is_confirming_, true)) {
-    server_.start(input_, now_ms);
-    return std::nullopt;
+  if (!fault.is_refused_allocation() && known_.is_new(fault)) {
+    if (!is_confirming_) {
+      attempt(/*is_confirming=*/true, now_ms);
+      return std::nullopt;
+    }
+    known_.add(fault);
+    news_ = std::move(fault);
   }
-  known_.add(fault);
-  news_ = std::move(fault);
+  const uint32_t read = repeats().first_read;
+  repeats().known_reads[read % kKnownReadSlots] = read;
   return verdict;
 }
 

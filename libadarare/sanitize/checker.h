@@ -13,6 +13,7 @@
 #include "libadarare/exec/fork_server.h"
 #include "libadarare/exec/sanitized_builds.h"
 #include "libadarare/sanitize/fault.h"
+#include "runtime/twin/repeats.h"
 
 namespace adarare::sanitize {
 
@@ -35,8 +36,12 @@ class Checker final : public exec::Replayer {
   const std::string& build() const { return build_; }
 
  private:
+  Repeats& repeats() const { return *reinterpret_cast<Repeats*>(repeats_.bytes().data()); }
+  void attempt(bool is_confirming, int64_t now_ms);
+
   std::string build_;
   KnownFaults& known_;
+  exec::SharedSegment repeats_{sizeof(Repeats)};
   exec::ForkServer server_;
   std::string_view input_;
   bool is_confirming_ = false;

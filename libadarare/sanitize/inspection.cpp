@@ -38,12 +38,8 @@ std::vector<std::string> Inspection::builds() const {
   return names;
 }
 
-void Inspection::add_find(const std::filesystem::path& file) {
-  for (Lane& lane : lanes_) lane.candidates.add_find(file);
-}
-
-void Inspection::add_seed(const std::filesystem::path& file) {
-  for (Lane& lane : lanes_) lane.candidates.add_seed(file);
+void Inspection::add_entry(const std::filesystem::path& file) {
+  for (Lane& lane : lanes_) lane.candidates.add_entry(file);
 }
 
 exec::Duration Inspection::work(exec::Time now) {

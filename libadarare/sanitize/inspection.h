@@ -28,8 +28,7 @@ class Inspection {
   void add_build(std::unique_ptr<Checker> checker);
   std::vector<std::string> builds() const;
 
-  void add_find(const std::filesystem::path& file);
-  void add_seed(const std::filesystem::path& file);
+  void add_entry(const std::filesystem::path& file);
   // Does not allocate.
   void offer(exec::Bytes bytes, const exec::Execution& run) {
     for (Lane& lane : lanes_) lane.candidates.offer(bytes, run);

@@ -43,15 +43,16 @@ void mark_functions(llvm::Module& module, const llvm::SpecialCaseList& ignored) 
 }
 
 // Dead code goes first, since it would only make the link slow. The scopes of variables are not
-// checked: an optimiser that knew of no sanitizer may have moved a read out of one.
+// checked: an optimiser that knew of no sanitizer may have moved a read out of one. The code can go
+// on after a report, though only the twin's runtime has it do so.
 #if LLVM_VERSION_MAJOR < 15
 
 void run_passes(llvm::Module& module) {
   llvm::legacy::PassManager passes;
   passes.add(llvm::createGlobalDCEPass());
-  passes.add(llvm::createAddressSanitizerFunctionPass());
+  passes.add(llvm::createAddressSanitizerFunctionPass(/*CompileKernel=*/false, /*Recover=*/true));
   passes.add(llvm::createModuleAddressSanitizerLegacyPassPass(
-      /*CompileKernel=*/false, /*Recover=*/false, /*UseGlobalsGC=*/false,
+      /*CompileKernel=*/false, /*Recover=*/true, /*UseGlobalsGC=*/false,
       /*UseOdrIndicator=*/false));
   passes.run(module);
 }
@@ -75,11 +76,22 @@ void run_passes(llvm::Module& module) {
 
   llvm::ModulePassManager passes;
   passes.addPass(llvm::GlobalDCEPass());
-  passes.addPass(AddressChecks(llvm::AddressSanitizerOptions(), /*UseGlobalGC=*/false));
+  llvm::AddressSanitizerOptions options;
+  options.Recover = true;
+  passes.addPass(AddressChecks(options, /*UseGlobalGC=*/false));
   passes.run(module, modules);
 }
 
 #endif
+
+// See runtime/twin/repeats.h.
+void divert_bad_reads(llvm::Module& module) {
+  for (const int size : {1, 2, 4, 8, 16}) {
+    const std::string name = "report_load" + std::to_string(size) + "_noabort";
+    if (llvm::Function* report = module.getFunction("__asan_" + name))
+      report->setName("__adarare_" + name);
+  }
+}
 
 }  // namespace
 
@@ -98,6 +110,7 @@ llvm::Error add_address_checks(llvm::Module& module, llvm::StringRef ignore_list
 
   mark_functions(module, *ignored);
   run_passes(module);
+  divert_bad_reads(module);
   copy_harness_input(module);
   return llvm::Error::success();
 }

@@ -51,7 +51,7 @@ TEST_CASE("finds go before unseen edge sets, and those before other mutants") {
   offer(candidates, "first", 1);
   offer(candidates, "same edges", 1);
   offer(candidates, "other edges", 2);
-  candidates.add_find(folder.path() / "find");
+  candidates.add_entry(folder.path() / "find");
   CHECK(take_all(candidates) ==
         std::vector<std::string>{"find", "first", "other edges", "same edges"});
 }

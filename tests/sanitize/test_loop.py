@@ -71,6 +71,18 @@ def test_families_serve_a_program_that_the_wrapper_did_not_link(tmp_path):
     assert b"f" in saved_kinds(campaign)
 
 
+def test_a_shallow_bad_read_is_saved_once_and_then_costs_no_process(tmp_path):
+    link(tmp_path / "target", "-fsanitize=fuzzer", TARGETS / "shallow.c")
+    went_on = tmp_path / "went on"
+    campaign = Campaign(tmp_path, tmp_path / "target", [b"a"], {**DEFAULTS, "WENT_ON": went_on})
+    campaign.fuzz_until(has_run(campaign, 20))
+    assert went_on.exists() and len(crashes(campaign)) == 1
+    went_on.unlink()
+    assert run(ADARARE, "replay", crashes(campaign)[0], "--", campaign.target,
+               env=campaign.env, check=False).returncode == 3
+    assert not went_on.exists()
+
+
 def test_leftover_state_and_a_refused_allocation_are_no_crashes(tmp_path):
     link(tmp_path / "target", "-fsanitize=fuzzer", TARGETS / "stateful.cpp", compiler=WRAPPER_CXX)
     campaign = Campaign(tmp_path, tmp_path / "target", [b"a", b"n"], EAGER)

@@ -10,6 +10,7 @@
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
 #include "libadarare/support/inherited_file.h"
+#include "libadarare/support/installation.h"
 #include "libadarare/support/scratch_folder.h"
 #include "libadarare/support/text.h"
 #include "llvm-passes/plugin/handover.h"
@@ -95,7 +96,8 @@ std::string link_twin(const afl::AflBuild& build, const std::string& linker, Com
   }
   if (!links_for_this_machine(words)) throw Error("it is for another architecture");
 
-  const Command runtime = sanitizer_words(build, words);
+  Command runtime = sanitizer_words(build, words);
+  runtime.push_back(own_library("twin.o"));
   std::erase_if(words, is_unwanted);
   words.insert(words.begin(), runtime.begin(), runtime.end());
   if (is_library) {
