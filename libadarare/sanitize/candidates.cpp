@@ -1,5 +1,7 @@
 #include "libadarare/sanitize/candidates.h"
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include "libadarare/exec/server_process.h"
@@ -9,9 +11,16 @@
 namespace adarare::sanitize {
 namespace {
 
-constexpr size_t kRingInputs = 1024;
-constexpr size_t kRingBytes = 2 * exec::kLargestInput;
-constexpr size_t kFingerprints = 1 << 21;
+constexpr size_t kRingInputs = 512;
+constexpr size_t kEdgeSets = 1 << 20;
+
+// The sources, of which those for novel mutants come one for each of these greatest sizes.
+constexpr std::array<size_t, 4> kSizeClasses = {32, 512, 8 << 10, exec::kLargestInput};
+enum : size_t { kEntries, kFirstNovel, kOthers = kFirstNovel + kSizeClasses.size() };
+
+InputRing ring_for(size_t largest_input) {
+  return {kRingInputs, std::min(kRingInputs * largest_input, 2 * exec::kLargestInput)};
+}
 
 // A lineage is a seed's mutants. Two more stand for the entries, and for all that crash anyway.
 enum : uint32_t {
@@ -23,39 +32,54 @@ enum : uint32_t {
 
 }  // namespace
 
-Candidates::Candidates(uint64_t seed)
-    : unseen_(kRingInputs, kRingBytes),
-      spare_(kRingInputs, kRingBytes),
-      seen_(kFingerprints),
-      back_offs_(kLineages),
-      random_(seed) {}
+Candidates::Candidates(uint64_t seed) : checked_(kEdgeSets), back_offs_(kLineages), random_(seed) {
+  sources_.push_back({ring_for(0), /*weight=*/12});
+  for (const size_t largest : kSizeClasses) sources_.push_back({ring_for(largest), /*weight=*/2});
+  sources_.push_back({ring_for(exec::kLargestInput), /*weight=*/1});
+}
 
 void Candidates::offer(exec::Bytes bytes, const exec::Execution& run) {
-  if (unseen_.is_full()) return;
+  const auto size_class =
+      std::ranges::lower_bound(kSizeClasses, bytes.size()) - kSizeClasses.begin();
+  InputRing& novel = sources_[kFirstNovel + size_class].mutants;
+  InputRing& others = sources_[kOthers].mutants;
+  if (novel.is_full() && others.is_full()) return;
+
   const bool has_crashed = run.outcome == exec::Outcome::kCrashed;
   const uint32_t lineage =
       has_crashed ? kCrashLineage : run.input.origin.seed.value_or(0) % kSeedLineages;
   if (back_offs_[lineage] > 0 && random_.below(1 << back_offs_[lineage]) != 0) return;
 
-  uint16_t& slot = seen_[run.edge_set % kFingerprints];
-  const auto fingerprint = static_cast<uint16_t>(run.edge_set >> 48 | 1);
-  if (slot != fingerprint) {
-    if (unseen_.push(bytes, lineage)) slot = fingerprint;
+  EdgeSet& checked = checked_[run.edge_set % kEdgeSets];
+  const EdgeSet own = {static_cast<uint16_t>(run.edge_set >> 48 | 1),
+                       static_cast<uint16_t>(std::min<size_t>(bytes.size(), UINT16_MAX))};
+  if (own.fingerprint != checked.fingerprint || own.shortest < checked.shortest) {
+    if (novel.push(bytes, lineage)) checked = own;
   } else if (!has_crashed) {
-    spare_.push(bytes, lineage);
+    others.push(bytes, lineage);
   }
 }
 
+bool Candidates::has_any(size_t source) const {
+  return source == kEntries ? !entries_.empty() : !sources_[source].mutants.is_empty();
+}
+
 bool Candidates::is_empty() const {
-  return entries_waiting() == 0 && unseen_.is_empty() && spare_.is_empty();
+  for (size_t source = 0; source < sources_.size(); ++source) {
+    if (has_any(source)) return false;
+  }
+  return true;
 }
 
 Candidates::Candidate Candidates::take() {
-  constexpr uint32_t kEntriesForEachMutant = 3;
-  const bool is_entrys_turn = ++turn_ % (kEntriesForEachMutant + 1) != 0 || unseen_.is_empty();
-  if (is_entrys_turn && entries_waiting() > 0) return take_entry();
-  const InputRing::Entry mutant = (unseen_.is_empty() ? spare_ : unseen_).pop();
-  return {exec::as_text(mutant.bytes), mutant.label};
+  size_t next = kEntries;
+  for (size_t source = 0; source < sources_.size(); ++source) {
+    const bool is_behind = sources_[source].weighted_seconds < sources_[next].weighted_seconds;
+    if (has_any(source) && (is_behind || !has_any(next))) next = source;
+  }
+  if (next == kEntries) return take_entry();
+  const InputRing::Entry mutant = sources_[next].mutants.pop();
+  return {exec::as_text(mutant.bytes), next, mutant.label};
 }
 
 Candidates::Candidate Candidates::take_entry() {
@@ -67,13 +91,15 @@ Candidates::Candidate Candidates::take_entry() {
   } catch (const Error&) {
     entry_.clear();  // The user has removed it.
   }
-  return {entry_, kEntryLineage};
+  return {entry_, kEntries, kEntryLineage};
 }
 
 // A lineage settles where about one check in sixteen is wasted.
-void Candidates::judge(const Candidate& candidate, bool was_wasted) {
+void Candidates::judge(const Candidate& candidate, double seconds, bool was_wasted) {
   constexpr uint8_t kMostBackOff = 8;
   constexpr uint64_t kChecksToRecover = 16;
+  Source& source = sources_[candidate.source];
+  source.weighted_seconds += seconds / source.weight;
   uint8_t& back_off = back_offs_[candidate.lineage];
   if (was_wasted) {
     back_off = std::min<uint8_t>(back_off + 1, kMostBackOff);

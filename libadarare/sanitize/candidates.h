@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,14 +11,18 @@
 
 namespace adarare::sanitize {
 
-// In order: the queue's entries, the latest first; mutants with a set of edges that no checked
-// input had; and any other mutants. The second kind gets some turns however many entries wait. An
-// entry waits for as long as it takes, but a mutant that finds no room is passed over, and its
-// edges stay unseen.
+// Three sources share the time:
+//
+// - The queue's entries, the latest first. They wait for as long as it takes.
+// - Novel mutants: no checked input had their set of edges, or only a longer one, and so one that
+//   was further from reading past its end. Each class of size is a source of its own, so that slow
+//   inputs do not crowd out quick ones. One that finds no room stays novel.
+// - Any other mutants, since an error often takes no new edge.
 class Candidates {
  public:
   struct Candidate {
     std::string_view bytes;  // until the next call
+    size_t source = 0;
     uint32_t lineage = 0;
   };
 
@@ -38,15 +41,26 @@ class Candidates {
 
   // A check is wasted on a known fault, or on an input that is far slower than most. The mutants of
   // that seed are then taken less often, until their checks pay again.
-  void judge(const Candidate& candidate, bool was_wasted);
+  void judge(const Candidate& candidate, double seconds, bool was_wasted);
 
  private:
+  struct Source {
+    InputRing mutants;  // none for the entries
+    double weight = 0;
+    double weighted_seconds = 0;
+  };
+
+  struct EdgeSet {
+    uint16_t fingerprint = 0;
+    uint16_t shortest = 0;  // of the inputs that had it
+  };
+
+  bool has_any(size_t source) const;
+
+  std::vector<Source> sources_;
   std::vector<std::filesystem::path> entries_;
   std::string entry_;
-  uint32_t turn_ = 0;
-  InputRing unseen_;
-  InputRing spare_;
-  std::vector<uint16_t> seen_;      // fingerprints of edge sets. A newer one may evict an older
+  std::vector<EdgeSet> checked_;    // by hash. A newer one may evict an older
   std::vector<uint8_t> back_offs_;  // by lineage: one mutant in 2^n is taken
   Random random_;
 };

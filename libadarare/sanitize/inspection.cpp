@@ -98,11 +98,10 @@ exec::Duration Inspection::check(Lane& lane, const Candidates::Candidate& candid
 
   const bool has_passed = verdict == exec::Verdict::kExited;
   if (has_passed) lane.usual_seconds += (seconds - lane.usual_seconds) / kChecksRemembered;
-  if (const std::optional<Fault>& fault = lane.checker->news()) {
-    listener_.on_find(*fault, candidate.bytes);
-  } else {
-    lane.candidates.judge(candidate, !has_passed || seconds > kFarSlower * lane.usual_seconds);
-  }
+  const std::optional<Fault>& news = lane.checker->news();
+  const bool was_wasted = !news && (!has_passed || seconds > kFarSlower * lane.usual_seconds);
+  lane.candidates.judge(candidate, seconds, was_wasted);
+  if (news) listener_.on_find(*news, candidate.bytes);
   return time;
 }
 

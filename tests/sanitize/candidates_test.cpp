@@ -44,16 +44,17 @@ TEST_CASE("a ring gives back what it took, in order") {
   }
 }
 
-TEST_CASE("finds go before unseen edge sets, and those before other mutants") {
+TEST_CASE("entries go before novel mutants, and those before the others") {
   const ScratchFolder folder;
   replace_file(folder.path() / "find", "find");
   Candidates candidates(1);
   offer(candidates, "first", 1);
   offer(candidates, "same edges", 1);
   offer(candidates, "other edges", 2);
+  offer(candidates, "cut", 2);
   candidates.add_entry(folder.path() / "find");
   CHECK(take_all(candidates) ==
-        std::vector<std::string>{"find", "first", "other edges", "same edges"});
+        std::vector<std::string>{"find", "first", "other edges", "cut", "same edges"});
 }
 
 TEST_CASE("an edge set that found no room is still unseen, and no offer allocates") {
@@ -64,9 +65,26 @@ TEST_CASE("an edge set that found no room is still unseen, and no offer allocate
   const size_t made = testing::allocations - allocations;
   CHECK(made == 0);
   REQUIRE(take_all(candidates).size() < kOffers);
-  offer(candidates, "seen", 1);
+  offer(candidates, "seen before", 1);
   offer(candidates, "passed over", kOffers);
-  CHECK(take_all(candidates) == std::vector<std::string>{"passed over", "seen"});
+  CHECK(take_all(candidates) == std::vector<std::string>{"passed over", "seen before"});
+}
+
+TEST_CASE("slow mutants leave time for quick ones, and for those that are not novel") {
+  const std::string large(1000, 'x');
+  Candidates candidates(1);
+  std::map<std::string, double> seconds;
+  for (uint64_t round = 1; round < 20000; ++round) {
+    offer(candidates, large, 2 * round);
+    offer(candidates, "quick", 2 * round + 1);
+    offer(candidates, "plain", 0);
+    const Candidates::Candidate candidate = candidates.take();
+    const double cost = candidate.bytes == large ? 100 : 1;
+    seconds[std::string(candidate.bytes)] += cost;
+    candidates.judge(candidate, cost, false);
+  }
+  CHECK(seconds["quick"] / seconds[large] == Approx(1).epsilon(0.05));
+  CHECK(seconds["plain"] / seconds[large] == Approx(0.5).epsilon(0.05));
 }
 
 TEST_CASE("a seed whose mutants repeat a known fault leaves the time to the others") {
@@ -78,7 +96,7 @@ TEST_CASE("a seed whose mutants repeat a known fault leaves the time to the othe
     while (!candidates.is_empty()) {
       const Candidates::Candidate candidate = candidates.take();
       ++checks[std::string(candidate.bytes)];
-      candidates.judge(candidate, candidate.bytes == "shallow");
+      candidates.judge(candidate, 0.001, candidate.bytes == "shallow");
     }
   }
   CHECK(checks["sound"] == 4000);
