@@ -12,8 +12,8 @@ using namespace std::chrono_literals;
 BatchLoop::BatchLoop(const BatchPlan& plan, engine::Engine& engine, Host& host, exec::Time started)
     : engine_(engine),
       host_(host),
-      least_size_(plan.target.least_size),
-      most_size_(plan.target.most_size),
+      least_size_(plan.target.sizes.least),
+      most_size_(plan.target.sizes.most),
       started_(started),
       executor_(plan.target, engine.search()->comparison_sites()),
       cross_check_(executor_) {

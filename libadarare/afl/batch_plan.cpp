@@ -3,21 +3,12 @@
 #include <sys/shm.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <cstdlib>
-
 #include "libadarare/afl/target_copy.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/text.h"
 
 namespace adarare::afl {
 namespace {
-
-// As afl-fuzz reads a number: as far as it goes.
-std::optional<uint64_t> leading_number(const std::optional<std::string>& text) {
-  if (!text || text->empty()) return std::nullopt;
-  return std::strtoull(text->c_str(), nullptr, 10);
-}
 
 void refuse_if_afl_must_run_all(const Invocation& invocation, bool host_counts_batches) {
   const FuzzArguments& arguments = invocation.arguments;
@@ -31,26 +22,14 @@ void refuse_if_afl_must_run_all(const Invocation& invocation, bool host_counts_b
   }
 }
 
-void read_size_limits(const FuzzArguments& arguments, exec::BatchTarget& into) {
-  constexpr size_t kSmallestLimit = 4;
-  const auto read = [&](char letter, const char* variable, size_t otherwise) {
-    return leading_number(arguments.value_of(letter).value_or(get_variable(variable)))
-        .value_or(otherwise);
-  };
-  into.most_size = std::clamp<size_t>(read('G', "AFL_INPUT_LEN_MAX", into.most_size),
-                                      kSmallestLimit, into.most_size);
-  into.least_size =
-      std::min<size_t>(read('g', "AFL_INPUT_LEN_MIN", into.least_size), into.most_size);
-}
-
 }  // namespace
 
 BatchPlan plan_batches(const Invocation& invocation, bool host_counts_batches) {
   const FuzzArguments& arguments = invocation.arguments;
-  BatchPlan plan = {
-      {.target = copy_of_target(invocation), .address_limit = arguments.address_limit()}};
+  BatchPlan plan = {{.target = copy_of_target(invocation),
+                     .address_limit = arguments.address_limit(),
+                     .sizes = input_sizes(arguments)}};
   refuse_if_afl_must_run_all(invocation, host_counts_batches);
-  read_size_limits(arguments, plan.target);
   // AFL++ 4.04c stops at UBSan's first report, and later releases let the run go on.
   exec::TargetVariables& variables = plan.target.target.variables;
   if (variables.value_of("UBSAN_OPTIONS").empty() &&

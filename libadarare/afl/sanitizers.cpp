@@ -82,8 +82,9 @@ void Sanitizers::start_inspection() {
   for (const exec::SanitizedBuild& build : builds) {
     const std::filesystem::path folder = scratch_->path() / build.name;
     inspection_->add_build(std::make_unique<sanitize::Checker>(
-        build.name, exec::sanitized_target(target, build, folder / "bin"), folder, tally_.faults,
-        std::nullopt));
+                               build.name, exec::sanitized_target(target, build, folder / "bin"),
+                               folder, tally_.faults, std::nullopt),
+                           input_sizes(invocation_.arguments));
   }
   // afl-fuzz has told the user of the seeds that fail by themselves.
   for (SeedId seed = 0; seed < engine_.seeds().size(); ++seed) {

@@ -1,6 +1,7 @@
 #include "libadarare/afl/target_copy.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "libadarare/afl/programs/output_folder.h"
 #include "libadarare/support/error.h"
@@ -47,6 +48,24 @@ exec::Target copy_of_target(const Invocation& invocation) {
   target.runtime.is_persistent = !get_variable("__AFL_PERSISTENT").empty();
   target.runtime.is_deferred = !get_variable("__AFL_DEFER_FORKSRV").empty();
   return target;
+}
+
+exec::SizeRange input_sizes(const FuzzArguments& arguments) {
+  constexpr size_t kSmallestLimit = 4;
+  const auto read = [&](char letter, const char* variable, size_t otherwise) {
+    return leading_number(arguments.value_of(letter).value_or(get_variable(variable)))
+        .value_or(otherwise);
+  };
+  exec::SizeRange sizes;
+  sizes.most =
+      std::clamp<size_t>(read('G', "AFL_INPUT_LEN_MAX", sizes.most), kSmallestLimit, sizes.most);
+  sizes.least = std::min<size_t>(read('g', "AFL_INPUT_LEN_MIN", sizes.least), sizes.most);
+  return sizes;
+}
+
+std::optional<uint64_t> leading_number(const std::optional<std::string>& text) {
+  if (!text || text->empty()) return std::nullopt;
+  return std::strtoull(text->c_str(), nullptr, 10);
 }
 
 }  // namespace adarare::afl

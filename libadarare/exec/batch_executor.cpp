@@ -30,7 +30,7 @@ BatchExecutor::Layout::Layout(size_t sites, size_t map_room)
 
 BatchExecutor::BatchExecutor(const BatchTarget& setup, size_t sites)
     : sites_(sites),
-      least_size_(setup.least_size),
+      least_size_(setup.sizes.least),
       layout_(sites, setup.target.limits.map_size),
       orders_(layout_.end),
       worker_(setup, orders_),

@@ -15,11 +15,10 @@ namespace adarare::exec {
 
 // How afl-fuzz runs the target, which our copy must match.
 struct BatchTarget {
-  Target target;                     // with its timeout, its input's file and the room for its map
-  uint64_t address_limit = 0;        // -m, in bytes
-  size_t least_size = 1;             // -g
-  size_t most_size = kLargestInput;  // -G
-  std::optional<int> crash_status;   // AFL_CRASH_EXITCODE
+  Target target;               // with its timeout, its input's file and the room for its map
+  uint64_t address_limit = 0;  // -m, in bytes
+  SizeRange sizes;
+  std::optional<int> crash_status;  // AFL_CRASH_EXITCODE
 };
 
 // Each Error means that the target is unfit for batches, and gives only the cause.

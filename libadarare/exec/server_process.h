@@ -16,6 +16,12 @@ namespace adarare::exec {
 // Like afl-fuzz, we run only this much of an input.
 inline constexpr size_t kLargestInput = 1 << 20;
 
+// afl-fuzz's -g and -G, on which a program may rely.
+struct SizeRange {
+  size_t least = 1;
+  size_t most = kLargestInput;
+};
+
 // What a server attaches. It can serve one after another.
 struct ServerMemory {
   explicit ServerMemory(size_t map_size) : map(map_size) {}

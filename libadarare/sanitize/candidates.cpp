@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
-#include "libadarare/exec/server_process.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
 
@@ -16,7 +16,7 @@ constexpr size_t kEdgeSets = 1 << 20;
 
 // The sources, of which those for novel mutants come one for each of these greatest sizes.
 constexpr std::array<size_t, 4> kSizeClasses = {32, 512, 8 << 10, exec::kLargestInput};
-enum : size_t { kEntries, kFirstNovel, kOthers = kFirstNovel + kSizeClasses.size() };
+enum : size_t { kEntries, kFirstNovel, kOthers = kFirstNovel + kSizeClasses.size(), kCuts };
 
 InputRing ring_for(size_t largest_input) {
   return {kRingInputs, std::min(kRingInputs * largest_input, 2 * exec::kLargestInput)};
@@ -32,13 +32,17 @@ enum : uint32_t {
 
 }  // namespace
 
-Candidates::Candidates(uint64_t seed) : checked_(kEdgeSets), back_offs_(kLineages), random_(seed) {
+Candidates::Candidates(exec::SizeRange sizes, uint64_t seed)
+    : sizes_(sizes), checked_(kEdgeSets), back_offs_(kLineages), random_(seed) {
   sources_.push_back({ring_for(0), /*weight=*/12});
   for (const size_t largest : kSizeClasses) sources_.push_back({ring_for(largest), /*weight=*/2});
   sources_.push_back({ring_for(exec::kLargestInput), /*weight=*/1});
+  sources_.push_back({ring_for(0), /*weight=*/1});
 }
 
 void Candidates::offer(exec::Bytes bytes, const exec::Execution& run) {
+  if (bytes.size() < sizes_.least) return;
+  bytes = bytes.first(std::min(bytes.size(), sizes_.most));
   const auto size_class =
       std::ranges::lower_bound(kSizeClasses, bytes.size()) - kSizeClasses.begin();
   InputRing& novel = sources_[kFirstNovel + size_class].mutants;
@@ -61,7 +65,8 @@ void Candidates::offer(exec::Bytes bytes, const exec::Execution& run) {
 }
 
 bool Candidates::has_any(size_t source) const {
-  return source == kEntries ? !entries_.empty() : !sources_[source].mutants.is_empty();
+  if (source == kEntries) return !waiting_.empty();
+  return source == kCuts ? !taken_.empty() : !sources_[source].mutants.is_empty();
 }
 
 bool Candidates::is_empty() const {
@@ -78,20 +83,33 @@ Candidates::Candidate Candidates::take() {
     if (has_any(source) && (is_behind || !has_any(next))) next = source;
   }
   if (next == kEntries) return take_entry();
+  if (next == kCuts) return take_cut();
   const InputRing::Entry mutant = sources_[next].mutants.pop();
   return {exec::as_text(mutant.bytes), next, mutant.label};
 }
 
 Candidates::Candidate Candidates::take_entry() {
+  taken_.push_back(std::move(waiting_.back()));
+  waiting_.pop_back();
+  read_entry(taken_.back());
+  return {entry_, kEntries, kEntryLineage};
+}
+
+// Headers are short and dense, so each order of magnitude is cut as often.
+Candidates::Candidate Candidates::take_cut() {
+  read_entry(taken_[random_.below(taken_.size())]);
+  const auto size = static_cast<size_t>(std::pow(entry_.size(), random_.uniform()));
+  return {std::string_view(entry_).substr(0, std::max(size, sizes_.least)), kCuts, kEntryLineage};
+}
+
+void Candidates::read_entry(const std::filesystem::path& file) {
   constexpr size_t kLargestEntry = 64 << 20;
-  const std::filesystem::path file = std::move(entries_.back());
-  entries_.pop_back();
   try {
     entry_ = read_file(file, kLargestEntry);
+    entry_.resize(std::clamp(entry_.size(), sizes_.least, sizes_.most));
   } catch (const Error&) {
     entry_.clear();  // The user has removed it.
   }
-  return {entry_, kEntries, kEntryLineage};
 }
 
 // A lineage settles where about one check in sixteen is wasted.

@@ -6,17 +6,19 @@
 #include <string>
 #include <vector>
 
+#include "libadarare/exec/server_process.h"
 #include "libadarare/sanitize/input_ring.h"
 #include "libadarare/support/random.h"
 
 namespace adarare::sanitize {
 
-// Three sources share the time:
+// These sources share the time:
 //
 // - The queue's entries, the latest first. They wait for as long as it takes.
 // - Novel mutants: no checked input had their set of edges, or only a longer one, and so one that
 //   was further from reading past its end. Each class of size is a source of its own, so that slow
 //   inputs do not crowd out quick ones. One that finds no room stays novel.
+// - Entries cut short. A read past the end earns a fuzzer no coverage, so it makes few of these.
 // - Any other mutants, since an error often takes no new edge.
 class Candidates {
  public:
@@ -26,10 +28,11 @@ class Candidates {
     uint32_t lineage = 0;
   };
 
-  explicit Candidates(uint64_t seed);
+  // Every candidate is brought within `sizes`, as the program's own inputs are.
+  Candidates(exec::SizeRange sizes, uint64_t seed);
 
-  void add_entry(std::filesystem::path file) { entries_.push_back(std::move(file)); }
-  size_t entries_waiting() const { return entries_.size(); }
+  void add_entry(std::filesystem::path file) { waiting_.push_back(std::move(file)); }
+  size_t entries_waiting() const { return waiting_.size(); }
 
   // Does not allocate.
   void offer(exec::Bytes bytes, const exec::Execution& run);
@@ -45,7 +48,7 @@ class Candidates {
 
  private:
   struct Source {
-    InputRing mutants;  // none for the entries
+    InputRing mutants;  // none for the entries and their cuts
     double weight = 0;
     double weighted_seconds = 0;
   };
@@ -56,9 +59,13 @@ class Candidates {
   };
 
   bool has_any(size_t source) const;
+  Candidate take_cut();
+  void read_entry(const std::filesystem::path& file);
 
+  exec::SizeRange sizes_;
   std::vector<Source> sources_;
-  std::vector<std::filesystem::path> entries_;
+  std::vector<std::filesystem::path> waiting_;
+  std::vector<std::filesystem::path> taken_;
   std::string entry_;
   std::vector<EdgeSet> checked_;    // by hash. A newer one may evict an older
   std::vector<uint8_t> back_offs_;  // by lineage: one mutant in 2^n is taken

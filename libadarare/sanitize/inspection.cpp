@@ -27,9 +27,9 @@ Inspection::Inspection(double share, Tally& tally, Listener listener, exec::Time
       credit_(kLongestBurst) {}
 
 // Memory errors are the graver kind, and the more likely to need many tries.
-void Inspection::add_build(std::unique_ptr<Checker> checker) {
+void Inspection::add_build(std::unique_ptr<Checker> checker, exec::SizeRange sizes) {
   const double weight = checker->build() == "ubsan" ? 1 : 3;
-  lanes_.push_back({std::move(checker), Candidates(lanes_.size()), weight});
+  lanes_.push_back({std::move(checker), Candidates(sizes, lanes_.size()), weight});
 }
 
 std::vector<std::string> Inspection::builds() const {
@@ -45,23 +45,25 @@ void Inspection::add_entry(const std::filesystem::path& file) {
 exec::Duration Inspection::work(exec::Time now) {
   credit_ =
       std::min<Seconds>(credit_ + share_ * (now - std::exchange(paid_until_, now)), kLongestBurst);
+  if (credit_ < kShortestBurst) return {};
+  const exec::Time start = exec::Clock::now();
   exec::Duration spent{};
-  if (credit_ < kShortestBurst) return spent;
-  while (spent < credit_) {
-    Lane* lane = next_lane();
-    if (lane == nullptr) break;
-    spent += check(*lane, lane->candidates.take());
+  for (Lane* lane = next_lane(); lane != nullptr && spent < credit_; lane = next_lane()) {
+    check(*lane, lane->candidates.take());
+    spent = exec::Clock::now() - start;
   }
   credit_ -= spent;
+  tally_.seconds += Seconds(spent).count();
   return spent;
 }
 
 size_t Inspection::finish(exec::Duration longest) {
   const auto waiting = [](const Lane& lane) { return lane.candidates.entries_waiting(); };
-  for (exec::Duration spent{}; !lanes_.empty();) {
+  const exec::Time deadline = exec::Clock::now() + longest;
+  while (!lanes_.empty()) {
     Lane& lane = *std::ranges::max_element(lanes_, {}, waiting);
-    if (waiting(lane) == 0 || spent >= longest) return waiting(lane);
-    spent += check(lane, lane.candidates.take_entry());
+    if (waiting(lane) == 0 || exec::Clock::now() >= deadline) return waiting(lane);
+    check(lane, lane.candidates.take_entry());
   }
   return 0;
 }
@@ -76,10 +78,10 @@ Inspection::Lane* Inspection::next_lane() {
 }
 
 // The lane is gone afterwards if its build cannot be run.
-exec::Duration Inspection::check(Lane& lane, const Candidates::Candidate& candidate) {
+void Inspection::check(Lane& lane, const Candidates::Candidate& candidate) {
   constexpr double kFarSlower = 32;
   constexpr double kChecksRemembered = 256;
-  if (candidate.bytes.empty()) return {};
+  if (candidate.bytes.empty()) return;
   const exec::Time start = exec::Clock::now();
   exec::Verdict verdict{};
   try {
@@ -87,13 +89,10 @@ exec::Duration Inspection::check(Lane& lane, const Candidates::Candidate& candid
   } catch (const Error& cause) {
     const std::string build = lane.checker->build();
     std::erase_if(lanes_, [&](const Lane& other) { return other.checker->build() == build; });
-    listener_.on_loss(build, cause.what());
-    return exec::Clock::now() - start;
+    return listener_.on_loss(build, cause.what());
   }
-  const exec::Duration time = exec::Clock::now() - start;
-  const double seconds = Seconds(time).count();
+  const double seconds = Seconds(exec::Clock::now() - start).count();
   ++tally_.runs;
-  tally_.seconds += seconds;
   lane.weighted_seconds += seconds / lane.weight;
 
   const bool has_passed = verdict == exec::Verdict::kExited;
@@ -102,7 +101,6 @@ exec::Duration Inspection::check(Lane& lane, const Candidates::Candidate& candid
   const bool was_wasted = !news && (!has_passed || seconds > kFarSlower * lane.usual_seconds);
   lane.candidates.judge(candidate, seconds, was_wasted);
   if (news) listener_.on_find(*news, candidate.bytes);
-  return time;
 }
 
 }  // namespace adarare::sanitize

@@ -25,7 +25,7 @@ class Inspection {
   // `share` is of all time, between 0 and 1. The tally is kept up to date, and must outlive it.
   Inspection(double share, Tally& tally, Listener listener, exec::Time now);
 
-  void add_build(std::unique_ptr<Checker> checker);
+  void add_build(std::unique_ptr<Checker> checker, exec::SizeRange sizes);
   std::vector<std::string> builds() const;
 
   void add_entry(const std::filesystem::path& file);
@@ -49,7 +49,7 @@ class Inspection {
   };
 
   Lane* next_lane();
-  exec::Duration check(Lane& lane, const Candidates::Candidate& candidate);
+  void check(Lane& lane, const Candidates::Candidate& candidate);
 
   double share_;
   Tally& tally_;

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 
 #include "libadarare/support/files.h"
 #include "libadarare/support/scratch_folder.h"
@@ -20,9 +21,9 @@ void offer(Candidates& candidates, std::string_view input, uint64_t edges, exec:
                    {.input = {.origin = {.seed = seed}}, .edge_set = Random(edges).next()});
 }
 
-std::vector<std::string> take_all(Candidates& candidates) {
+std::vector<std::string> take_all(Candidates& candidates, size_t most = SIZE_MAX) {
   std::vector<std::string> taken;
-  while (!candidates.is_empty()) taken.emplace_back(candidates.take().bytes);
+  while (!candidates.is_empty() && taken.size() < most) taken.emplace_back(candidates.take().bytes);
   return taken;
 }
 
@@ -47,19 +48,31 @@ TEST_CASE("a ring gives back what it took, in order") {
 TEST_CASE("entries go before novel mutants, and those before the others") {
   const ScratchFolder folder;
   replace_file(folder.path() / "find", "find");
-  Candidates candidates(1);
+  Candidates candidates({}, 1);
   offer(candidates, "first", 1);
   offer(candidates, "same edges", 1);
   offer(candidates, "other edges", 2);
   offer(candidates, "cut", 2);
   candidates.add_entry(folder.path() / "find");
-  CHECK(take_all(candidates) ==
+  CHECK(take_all(candidates, 5) ==
         std::vector<std::string>{"find", "first", "other edges", "cut", "same edges"});
+}
+
+TEST_CASE("an entry is cut to every length, and no candidate leaves the range of sizes") {
+  const ScratchFolder folder;
+  replace_file(folder.path() / "find", "abcdefgh");
+  Candidates candidates({.least = 2, .most = 6}, 1);
+  candidates.add_entry(folder.path() / "find");
+  offer(candidates, "0123456789", 1);
+  offer(candidates, "0", 2);
+  const std::vector<std::string> taken = take_all(candidates, 200);
+  CHECK(std::set(taken.begin(), taken.end()) ==
+        std::set<std::string>{"012345", "ab", "abc", "abcd", "abcde", "abcdef"});
 }
 
 TEST_CASE("an edge set that found no room is still unseen, and no offer allocates") {
   constexpr uint64_t kOffers = 5000;
-  Candidates candidates(1);
+  Candidates candidates({}, 1);
   const size_t allocations = testing::allocations;
   for (uint64_t edges = 1; edges <= kOffers; ++edges) offer(candidates, "flood", edges);
   const size_t made = testing::allocations - allocations;
@@ -72,7 +85,7 @@ TEST_CASE("an edge set that found no room is still unseen, and no offer allocate
 
 TEST_CASE("slow mutants leave time for quick ones, and for those that are not novel") {
   const std::string large(1000, 'x');
-  Candidates candidates(1);
+  Candidates candidates({}, 1);
   std::map<std::string, double> seconds;
   for (uint64_t round = 1; round < 20000; ++round) {
     offer(candidates, large, 2 * round);
@@ -88,7 +101,7 @@ TEST_CASE("slow mutants leave time for quick ones, and for those that are not no
 }
 
 TEST_CASE("a seed whose mutants repeat a known fault leaves the time to the others") {
-  Candidates candidates(1);
+  Candidates candidates({}, 1);
   std::map<std::string, int> checks;
   for (uint64_t round = 0; round < 4000; ++round) {
     offer(candidates, "shallow", 2 * round, 1);
