@@ -4,6 +4,7 @@
   compile   the time that the wrapper adds to a compile step
   planning  the time and memory of the points-to analysis, the planner and the copying
   link      the whole link, with each compiler, from the same objects
+  twin      what the twin adds to the wrapper's link, and to the program's size
 
 The first run compiles the programs, and later runs reuse their objects. It needs the packages that
 `scripts/install-packages benchmark` installs.
@@ -133,8 +134,26 @@ def measure_link(tools: Toolchain, programs: Sequence[Program], jobs: int) -> No
                  "AFL++ peak MiB", "AdaRare peak MiB"], with_growth(rows))
 
 
+def measure_twin(tools: Toolchain, programs: Sequence[Program], jobs: int) -> None:
+    def link(program: Program, setting: str) -> tuple[float, float]:
+        progress(f"linking {program.name} with ADARARE_SANITIZE={setting}")
+        result = program.folder / f"{program.name}-twin{setting}"
+        usage = run([program.compiler(tools.wrapper), *program.link, "-o", result], program.folder,
+                    {"ADARARE_SANITIZE": setting})
+        return usage.cpu_seconds, result.stat().st_size / (1 << 20)
+
+    rows: dict[str, Row] = {}
+    with ThreadPoolExecutor(jobs) as pool:
+        for program in programs:
+            (bare, bare_size), (paired, size) = pool.map(link, [program] * 2, "01")
+            rows[program.name] = [bare, paired, paired / bare, bare_size, size]
+    print_table("The wrapper's link, once without the twin and once with it.",
+                ["CPU s without", "With", "Ratio", "MiB without", "With"], rows)
+
+
 PARTS: dict[str, Callable[[Toolchain, Sequence[Program], int], None]] = {
-    "compile": measure_compile, "planning": measure_planning, "link": measure_link}
+    "compile": measure_compile, "planning": measure_planning, "link": measure_link,
+    "twin": measure_twin}
 
 
 def main() -> None:

@@ -16,10 +16,16 @@ namespace {
 // No stage waits for such a run, and none is credited with it.
 constexpr exec::Origin kRelayed = {.maker = exec::kCalibration, .kind = exec::Origin::kRepeat};
 
+// For a crash that afl-fuzz has not counted.
+void stop_if_first_crash_is_enough() {
+  if (!get_variable("AFL_BENCH_UNTIL_CRASH").empty()) std::raise(SIGINT);
+}
+
 }  // namespace
 
-CrashRelay::CrashRelay(std::filesystem::path folder, const corpus::Edges& edges)
-    : folder_(std::move(folder)), edges_(edges) {
+CrashRelay::CrashRelay(std::filesystem::path folder, const corpus::Edges& edges,
+                       bool may_disturb_afl)
+    : folder_(std::move(folder)), edges_(edges), may_disturb_afl_(may_disturb_afl) {
   set_variable(ADARARE_RELAY_VARIABLE, std::to_string(segment_.id()));
 }
 
@@ -40,7 +46,11 @@ void CrashRelay::save(std::string_view input, const std::string& label) {
   const std::filesystem::path draft = folder_ / ".adarare_crash";
   replace_file(draft, input);
   rename(draft, file);
-  waiting_.push_back({std::string(input), label, file});
+  if (may_disturb_afl_) {
+    waiting_.push_back({std::string(input), label, file});
+  } else {
+    stop_if_first_crash_is_enough();
+  }
 }
 
 std::optional<exec::Input> CrashRelay::next(size_t max_size) {
@@ -66,8 +76,8 @@ void CrashRelay::settle() {
   const std::filesystem::path file = std::exchange(running_, std::nullopt)->file;
   if (count_saved_crashes(folder_) > files_before_) {
     std::filesystem::remove(file);
-  } else if (!get_variable("AFL_BENCH_UNTIL_CRASH").empty()) {
-    std::raise(SIGINT);
+  } else {
+    stop_if_first_crash_is_enough();
   }
 }
 

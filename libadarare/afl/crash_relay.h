@@ -22,8 +22,9 @@ namespace adarare::afl {
 
 class CrashRelay {
  public:
-  // Before afl-fuzz starts the target. `edges` must outlive it.
-  CrashRelay(std::filesystem::path folder, const corpus::Edges& edges);
+  // Before afl-fuzz starts the target. `edges` must outlive it. To be given an input takes some of
+  // afl-fuzz's random numbers, so a run that is meant to repeat is given none.
+  CrashRelay(std::filesystem::path folder, const corpus::Edges& edges, bool may_disturb_afl);
 
   // After the dry run.
   void start();
@@ -54,6 +55,7 @@ class CrashRelay {
 
   std::filesystem::path folder_;
   const corpus::Edges& edges_;
+  bool may_disturb_afl_;
   exec::SharedSegment segment_{sizeof(uint32_t)};
   exec::Time campaign_start_;
   std::vector<bool> marked_entries_;  // of the map

@@ -23,7 +23,9 @@ Sanitizers::Sanitizers(const Invocation& invocation, engine::Engine& engine)
       engine_(engine),
       share_(engine.settings().real(kBudgetSetting) / 100),
       is_allowed_(sanitize::sanitizers_are_allowed()) {
-  if (is_allowed_ && share_ > 0) relay_.emplace(invocation.folder, engine.edges());
+  const bool is_meant_to_repeat = engine.settings().text("AFL_ADARARE_CLOCK") == "executions";
+  if (is_allowed_ && share_ > 0)
+    relay_.emplace(invocation.folder, engine.edges(), !is_meant_to_repeat);
 }
 
 Sanitizers::~Sanitizers() {
