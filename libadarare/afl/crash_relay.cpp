@@ -60,8 +60,7 @@ std::optional<exec::Input> CrashRelay::next(size_t max_size) {
   waiting_.pop_front();
   running_entry_ = unused_entry();
   files_before_ = count_saved_crashes(folder_);
-  buffer_.reset({reinterpret_cast<const uint8_t*>(running_->input.data()), running_->input.size()},
-                max_size);
+  buffer_.reset(exec::as_bytes(running_->input), max_size);
   return exec::Input{buffer_.bytes(), kRelayed};
 }
 

@@ -24,6 +24,10 @@ inline std::string_view as_text(Bytes bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
+inline Bytes as_bytes(std::string_view text) {
+  return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
+}
+
 // The stage that an execution's time and finds are put down to. kAfl stands for all that the engine
 // did not ask for: AFL++'s own stages, other mutators, and imports.
 enum Maker : uint8_t { kAfl, kHavoc, kSolver, kCalibration };

@@ -7,12 +7,14 @@
 
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
+#include "libadarare/support/hash.h"
 
 namespace adarare::sanitize {
 namespace {
 
 constexpr size_t kRingInputs = 512;
 constexpr size_t kEdgeSets = 1 << 20;
+constexpr size_t kLongestHead = 16;
 
 // The sources, of which those for novel mutants come one for each of these greatest sizes.
 constexpr std::array<size_t, 4> kSizeClasses = {32, 512, 8 << 10, exec::kLargestInput};
@@ -37,7 +39,7 @@ Candidates::Candidates(exec::SizeRange sizes, uint64_t seed)
   sources_.push_back({ring_for(0), /*weight=*/12});
   for (const size_t largest : kSizeClasses) sources_.push_back({ring_for(largest), /*weight=*/2});
   sources_.push_back({ring_for(exec::kLargestInput), /*weight=*/1});
-  sources_.push_back({ring_for(0), /*weight=*/1});
+  sources_.push_back({ring_for(kLongestHead), /*weight=*/2});
 }
 
 void Candidates::offer(exec::Bytes bytes, const exec::Execution& run) {
@@ -54,14 +56,19 @@ void Candidates::offer(exec::Bytes bytes, const exec::Execution& run) {
       has_crashed ? kCrashLineage : run.input.origin.seed.value_or(0) % kSeedLineages;
   if (back_offs_[lineage] > 0 && random_.below(1 << back_offs_[lineage]) != 0) return;
 
-  EdgeSet& checked = checked_[run.edge_set % kEdgeSets];
-  const EdgeSet own = {static_cast<uint16_t>(run.edge_set >> 48 | 1),
-                       static_cast<uint16_t>(std::min<size_t>(bytes.size(), UINT16_MAX))};
-  if (own.fingerprint != checked.fingerprint || own.shortest < checked.shortest) {
-    if (novel.push(bytes, lineage)) checked = own;
-  } else if (!has_crashed) {
+  if (!push_if_novel(novel, bytes, run.edge_set, lineage) && !has_crashed)
     others.push(bytes, lineage);
-  }
+}
+
+// Returns whether it is novel, even if there is no room for it.
+bool Candidates::push_if_novel(InputRing& ring, exec::Bytes bytes, uint64_t hash,
+                               uint32_t lineage) {
+  EdgeSet& checked = checked_[hash % kEdgeSets];
+  const EdgeSet own = {static_cast<uint16_t>(hash >> 48 | 1),
+                       static_cast<uint16_t>(std::min<size_t>(bytes.size(), UINT16_MAX))};
+  if (own.fingerprint == checked.fingerprint && own.shortest >= checked.shortest) return false;
+  if (ring.push(bytes, lineage)) checked = own;
+  return true;
 }
 
 bool Candidates::has_any(size_t source) const {
@@ -83,20 +90,26 @@ Candidates::Candidate Candidates::take() {
     if (has_any(source) && (is_behind || !has_any(next))) next = source;
   }
   if (next == kEntries) return take_entry();
-  if (next == kCuts) return take_cut();
+  if (next == kCuts && sources_[kCuts].mutants.is_empty()) return take_random_cut();
   const InputRing::Entry mutant = sources_[next].mutants.pop();
   return {exec::as_text(mutant.bytes), next, mutant.label};
 }
 
+// Entries share their first few bytes, so there is time for every distinct head.
 Candidates::Candidate Candidates::take_entry() {
   taken_.push_back(std::move(waiting_.back()));
   waiting_.pop_back();
   read_entry(taken_.back());
+  for (size_t size = std::max<size_t>(sizes_.least, 1);
+       size < std::min(entry_.size(), kLongestHead); ++size) {
+    const std::string_view head(entry_.data(), size);
+    push_if_novel(sources_[kCuts].mutants, exec::as_bytes(head), hash_bytes(head), kEntryLineage);
+  }
   return {entry_, kEntries, kEntryLineage};
 }
 
-// Headers are short and dense, so each order of magnitude is cut as often.
-Candidates::Candidate Candidates::take_cut() {
+// Each order of magnitude is as likely.
+Candidates::Candidate Candidates::take_random_cut() {
   read_entry(taken_[random_.below(taken_.size())]);
   const auto size = static_cast<size_t>(std::pow(entry_.size(), random_.uniform()));
   return {std::string_view(entry_).substr(0, std::max(size, sizes_.least)), kCuts, kEntryLineage};

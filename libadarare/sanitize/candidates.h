@@ -48,7 +48,7 @@ class Candidates {
 
  private:
   struct Source {
-    InputRing mutants;  // none for the entries and their cuts
+    InputRing mutants;  // none for the entries
     double weight = 0;
     double weighted_seconds = 0;
   };
@@ -59,7 +59,8 @@ class Candidates {
   };
 
   bool has_any(size_t source) const;
-  Candidate take_cut();
+  bool push_if_novel(InputRing& ring, exec::Bytes bytes, uint64_t hash, uint32_t lineage);
+  Candidate take_random_cut();
   void read_entry(const std::filesystem::path& file);
 
   exec::SizeRange sizes_;

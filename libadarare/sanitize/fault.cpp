@@ -58,7 +58,7 @@ std::vector<std::string_view> frames_in(Lines report) {
 void keep_cycle(std::vector<std::string_view>& frames) {
   frames.erase(frames.begin(), frames.begin() + std::ssize(frames) / 2);
   std::ranges::sort(frames);
-  frames.erase(std::ranges::unique(frames).begin(), frames.end());
+  frames.erase(std::unique(frames.begin(), frames.end()), frames.end());
 }
 
 uint64_t hash_frames(std::string_view label, Lines frames, size_t most) {

@@ -12,9 +12,7 @@
 namespace adarare::sanitize {
 namespace {
 
-exec::Bytes as_bytes(std::string_view text) {
-  return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
-}
+using exec::as_bytes;
 
 void offer(Candidates& candidates, std::string_view input, uint64_t edges, exec::SeedId seed = 0) {
   candidates.offer(as_bytes(input),

@@ -83,7 +83,7 @@ std::string frame_line(size_t number, const Frame& frame) {
 }
 
 std::string stack_text(Stack stack) {
-  // Beyond the entry are only the C library, a fuzzer's driver and a twin's copying of the input.
+  // Beyond the entry are only the C library and a fuzzer's driver.
   const auto entry = std::ranges::find_if(stack, [](const Frame& frame) {
     return is_one_of(frame.function, {kHarness, "main"});
   });
