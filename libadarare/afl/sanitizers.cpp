@@ -73,7 +73,7 @@ void Sanitizers::start_inspection() {
 
   const exec::Target target = copy_of_target(invocation_);
   relay_->start();
-  scratch_.emplace();
+  builds_folder_.emplace(invocation_.folder);
   sanitize::Inspection::Listener listener = {
       .on_find = [this](const auto& fault, std::string_view input) { save_find(fault, input); },
       .on_loss =
@@ -82,7 +82,7 @@ void Sanitizers::start_inspection() {
           }};
   inspection_.emplace(share_, tally_, std::move(listener), host_->wall_now());
   for (const exec::SanitizedBuild& build : builds) {
-    const std::filesystem::path folder = scratch_->path() / build.name;
+    const std::filesystem::path folder = builds_folder_->path() / build.name;
     inspection_->add_build(std::make_unique<sanitize::Checker>(
                                build.name, exec::sanitized_target(target, build, folder / "bin"),
                                folder, tally_.faults, std::nullopt),

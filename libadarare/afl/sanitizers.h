@@ -9,8 +9,8 @@
 #include "libadarare/afl/crash_relay.h"
 #include "libadarare/afl/host.h"
 #include "libadarare/afl/invocation.h"
+#include "libadarare/sanitize/builds_folder.h"
 #include "libadarare/sanitize/inspection.h"
-#include "libadarare/support/scratch_folder.h"
 
 namespace adarare::afl {
 
@@ -53,7 +53,7 @@ class Sanitizers {
   std::optional<CrashRelay> relay_;
   Host* host_ = nullptr;
   sanitize::Tally tally_;
-  std::optional<ScratchFolder> scratch_;
+  std::optional<sanitize::BuildsFolder> builds_folder_;
   std::optional<sanitize::Inspection> inspection_;
   mutate::Mutant afl_input_;  // of afl-fuzz's last run, which it overwrites before we hear of it
   exec::Time next_publication_;

@@ -15,20 +15,24 @@ namespace {
 constexpr const char* kLibraryPathVariable = "LD_LIBRARY_PATH";
 
 // By the name under which the program asks for each. The dynamic loader lists them in lines such
-// as "libz.so.1 => /lib/libz.so.1 (0x7f0)", and then exits without running the program.
+// as "libz.so.1 => /lib/libz.so.1 (0x7f0)", or "./libz.so (0x7f0)" for one that is asked for by its
+// path, and then exits without running the program.
 std::map<std::string, std::filesystem::path> shared_libraries(const Target& target) {
-  const std::string listing = capture_output(
-      {target.program},
-      {"LD_TRACE_LOADED_OBJECTS=1", fmt::format("{}={}", kLibraryPathVariable,
-                                                target.variables.value_of(kLibraryPathVariable))});
+  const std::filesystem::path start = absolute(target.folder / ".");
+  const std::string listing =
+      capture_output({"/bin/sh", "-c", R"(cd "$1" && LD_TRACE_LOADED_OBJECTS=1 exec "$2")", "sh",
+                      start, absolute(target.program)},
+                     {fmt::format("{}={}", kLibraryPathVariable,
+                                  target.variables.value_of(kLibraryPathVariable))});
   constexpr std::string_view kArrow = " => ";
   std::map<std::string, std::filesystem::path> libraries;
   for (const std::string_view line : split_lines(listing)) {
-    const size_t arrow = line.find(kArrow);
     const size_t address = line.rfind(" (0x");
-    if (arrow == std::string_view::npos || address == std::string_view::npos) continue;
-    const size_t start = arrow + kArrow.size();
-    libraries.emplace(trim(line.substr(0, arrow)), line.substr(start, address - start));
+    if (address == std::string_view::npos || line.find('/') == std::string_view::npos) continue;
+    const std::string_view entry = trim(line.substr(0, address));
+    const size_t arrow = entry.find(kArrow);
+    const size_t file = arrow == std::string_view::npos ? 0 : arrow + kArrow.size();
+    libraries.emplace(entry.substr(0, arrow), start / entry.substr(file));
   }
   return libraries;
 }
@@ -38,7 +42,7 @@ void gather_libraries(const Target& target, const std::filesystem::path& folder)
   for (const auto& [name, library] : shared_libraries(target)) {
     const std::filesystem::path file = folder / std::filesystem::path(name).filename();
     std::filesystem::remove(file);
-    if (!binary::extract_twin(library, file)) create_symlink(absolute(library), file);
+    if (!binary::extract_twin(library, file)) create_symlink(library, file);
   }
 }
 

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from ensemble.ensembles import Ensemble
 from harness.campaigns import Campaign, on_both_hosts
 from harness.programs import ADARARE, WRAPPER_CXX, afl_tool, run
@@ -49,14 +51,20 @@ def test_each_error_is_saved_once_and_counted_by_afl_fuzz_across_a_resume(tmp_pa
     assert (status["crashes"], status["sanitizers"]) == (len(ERRORS), ["twin"])
 
 
-def test_a_librarys_twin_ends_a_run_until_the_first_crash(tmp_path):
-    link(tmp_path / "lib/libquiet.so", "-shared", "-fPIC", "-Wl,-soname,libquiet.so", QUIET)
-    link(tmp_path / "target", TARGETS / "file_main.c", f"-L{tmp_path}/lib", "-lquiet",
-         "-Wl,-rpath,$ORIGIN/lib")
+@pytest.mark.parametrize("library", [
+    pytest.param("-L{0}/lib -lquiet -Wl,--disable-new-dtags,-rpath,{0}/lib", id="by name"),
+    pytest.param("{0}/lib/libquiet.so", id="by path"),
+])
+def test_a_librarys_twin_ends_a_run_until_the_first_crash(tmp_path, library):
+    link(tmp_path / "lib/libquiet.so", "-shared", "-fPIC", QUIET)
+    link(tmp_path / "target", TARGETS / "file_main.c",
+         *(word.format(tmp_path) for word in library.split()))
     campaign = Campaign(tmp_path, tmp_path / "target", [b"g\x0a"], DEFAULTS, ["@@"])
     campaign.fuzz("-e", "dat", env={"AFL_BENCH_UNTIL_CRASH": 1})
     assert crashes(campaign)[0].read_bytes() == b"g\x0a"
     assert campaign.stats()["saved_crashes"] != "0"
+    assert not (campaign.instance / ".adarare_builds").exists()
+    assert "global-buffer-overflow in past_global" in run(ADARARE, "triage", campaign.out).stdout
 
 
 def test_families_serve_a_program_that_the_wrapper_did_not_link(tmp_path):

@@ -65,6 +65,19 @@ Command sanitizer_words(const afl::AflBuild& build, const Command& words) {
   return runtime;
 }
 
+// The twin of a library is put in its place through LD_LIBRARY_PATH. That applies only to one that
+// the program asks for by name, and not by a path.
+void ask_for_libraries_by_name(Command& words, const std::filesystem::path& folder) {
+  for (const LinkInput& input : find_link_inputs(words)) {
+    const auto word = std::ranges::find(words, input.path.native());
+    const std::filesystem::path link = folder / input.path.filename();
+    if (input.kind != InputKind::kSharedLibrary || word == words.end() || exists(link)) continue;
+    create_symlink(absolute(input.path), link);
+    *word = "-l:" + link.filename().native();
+  }
+  words.insert(words.begin(), "-L" + folder.native());
+}
+
 // As LLVM can read it, however the user's editor saved it.
 std::string plain_ignore_list(const std::string& file) {
   constexpr size_t kLargestList = 16 << 20;
@@ -107,10 +120,11 @@ std::string link_twin(const afl::AflBuild& build, const std::string& linker, Com
     words.insert(words.end(),
                  {"-Bdynamic", "--no-as-needed", "-lpthread", "-lrt", "-lm", "-ldl", "-lresolv"});
   }
-  // Of two such options the later wins.
   const ScratchFolder folder;
+  ask_for_libraries_by_name(words, folder.path());
+  // Of two such options the later wins.
   const std::filesystem::path twin = folder.path() / "twin";
-  words.insert(words.end(), {"--lto-O0", "--no-fatal-warnings", "-o", twin});
+  words.insert(words.end(), {"--lto-O0", "--enable-new-dtags", "--no-fatal-warnings", "-o", twin});
 
   std::vector<std::string> environment = own_environment();
   environment.push_back(

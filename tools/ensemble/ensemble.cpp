@@ -13,6 +13,7 @@
 
 #include "libadarare/audit/run_record.h"
 #include "libadarare/exec/fork_server.h"
+#include "libadarare/sanitize/builds_folder.h"
 #include "libadarare/support/dates.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/installation.h"
@@ -207,10 +208,10 @@ void plan_sanitizers(const engines::Job& job, const Say& say, dispatch::Plan& pl
   if (!sanitize::sanitizers_are_allowed())
     return say("no sanitized build is run: ADARARE_SANITIZE is 0");
 
-  const std::filesystem::path folder = plan.out / kEvaluatorFolder;
+  const auto folder = std::make_shared<sanitize::BuildsFolder>(plan.out);
   std::map<std::string, exec::Target> targets;
   for (const exec::SanitizedBuild& build : builds) {
-    targets.emplace(build.name, exec::sanitized_target(target, build, folder / build.name));
+    targets.emplace(build.name, exec::sanitized_target(target, build, folder->path() / build.name));
     say(fmt::format("every find also runs on {}", sanitize::build_title(build.name)));
   }
   plan.make_checkers = [targets, folder, cores = plan.cores,
@@ -218,7 +219,7 @@ void plan_sanitizers(const engines::Job& job, const Say& say, dispatch::Plan& pl
     dispatch::Evaluator::Checkers checkers;
     for (const auto& [name, sanitized] : targets) {
       checkers.push_back(std::make_unique<sanitize::Checker>(
-          name, sanitized, folder / std::to_string(worker) / name, *known, cores[worker]));
+          name, sanitized, folder->path() / std::to_string(worker) / name, *known, cores[worker]));
     }
     return checkers;
   };
