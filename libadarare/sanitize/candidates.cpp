@@ -54,10 +54,14 @@ void Candidates::offer(exec::Bytes bytes, const exec::Execution& run) {
   const bool has_crashed = run.outcome == exec::Outcome::kCrashed;
   const uint32_t lineage =
       has_crashed ? kCrashLineage : run.input.origin.seed.value_or(0) % kSeedLineages;
-  if (back_offs_[lineage] > 0 && random_.below(1 << back_offs_[lineage]) != 0) return;
+  if (!passes_back_off(lineage)) return;
 
   if (!push_if_novel(novel, bytes, run.edge_set, lineage) && !has_crashed)
     others.push(bytes, lineage);
+}
+
+bool Candidates::passes_back_off(uint32_t lineage) {
+  return back_offs_[lineage] == 0 || random_.below(1 << back_offs_[lineage]) == 0;
 }
 
 // Returns whether it is novel, even if there is no room for it.
@@ -73,7 +77,7 @@ bool Candidates::push_if_novel(InputRing& ring, exec::Bytes bytes, uint64_t hash
 
 bool Candidates::has_any(size_t source) const {
   if (source == kEntries) return !waiting_.empty();
-  return source == kCuts ? !taken_.empty() : !sources_[source].mutants.is_empty();
+  return !sources_[source].mutants.is_empty() || (source == kCuts && !taken_.empty());
 }
 
 bool Candidates::is_empty() const {
@@ -92,7 +96,9 @@ Candidates::Candidate Candidates::take() {
   if (next == kEntries) return take_entry();
   if (next == kCuts && sources_[kCuts].mutants.is_empty()) return take_random_cut();
   const InputRing::Entry mutant = sources_[next].mutants.pop();
-  return {exec::as_text(mutant.bytes), next, mutant.label};
+  // A ring may be full of one seed's mutants by the time that they prove wasteful.
+  const bool is_dropped = next == kOthers && !passes_back_off(mutant.label);
+  return {is_dropped ? "" : exec::as_text(mutant.bytes), next, mutant.label};
 }
 
 // Entries share their first few bytes, so there is time for every distinct head.
@@ -131,6 +137,7 @@ void Candidates::judge(const Candidate& candidate, double seconds, bool was_wast
   constexpr uint64_t kChecksToRecover = 16;
   Source& source = sources_[candidate.source];
   source.weighted_seconds += seconds / source.weight;
+  if (candidate.source == kEntries && was_wasted) taken_.pop_back();
   uint8_t& back_off = back_offs_[candidate.lineage];
   if (was_wasted) {
     back_off = std::min<uint8_t>(back_off + 1, kMostBackOff);

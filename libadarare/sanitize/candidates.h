@@ -38,7 +38,7 @@ class Candidates {
   void offer(exec::Bytes bytes, const exec::Execution& run);
 
   bool is_empty() const;
-  // Unless empty. An entry that cannot be read has no bytes.
+  // Unless empty. One without bytes is to be skipped.
   Candidate take();
   Candidate take_entry();
 
@@ -59,6 +59,7 @@ class Candidates {
   };
 
   bool has_any(size_t source) const;
+  bool passes_back_off(uint32_t lineage);
   bool push_if_novel(InputRing& ring, exec::Bytes bytes, uint64_t hash, uint32_t lineage);
   Candidate take_random_cut();
   void read_entry(const std::filesystem::path& file);
@@ -66,7 +67,7 @@ class Candidates {
   exec::SizeRange sizes_;
   std::vector<Source> sources_;
   std::vector<std::filesystem::path> waiting_;
-  std::vector<std::filesystem::path> taken_;
+  std::vector<std::filesystem::path> taken_;  // and worth cutting
   std::string entry_;
   std::vector<EdgeSet> checked_;    // by hash. A newer one may evict an older
   std::vector<uint8_t> back_offs_;  // by lineage: one mutant in 2^n is taken

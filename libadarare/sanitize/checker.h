@@ -13,7 +13,7 @@
 #include "libadarare/exec/fork_server.h"
 #include "libadarare/exec/sanitized_builds.h"
 #include "libadarare/sanitize/fault.h"
-#include "runtime/twin/repeats.h"
+#include "runtime/repeats/repeats.h"
 
 namespace adarare::sanitize {
 

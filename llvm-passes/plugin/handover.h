@@ -25,6 +25,9 @@ inline constexpr const char* kTwinLinkVariable = "ADARARE_INTERNAL_TWIN_LINK";
 // Set in the program's own link if there is a twin: the file with the contents of its section.
 inline constexpr const char* kTwinFileVariable = "ADARARE_INTERNAL_TWIN_FILE";
 
+// Set if the program's own link has AddressSanitizer, and so runtime/repeats/.
+inline constexpr const char* kRepeatsVariable = "ADARARE_INTERNAL_HAS_REPEATS";
+
 // The shim turns this setting off for whatever gets no runtime. For a shared library nothing is
 // lost, since the fuzzer reads only the table of the executable.
 inline constexpr std::string_view kComparisonsSetting = "ADARARE_COMPARISONS";

@@ -142,7 +142,9 @@ bool run_after_afl(llvm::Module& module) {
   }
   const bool has_sites = comparisons::instrument_sites(module);
   embed_twin(module);
-  return twin::copy_harness_input(module) || has_sites || had_selects;
+  const bool has_diverted =
+      std::getenv(kRepeatsVariable) != nullptr && twin::divert_bad_reads(module);
+  return twin::copy_harness_input(module) || has_diverted || has_sites || had_selects;
 }
 
 }  // namespace adarare::plugin

@@ -44,7 +44,7 @@ void mark_functions(llvm::Module& module, const llvm::SpecialCaseList& ignored) 
 
 // Dead code goes first, since it would only make the link slow. The scopes of variables are not
 // checked: an optimiser that knew of no sanitizer may have moved a read out of one. The code can go
-// on after a report, though only the twin's runtime has it do so.
+// on after a report, though only divert_bad_reads() has it do so.
 #if LLVM_VERSION_MAJOR < 15
 
 void run_passes(llvm::Module& module) {
@@ -83,15 +83,6 @@ void run_passes(llvm::Module& module) {
 }
 
 #endif
-
-// See runtime/twin/repeats.h.
-void divert_bad_reads(llvm::Module& module) {
-  for (const int size : {1, 2, 4, 8, 16}) {
-    const std::string name = "report_load" + std::to_string(size) + "_noabort";
-    if (llvm::Function* report = module.getFunction("__asan_" + name))
-      report->setName("__adarare_" + name);
-  }
-}
 
 }  // namespace
 

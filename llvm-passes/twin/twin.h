@@ -11,6 +11,12 @@ namespace adarare::twin {
 // `ignore_list` names a file in the format of clang's -fsanitize-ignorelist.
 llvm::Error add_address_checks(llvm::Module& module, llvm::StringRef ignore_list);
 
+// These two also serve a true ASan build.
+
+// Sends reports of bad reads through runtime/repeats/, which must be in the link. Only code that
+// can go on after a report, and has frame pointers, is changed. Returns whether any was.
+bool divert_bad_reads(llvm::Module& module);
+
 // Has a harness work on a copy of its input that ends where the input does. AFL++'s driver passes
 // a large buffer, in which a read past the input goes unseen. Returns false if the module has no
 // harness, or no AddressSanitizer.

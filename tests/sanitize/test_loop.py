@@ -1,6 +1,7 @@
 """Sanitized builds beside real afl-fuzz, and in an ensemble."""
 
 import json
+import shutil
 
 import pytest
 
@@ -79,11 +80,19 @@ def test_families_serve_a_program_that_the_wrapper_did_not_link(tmp_path):
     assert b"f" in saved_kinds(campaign)
 
 
-def test_a_shallow_bad_read_is_saved_once_and_then_costs_no_process(tmp_path):
-    link(tmp_path / "target", "-fsanitize=fuzzer", TARGETS / "shallow.c")
+@pytest.mark.parametrize("build", ["twin", "asan"])
+def test_a_shallow_bad_read_is_saved_once_and_then_costs_no_process(tmp_path, build):
+    source = tmp_path / "source"
+    source.mkdir()
+    shutil.copy(TARGETS / "shallow.c", source)
+    (source / "build.sh").write_text("$CC $CFLAGS shallow.c $LIB_FUZZING_ENGINE -o $OUT/t")
+    families = "context" if build == "twin" else "context,asan"
+    run(ADARARE, "build", "-o", tmp_path / "bin", "--families", families, "--", "./build.sh",
+        cwd=source, env=DEFAULTS)
     went_on = tmp_path / "went on"
-    campaign = Campaign(tmp_path, tmp_path / "target", [b"a"], {**DEFAULTS, "WENT_ON": went_on})
+    campaign = Campaign(tmp_path, tmp_path / "bin/t", [b"a"], {**DEFAULTS, "WENT_ON": went_on})
     campaign.fuzz_until(has_run(campaign, 20))
+    assert tally(campaign)["builds"] == [build]
     assert went_on.exists() and len(crashes(campaign)) == 1
     went_on.unlink()
     assert run(ADARARE, "replay", crashes(campaign)[0], "--", campaign.target,

@@ -17,7 +17,10 @@ Sanitizer sanitizer_of(Family family) {
   constexpr std::string_view kFrames = "-fno-omit-frame-pointer";
   switch (family) {
     case Family::kAsan:
-      return {"address", fmt::format("-fsanitize=address {} -U_FORTIFY_SOURCE", kFrames)};
+      // A report is still fatal, but the fuzzer can have a read that it knows passed over.
+      return {"address",
+              fmt::format("-fsanitize=address -fsanitize-recover=address {} -U_FORTIFY_SOURCE",
+                          kFrames)};
     case Family::kUbsan:
       return {"undefined",
               fmt::format("-fsanitize={0} -fno-sanitize-recover={0} {1}", kUbsanChecks, kFrames)};

@@ -76,6 +76,15 @@ bool add_runtime(Command& words) {
   return true;
 }
 
+void add_repeats_to_asan(Command& words, const std::vector<LinkInput>& inputs) {
+  const auto is_asan = [](const LinkInput& input) {
+    return input.path.filename().native().starts_with("libclang_rt.asan");
+  };
+  if (std::ranges::none_of(inputs, is_asan) || !links_for_this_machine(words)) return;
+  words.push_back(own_library("repeats.o"));
+  set_variable(plugin::kRepeatsVariable, "1");
+}
+
 int link_with_plugin(const afl::AflBuild& build, const std::string& linker, Command words) {
   const std::filesystem::path plugin = pass_plugin(build.llvm_major);
   const std::vector<LinkInput> inputs = find_link_inputs(words);
@@ -90,6 +99,7 @@ int link_with_plugin(const afl::AflBuild& build, const std::string& linker, Comm
 
   const bool gets_twin = settings.flag("ADARARE_SANITIZE") && wants_twin(words, inputs);
   const std::string twin_problem = gets_twin ? hand_over_twin(build, linker, words, settings) : "";
+  add_repeats_to_asan(words, inputs);
   if (!add_runtime(words))
     set_variable(plugin::resolved_variable(plugin::kComparisonsSetting), "0");
   if (const int status = run_and_wait(command_within_limits(linker, words)); status != 0) {

@@ -110,7 +110,7 @@ std::string link_twin(const afl::AflBuild& build, const std::string& linker, Com
   if (!links_for_this_machine(words)) throw Error("it is for another architecture");
 
   Command runtime = sanitizer_words(build, words);
-  runtime.push_back(own_library("twin.o"));
+  runtime.push_back(own_library("repeats.o"));
   std::erase_if(words, is_unwanted);
   words.insert(words.begin(), runtime.begin(), runtime.end());
   if (is_library) {

@@ -1,5 +1,5 @@
-// The pass that makes a twin has it call these in place of AddressSanitizer's reports of reads.
-#include "runtime/twin/repeats.h"
+// llvm-passes/twin/ has a program call these in place of AddressSanitizer's reports of reads.
+#include "runtime/repeats/repeats.h"
 
 #include <stdbool.h>
 #include <stddef.h>

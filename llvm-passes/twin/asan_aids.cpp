@@ -14,6 +14,25 @@ bool takes_input(const llvm::Function& harness) {
 
 }  // namespace
 
+bool divert_bad_reads(llvm::Module& module) {
+  bool has_changed = false;
+  for (const int size : {1, 2, 4, 8, 16}) {
+    const std::string name = "report_load" + std::to_string(size) + "_noabort";
+    llvm::Function* report = module.getFunction("__asan_" + name);
+    if (report == nullptr) continue;
+    for (llvm::User* user : llvm::make_early_inc_range(report->users())) {
+      auto* call = llvm::dyn_cast<llvm::CallInst>(user);
+      if (call == nullptr ||
+          call->getFunction()->getFnAttribute("frame-pointer").getValueAsString() != "all")
+        continue;
+      call->setCalledFunction(
+          module.getOrInsertFunction("__adarare_" + name, report->getFunctionType()));
+      has_changed = true;
+    }
+  }
+  return has_changed;
+}
+
 // The copy is made in the harness itself, so a stack trace has the frames that libFuzzer's would.
 bool copy_harness_input(llvm::Module& module) {
   llvm::Function* harness = module.getFunction("LLVMFuzzerTestOneInput");

@@ -1,6 +1,7 @@
-// Lets a twin go on past a bad read that has been reported before. A report and a new process cost
-// as much as a hundred runs, and in some programs most mutants make the same few bad reads. The
-// fuzzed program has survived that read too. The library includes this, so it is both C and C++.
+// Lets a build with ASan go on past a bad read that has been reported before. A report and a new
+// process cost as much as a hundred runs, and in some programs most mutants make the same few bad
+// reads. The fuzzed program has survived that read too. The library includes this, so it is both C
+// and C++.
 #pragma once
 
 #include <stdint.h>
@@ -11,7 +12,7 @@
 enum { kKnownReadSlots = 4096 };
 
 struct Repeats {
-  // The twin writes these, and the library clears them before each run.
+  // The program writes these, and the library clears them before each run.
   uint32_t first_read;  // a key for the place and the kind of the run's first bad read. Never 0
   uint32_t passed;      // how many bad reads it has gone past. It does so for all, or for none
   // The library writes these.
