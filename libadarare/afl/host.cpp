@@ -64,7 +64,7 @@ void Host::note_dry_run(SeedId seed, const Execution& run) {
 // afl-fuzz calibrates each file by running it several times, but stops at the first crash or
 // timeout and disables the file. Of files that take the same path, it keeps only the shortest.
 // Without a dry run, the checkpoint's word stands. A seed that is judged wrongly here is enabled
-// when afl-fuzz picks it.
+// when afl-fuzz picks it, unless it was seen to fail.
 void Host::dry_run_ended() {
   last_end_ = now();
   corpus::Seeds& seeds = engine_.seeds();
@@ -72,8 +72,8 @@ void Host::dry_run_ended() {
   std::unordered_map<uint64_t, SeedId> shortest;
   for (SeedId seed = 0; seed < dry_runs_.size(); ++seed) {
     const DryRun& record = dry_runs_[seed];
-    if (record.has_failed) failed_seeds_.insert(seed);
     seeds[seed].disabled = record.has_failed || record.runs <= seeds[seed].files;
+    if (seeds[seed].disabled && record.runs > 0) failed_seeds_.insert(seed);
     if (seeds[seed].disabled || !record.path) continue;
     SeedId& kept = shortest.try_emplace(*record.path, seed).first->second;
     if (kept == seed) continue;

@@ -30,6 +30,7 @@ class Host : public exec::Executor {
 
   // Tells the engine which seeds the dry run has disabled.
   virtual void dry_run_ended();
+  bool had_dry_run() const { return had_dry_run_; }
   bool failed_in_dry_run(SeedId seed) const { return failed_seeds_.contains(seed); }
   virtual void before_run(Bytes bytes, const exec::Input& input) = 0;
   // The last execution is over, and the next has not been announced.

@@ -91,7 +91,8 @@ void Sanitizers::start_inspection() {
   // afl-fuzz has told the user of the seeds that fail by themselves.
   for (SeedId seed = 0; seed < engine_.seeds().size(); ++seed) {
     const corpus::Seed& entry = engine_.seeds()[seed];
-    if (entry.files > 0 && !host_->failed_in_dry_run(seed)) inspection_->add_entry(entry.file);
+    const bool may_fail = host_->had_dry_run() ? host_->failed_in_dry_run(seed) : entry.disabled;
+    if (entry.files > 0 && !may_fail) inspection_->add_entry(entry.file);
   }
   host_->on_run = [this](const Execution& run) { observe(run); };
 }

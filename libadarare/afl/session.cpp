@@ -40,10 +40,7 @@ void Session::queue_new_entry(const char* file) {
   }
 }
 
-bool Session::queue_get(const char* file) {
-  select(file);
-  return accepts_selected();
-}
+bool Session::queue_get(const char* file) { return select(file) && accepts_selected(); }
 
 // The end of a run may close a window, whose count of crashes is to have no find twice.
 void Session::finish_last_run() {
@@ -51,14 +48,18 @@ void Session::finish_last_run() {
   host_->between_runs();
 }
 
-void Session::select(const char* file) {
+// Returns false for a seed that failed in the dry run. afl-fuzz disables those, but a rounding
+// error in its table of weights can still make it pick one.
+bool Session::select(const char* file) {
   finish_last_run();
   turn_started_ = false;
   const SeedId seed = engine_.add_seed(file);
   if (!engine_.has_started()) start();
   sanitizers_.work();
+  if (host_->failed_in_dry_run(seed)) return false;
   engine_.select(seed);
   selected_at_ = host_->now();
+  return true;
 }
 
 // By now afl-fuzz has loaded every mutator.
@@ -168,7 +169,7 @@ bool Session::post_process(Bytes bytes, const exec::Input& input) {
 }
 
 double Session::energy(const adarare_seed& seed) {
-  select(seed.file);
+  if (!select(seed.file)) return 1;
   patched_->start_turn(seed);
   return selected_energy();
 }

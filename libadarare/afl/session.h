@@ -42,7 +42,7 @@ class Session final : public Steering {
 
  private:
   void finish_last_run();
-  void select(const char* file);
+  bool select(const char* file);
   void start();
   bool accepts_selected();
   bool afl_is_overdue() const;

@@ -7,7 +7,7 @@ import pytest
 
 from ensemble.ensembles import Ensemble
 from harness.campaigns import Campaign, on_both_hosts
-from harness.programs import ADARARE, WRAPPER_CXX, afl_tool, run
+from harness.programs import ADARARE, SOURCE, WRAPPER_CXX, afl_tool, run
 from sanitize.twins import DEFAULTS, ERRORS, EVERY_KIND, NEAR_MISSES, QUIET, TARGETS, kinds, link
 
 # So that a test does not spend nine tenths of its time waiting.
@@ -98,6 +98,14 @@ def test_a_shallow_bad_read_is_saved_once_and_then_costs_no_process(tmp_path, bu
     assert run(ADARARE, "replay", crashes(campaign)[0], "--", campaign.target,
                env=campaign.env, check=False).returncode == 3
     assert not went_on.exists()
+
+
+def test_a_seed_that_afl_fuzz_skipped_is_no_new_crash(tmp_path):
+    link(tmp_path / "target", "-fsanitize=fuzzer", SOURCE / "tests/e2e/targets/known_faults.c")
+    campaign = Campaign(tmp_path, tmp_path / "target", [b"a good seed", b"this seed aborts"], EAGER)
+    for resume in (False, True):
+        campaign.fuzz_until(has_run(campaign, tally(campaign)["runs"] + 10), resume=resume)
+        assert not list(campaign.instance.glob("crashes*/*op:twin*"))
 
 
 def test_leftover_state_and_a_refused_allocation_are_no_crashes(tmp_path):
