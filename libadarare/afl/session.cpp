@@ -48,8 +48,8 @@ void Session::finish_last_run() {
   host_->between_runs();
 }
 
-// Returns false for a seed that failed in the dry run. afl-fuzz disables those, but a rounding
-// error in its table of weights can still make it pick one.
+// Returns false for a seed that failed in the dry run. afl-fuzz disables those, but 4.04c still
+// picks one now and then.
 bool Session::select(const char* file) {
   finish_last_run();
   turn_started_ = false;
