@@ -13,7 +13,7 @@ using Seconds = std::chrono::duration<double>;
 
 // Each change of program empties the CPU's caches, so checks come in bursts. afl-fuzz heeds no
 // signal during one, so unused time is not saved up for long.
-constexpr Seconds kShortestBurst = 5ms;
+constexpr Seconds kShortestBurst = 40ms;
 constexpr Seconds kLongestBurst = 250ms;
 
 }  // namespace
