@@ -28,9 +28,10 @@ def test_seeds_that_afl_fuzz_disabled_are_never_run(tmp_path, host, batches):
         rows = campaign.fuzz_until(at_least(before + 20), "-t", 300, resume=resume)
         # AFL++'s own stages may splice from them.
         assert not list(campaign.instance.glob("[ch]*/*op:search-*"))
-        # Each find is calibrated once, and of the six seeds only one. afl-fuzz may repeat a batch.
+        # Each find is calibrated once, and of the six seeds only the two good ones: afl-fuzz may
+        # pick the duplicate that it disabled. It may also repeat a batch.
         finds = sum(total(rows, f"stage_{name}_finds") for name in ("afl", "havoc", "solver"))
-        assert 1 <= total(rows, "stage_calibration_execs") <= (finds + 1) * (1 + batches)
+        assert 1 <= total(rows, "stage_calibration_execs") <= (finds + 2) * (1 + batches)
 
 
 def with_users_mutator(folder, seeds, env):
