@@ -37,6 +37,8 @@ int run_audit(CLI::App& parser, const Words& words);
 int run_doctor(CLI::App& parser, const Words& words);
 int run_profiles(CLI::App& parser, const Words& words);
 int run_ensemble(CLI::App& parser, const Words& words);
+int run_cmin(CLI::App& parser, const Words& words);
+int run_coverage(CLI::App& parser, const Words& words);
 int run_status(CLI::App& parser, const Words& words);
 int run_report(CLI::App& parser, const Words& words);
 int run_inspect(CLI::App& parser, const Words& words);
@@ -54,6 +56,8 @@ inline constexpr std::array kCommands = {
     Command{"status", "Show how a campaign is doing, and what is wrong with it", run_status},
     Command{"triage", "Replay a campaign's crashes, and group them into bugs", run_triage},
     Command{"replay", "Run any inputs on a target, and say which crash or hang", run_replay},
+    Command{"cmin", "Merge corpora or campaigns, and keep the fewest inputs", run_cmin},
+    Command{"coverage", "Measure how much of the source a campaign has run", run_coverage},
     Command{"audit", "Recompute every decision from a campaign's log", run_audit},
     Command{"profiles", "List the profiles, and show the settings that apply", run_profiles},
     Command{"doctor", "Check AFL++, LLVM and this installation, and say what to mend", run_doctor},

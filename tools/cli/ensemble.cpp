@@ -1,6 +1,7 @@
 #include "tools/ensemble/ensemble.h"
 
 #include "tools/cli/commands.h"
+#include "tools/cli/routine.h"
 
 namespace adarare::cli {
 namespace {
@@ -12,8 +13,9 @@ constexpr const char* kEnsembleHelp = R"(Example:
 Results appear in out/corpus/ and out/crashes/. The same command resumes.)";
 
 void add_campaign_options(CLI::App& parser, ensemble::Options& options) {
-  parser.add_option("-i", options.seeds, "Sample inputs; not needed to resume")->type_name("SEEDS");
-  parser.add_option("-o", options.out, "The output folder")->type_name("OUT")->required();
+  parser.add_option("-i", options.harness.seeds, "Sample inputs; not needed to resume")
+      ->type_name("SEEDS");
+  parser.add_option("-o", options.harness.out, "The output folder")->type_name("OUT")->required();
   parser.add_option("-j", options.workers, "Workers, a core each (default: every core)")
       ->type_name("N");
   parser.add_option("-V", options.duration_seconds, "Stop after this long")->type_name("SECONDS");
@@ -22,16 +24,16 @@ void add_campaign_options(CLI::App& parser, ensemble::Options& options) {
                   "Stop after this long without a new edge")
       ->type_name("SECONDS");
   parser
-      .add_option("-x", options.dictionaries,
+      .add_option("-x", options.harness.dictionaries,
                   "A dictionary; may be repeated (default: TARGET.dict)")
       ->type_name("FILE")
       ->allow_extra_args(false);
   parser
-      .add_option("-t", options.timeout_ms,
+      .add_option("-t", options.harness.timeout_ms,
                   "The time limit of one execution (default: from the seeds, up to 1000)")
       ->type_name("MS");
   parser
-      .add_option("-m", options.memory_limit_mb,
+      .add_option("-m", options.harness.memory_mb,
                   "The target's memory limit, or none (default: 2048)")
       ->type_name("MIB")
       ->transform([](const std::string& value) { return value == "none" ? "0" : value; });
@@ -75,16 +77,20 @@ int run_ensemble(CLI::App& parser, const Words& words) {
   options.command_line.insert(options.command_line.end(), words.begin(), words.end());
   add_campaign_options(parser, options);
   add_scheduling_options(parser, options);
+  RoutineOptions routine;
+  add_routine_options(parser, routine);
   parser
-      .add_option("target", options.target,
+      .add_option("target", options.harness.target,
                   "After --: the program and its arguments, with @@ for the input's file")
       ->type_name("");
   parser.footer(kEnsembleHelp);
 
-  parse_with_command(parser, words, options.target);
-  if (options.target.empty()) throw CLI::RequiredError("-- TARGET");
-  ensemble::run(options);
-  return 0;
+  parse_with_command(parser, words, options.harness.target);
+  if (options.harness.target.empty()) throw CLI::RequiredError("-- TARGET");
+  return run_routine(routine, options.harness.out, {options.harness}, [&](const Requests&) {
+    ensemble::run(options);
+    return 0;
+  });
 }
 
 }  // namespace adarare::cli

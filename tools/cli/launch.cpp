@@ -1,10 +1,6 @@
-// The subcommands of tools/build/ and tools/launch/.
-#include "tools/launch/launch.h"
-
+// The subcommands of tools/build/, and the small ones of tools/launch/.
 #include <optional>
-#include <utility>
 
-#include "libadarare/config/table.h"
 #include "tools/build/build.h"
 #include "tools/cli/commands.h"
 #include "tools/launch/doctor/doctor.h"
@@ -23,19 +19,6 @@ Example:
 bin/TARGET is then the context family, and bin/FAMILY/TARGET each of the others:
 plain, cmplog, laf, asan, ubsan, libfuzzer, and honggfuzz if hfuzz-clang is on PATH.
 `--families msan` adds one with MemorySanitizer.)";
-
-constexpr const char* kFuzzHelp =
-    R"(Every other argument goes to afl-fuzz, which is looked for in AFL_PATH and then on PATH.
-`afl-fuzz -h` lists its options.
-
-Example:
-  adarare fuzz -i seeds -o out -- ./target @@
-
-The controller logs each decision in out/default/.adarare_bandit.csv.
-
-Settings are environment variables, and beat the profile:
-
-)";
 
 }  // namespace
 
@@ -59,23 +42,6 @@ int run_build(CLI::App& parser, const Words& words) {
   job.bin = bin;
   job.source = source;
   return build::build_families(job);
-}
-
-int run_fuzz(CLI::App& parser, const Words& words) {
-  std::optional<std::string> profile;
-  parser.add_option("--profile", profile, "A profile's name, or the path of a file of settings")
-      ->type_name("NAME");
-  // Some releases of CLI11 re-wrap a footer, which would ruin the table of settings.
-  const std::string options = parser.help();
-  parser.formatter_fn([options](const CLI::App*, const std::string&, CLI::AppFormatMode) {
-    return options + kFuzzHelp + config::settings_help(config::Scope::kController);
-  });
-
-  // CLI11 sees only our own options: it would regroup afl-fuzz's, and drop the `--`.
-  afl::FuzzArguments arguments = afl::split_fuzz_arguments(words);
-  parse(parser, arguments.own);
-  if (arguments.afl.empty()) throw CLI::RequiredError("-i SEEDS -o OUT -- TARGET");
-  launch::become_afl_fuzz(std::move(arguments), profile);
 }
 
 int run_profiles(CLI::App& parser, const Words& words) {

@@ -11,7 +11,6 @@
 #include <map>
 #include <random>
 
-#include "libadarare/audit/run_record.h"
 #include "libadarare/exec/fork_server.h"
 #include "libadarare/sanitize/builds_folder.h"
 #include "libadarare/support/dates.h"
@@ -23,9 +22,9 @@
 #include "tools/ensemble/dispatch/coverage_tracker.h"
 #include "tools/ensemble/driver.h"
 #include "tools/ensemble/engines/catalogue.h"
+#include "tools/ensemble/job.h"
 #include "tools/ensemble/scheduling/scheduler.h"
 #include "tools/ensemble/store/failure.h"
-#include "tools/ensemble/user_files.h"
 
 namespace adarare::ensemble {
 namespace {
@@ -59,16 +58,17 @@ scheduling::Options scheduler_options(const Options& options) {
 
 // Throws Error for a value that is out of range or a name that is unknown. Touches no file.
 void check_options(const Options& options) {
-  if (options.target.empty()) throw Error("name the target after --, as in `-- bin/TARGET`");
-  if (options.out.empty()) throw Error("-o is empty; give the folder for the results");
+  if (options.harness.target.empty())
+    throw Error("name the target after --, as in `-- bin/TARGET`");
+  if (options.harness.out.empty()) throw Error("-o is empty; give the folder for the results");
   check_range("-j", options.workers, 1, kMostWorkers, "workers");
   check_range("--max-instances", options.max_instances, 1, kMostInstances, "instances");
   check_range("--turn", options.turn_seconds, kShortestSeconds, kLongestSeconds, "seconds");
   check_range("-V", options.duration_seconds, kShortestSeconds, kLongestSeconds, "seconds");
   check_range("--stop-after-idle", options.idle_seconds, kShortestSeconds, kLongestSeconds,
               "seconds");
-  check_range("-t", options.timeout_ms, 5, 3'600'000, "milliseconds");
-  check_range("-m", options.memory_limit_mb, 0, 1e9, "MiB");
+  check_range("-t", options.harness.timeout_ms, 5, 3'600'000, "milliseconds");
+  check_range("-m", options.harness.memory_mb, 0, 1e9, "MiB");
   reward_rule(options);
   const scheduling::Scheduler trial(scheduler_options(options));
 }
@@ -94,28 +94,6 @@ void set_own_limits() {
   setrlimit(RLIMIT_CORE, &limit);
 }
 
-std::vector<std::filesystem::path> seeds_for(const Options& options) {
-  std::vector<std::filesystem::path> seeds;
-  const bool is_given = !options.seeds.empty() && options.seeds != "-";
-  if (is_given) seeds = list_seeds(options.seeds, options.out);
-  if (!seeds.empty() || store::is_ensemble(options.out)) return seeds;
-  if (is_given) throw Error("{} holds no seeds. Put a sample input there.", options.seeds);
-  throw Error("{} holds no campaign to resume. Give -i a folder of sample inputs.", options.out);
-}
-
-// Without -x, the dictionary is the one that an OSS-Fuzz build script leaves beside the target.
-std::vector<std::string> dictionaries_for(const Options& options,
-                                          const std::filesystem::path& target, const Say& say) {
-  if (!options.dictionaries.empty()) return options.dictionaries;
-  for (const std::filesystem::path& name : binary::link_chain(target)) {
-    const std::string beside = name.string() + ".dict";
-    if (!std::filesystem::exists(beside)) continue;
-    say(fmt::format("using the dictionary {}", beside));
-    return {beside};
-  }
-  return {};
-}
-
 engines::Catalogue engines_for(const Options& options, const engines::Job& job, const Say& say) {
   engines::Catalogue catalogue = engines::load_catalogue(job, options.engines);
   for (const std::string& note : catalogue.notes) say(note);
@@ -126,12 +104,6 @@ engines::Catalogue engines_for(const Options& options, const engines::Job& job, 
     throw Error("no engine can fuzz {}. Build it with `adarare build`.", job.target.string());
   }
   return catalogue;
-}
-
-exec::Target target_of(const engines::Job& job, const std::filesystem::path& program) {
-  Command command = {program};
-  command.insert(command.end(), job.arguments.begin(), job.arguments.end());
-  return {command, {job.timeout.count(), job.memory_limit_mb}};
 }
 
 exec::Target measured_target(const engines::Job& job) {
@@ -259,14 +231,10 @@ void run(const Options& options) {
   check_options(options);
   Display display;
   const Say say = [&](const std::string& message) { display.say(message); };
-  engines::Job job{.target = find_target(options.target.front()),
-                   .arguments = {options.target.begin() + 1, options.target.end()},
-                   .memory_limit_mb = static_cast<uint64_t>(options.memory_limit_mb)};
-  if (options.timeout_ms) job.timeout = std::chrono::milliseconds(*options.timeout_ms);
-  job.may_tighten_timeout = !options.timeout_ms;
-  dispatch::Plan plan{.out = std::filesystem::absolute(options.out), .seeds = seeds_for(options)};
-
-  job.dictionaries = dictionaries_for(options, job.target, say);
+  const harness::Harness harness = harness::prepare(options.harness, say);
+  const engines::Job job = job_for(harness);
+  dispatch::Plan plan{.out = std::filesystem::absolute(options.harness.out),
+                      .seeds = seeds_for(options.harness, harness)};
   const engines::Catalogue catalogue = engines_for(options, job, say);
   const exec::Target measured = measured_target(job);
   dispatch::CoverageTracker tracker = tracker_for(options, measured, say);
@@ -274,11 +242,12 @@ void run(const Options& options) {
   plan.instance_limit = instance_limit(options, plan.cores.size(), catalogue.engines.size());
 
   const store::Manifest wanted = describe(options, job, catalogue, measured, plan.cores.size());
-  const Claim claim = claim_folder(options.out, wanted);
+  const Claim claim = claim_folder(options.harness.out, wanted);
   say(fmt::format("{} {}: workers {}, turn {} s, scheduler {}, engines {}",
-                  claim.is_resume ? "resuming" : "starting", options.out, plan.cores.size(),
-                  options.turn_seconds, options.scheduler, fmt::join(wanted.engines, ",")));
-  audit::record_run(options.out, job.target, {job.timeout.count(), job.memory_limit_mb});
+                  claim.is_resume ? "resuming" : "starting", options.harness.out.string(),
+                  plan.cores.size(), options.turn_seconds, options.scheduler,
+                  fmt::join(wanted.engines, ",")));
+  record_job(options.harness.out, job);
   keep_to(plan.cores);
   set_own_limits();
 
@@ -290,10 +259,10 @@ void run(const Options& options) {
   plan.scheduler.seed = claim.manifest.seed;
   plan.say = say;
   plan.on_turn = [&](const dispatch::TurnRecord& turn) { display.show_turn(turn); };
-  const store::FailureNote note(options.out);
+  const store::FailureNote note(options.harness.out);
   try {
     dispatch::Loop loop(std::move(plan), std::move(tracker));
-    conduct(loop, options.out, claim.manifest, display);
+    conduct(loop, options.harness.out, claim.manifest, display);
   } catch (const std::exception& failure) {
     note.write(failure.what());
     throw;

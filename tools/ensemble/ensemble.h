@@ -1,6 +1,6 @@
 // `adarare ensemble`: turns what the user asked for into a dispatch loop on real engines.
 //
-// run() checks the options, finds the user_files.h, chooses cores.h and takes the folder (claim.h).
+// run() checks the options, makes a job.h, chooses cores.h and takes the folder (claim.h).
 // driver.h then steps dispatch/ in real time, while display.h shows it. The loop asks scheduling/
 // which of engines/ runs next, and keeps its records in the files of store/.
 #pragma once
@@ -10,13 +10,13 @@
 #include <string>
 #include <vector>
 
+#include "tools/harness/harness.h"
+
 namespace adarare::ensemble {
 
 struct Options {
   std::vector<std::string> command_line;  // For the record.
-  std::string seeds;                      // A folder or a file; "-" or empty to resume without.
-  std::string out;
-  std::vector<std::string> target;  // The program and its arguments.
+  harness::Request harness;
 
   std::optional<int> workers;
   std::optional<int> max_instances;
@@ -30,10 +30,6 @@ struct Options {
   std::optional<double> ridge;
   std::string reward = "coverage_interval";
   std::optional<uint64_t> seed;
-
-  std::vector<std::string> dictionaries;
-  std::optional<int64_t> timeout_ms;
-  int64_t memory_limit_mb = 2048;  // 0 for none
 };
 
 // Runs until the time is up, coverage stalls or a signal comes. Throws Error if it cannot start or

@@ -9,6 +9,7 @@
 #include "libadarare/support/files.h"
 #include "libadarare/support/text.h"
 #include "tools/ensemble/store/folder.h"
+#include "tools/ensemble/store/project.h"
 
 namespace adarare::campaign {
 namespace {
@@ -75,6 +76,15 @@ std::vector<Instance> ensemble_instances(const fs::path& out) {
   return instances;
 }
 
+Campaign project_at(const fs::path& out) {
+  Campaign project{.kind = Kind::kProject, .folder = out};
+  for (const std::string& name : store::started_harnesses(out)) {
+    const fs::path folder = store::harness_folder(out, name);
+    project.harnesses.push_back({Kind::kEnsemble, folder, ensemble_instances(folder), {}, name});
+  }
+  return project;
+}
+
 // The usual slips are to name something inside a campaign, or the folder above it.
 std::string advice_for(const fs::path& path) {
   const fs::path above = fs::canonical(path).parent_path();
@@ -101,6 +111,7 @@ Campaign open_campaign(const fs::path& folder) {
         folder.string(), failure.message());
   }
   if (fs::is_directory(status)) {
+    if (store::is_project(folder)) return project_at(folder);
     if (is_ensemble(folder)) return {Kind::kEnsemble, folder, ensemble_instances(folder)};
     std::vector<Instance> instances = afl_instances(folder);
     if (!instances.empty()) return {Kind::kAfl, folder, std::move(instances)};
@@ -108,6 +119,11 @@ Campaign open_campaign(const fs::path& folder) {
   }
   throw Error("{} is not an output folder of afl-fuzz or of an ensemble. {}", folder.string(),
               printable(advice_for(folder)));
+}
+
+std::span<const Campaign> parts_of(const Campaign& campaign) {
+  if (campaign.kind == Kind::kProject) return campaign.harnesses;
+  return {&campaign, 1};
 }
 
 bool library_ran_last(const Instance& instance) {

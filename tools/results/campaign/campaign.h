@@ -6,12 +6,13 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
 namespace adarare::campaign {
 
-enum class Kind : uint8_t { kAfl, kEnsemble };
+enum class Kind : uint8_t { kAfl, kEnsemble, kProject };
 
 // The folder of one afl-fuzz.
 struct Instance {
@@ -27,10 +28,18 @@ struct Campaign {
   // For kAfl at least one, by name. For kEnsemble those of its instances that are afl-fuzz, if any,
   // under the names that its log gives them.
   std::vector<Instance> instances;
+  // For kProject, which has no instances: an ensemble for each harness that has ever been started,
+  // by name. The program of one may since have been removed.
+  std::vector<Campaign> harnesses;
+  std::string name;  // Of one of those: its program's path below BIN.
 };
 
-// Takes what was given to `afl-fuzz -o` or `adarare ensemble -o`, or one instance's folder. Throws
-// Error for anything else. Writes nothing.
+// The campaigns of one target each: a project's harnesses, or else the campaign itself. The other
+// headers here answer only for those.
+std::span<const Campaign> parts_of(const Campaign& campaign);
+
+// Takes what was given to -o of afl-fuzz, an ensemble or a project, or one instance's folder.
+// Throws Error for anything else. Writes nothing.
 Campaign open_campaign(const std::filesystem::path& folder);
 
 // False if the instance's latest run is known to have loaded no mutator library.

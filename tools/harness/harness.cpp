@@ -1,12 +1,14 @@
-#include "tools/ensemble/user_files.h"
+#include "tools/harness/harness.h"
 
 #include <algorithm>
 #include <set>
 
+#include "libadarare/binary/family_builds.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
 
-namespace adarare::ensemble {
+namespace adarare::harness {
+namespace {
 
 namespace fs = std::filesystem;
 
@@ -15,6 +17,8 @@ fs::path find_target(const std::string& name) {
   throw Error("there is no program {}. Give the path of one that `adarare build` made.", name);
 }
 
+// The file itself, or every file below the folder, in order. Hidden ones and `out` are left out.
+// Links are followed, and no folder is read twice.
 std::vector<fs::path> list_seeds(const fs::path& seeds, const fs::path& out) {
   std::error_code failure;
   if (fs::is_regular_file(seeds, failure)) {
@@ -47,4 +51,31 @@ std::vector<fs::path> list_seeds(const fs::path& seeds, const fs::path& out) {
   return files;
 }
 
-}  // namespace adarare::ensemble
+// Without -x, the dictionary is the one that an OSS-Fuzz build script leaves beside the target.
+std::vector<std::string> dictionaries_for(const Request& request, const fs::path& program,
+                                          const Say& say) {
+  if (!request.dictionaries.empty()) return request.dictionaries;
+  for (const fs::path& name : binary::link_chain(program)) {
+    const std::string beside = name.string() + ".dict";
+    if (!fs::exists(beside)) continue;
+    say(fmt::format("using the dictionary {}", beside));
+    return {beside};
+  }
+  return {};
+}
+
+}  // namespace
+
+Harness prepare(const Request& request, const Say& say) {
+  Harness harness{.program = find_target(request.target.front()),
+                  .arguments = {request.target.begin() + 1, request.target.end()},
+                  .timeout_ms = request.timeout_ms,
+                  .memory_mb = request.memory_mb};
+  if (!request.seeds.empty() && request.seeds != "-") {
+    harness.seeds = list_seeds(request.seeds, request.out);
+  }
+  harness.dictionaries = dictionaries_for(request, harness.program, say);
+  return harness;
+}
+
+}  // namespace adarare::harness

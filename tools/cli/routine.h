@@ -1,0 +1,33 @@
+// What `fuzz`, `ensemble` and `project` share: the gate for CI, and aiming at a change.
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/harness/harness.h"
+#include "tools/results/gate/gate.h"
+
+namespace adarare::cli {
+
+struct RoutineOptions {
+  gate::Options gate;
+  std::optional<std::string> diff;
+
+  // Whether there is work to do after the fuzzing.
+  bool has_sequel() const { return gate.is_wanted() || diff.has_value(); }
+};
+
+void add_routine_options(CLI::App& parser, RoutineOptions& options);
+
+using Requests = std::vector<harness::Request>;
+
+// Calls `fuzz` with those of `harnesses` that are to be fuzzed, unless there is none. Both return
+// an exit status.
+int run_routine(const RoutineOptions& options, const std::filesystem::path& out,
+                const Requests& harnesses, const std::function<int(const Requests&)>& fuzz);
+
+}  // namespace adarare::cli
