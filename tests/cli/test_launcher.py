@@ -45,8 +45,10 @@ def test_help_version_and_bad_usage():
     assert run(ADARARE, "--version").stdout.startswith("adarare 0.")
     assert "fuzz" in run(ADARARE, "--help").stdout
     help_text = run(ADARARE, "fuzz", "--help").stdout
-    for expected in ("--profile", "adarare fuzz -i seeds", "AFL_BANDIT_WINDOW_MS [5000]"):
+    for expected in ("-V SECONDS", "--profile", "--fail-on-new-bug", "adarare fuzz -i seeds"):
         assert expected in help_text
+    assert "AFL_BANDIT_WINDOW_MS" not in help_text
+    assert "AFL_BANDIT_WINDOW_MS [5000]" in run(ADARARE, "fuzz", "--help-all").stdout
     for words, cause in [((), "[OPTIONS]"), (("fuz",), "'fuz'"), (("fuzz",), "TARGET"),
                          (("fuzz", "--profle", "x"), "--profle"),
                          (("fuzz", "-i", "in", "--profile"), "--profile")]:

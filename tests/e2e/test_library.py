@@ -20,7 +20,7 @@ def test_it_works_without_the_launcher(tmp_path):
 
 def test_every_bad_setting_stops_the_run_with_its_name_and_what_is_allowed(tmp_path):
     campaign = expression_campaign(tmp_path)
-    help_text = run(ADARARE, "fuzz", "--help").stdout
+    help_text = run(ADARARE, "fuzz", "--help-all").stdout
     settings = re.findall(r"^  (AFL_\w+) \[.*\n.*\n +Takes (.*)$", help_text, re.MULTILINE)
     assert len(settings) >= 30
     profile = tmp_path / "bad.env"

@@ -61,6 +61,7 @@ def test_the_package_is_complete(tmp_path):
                    env={"MANWIDTH": 130})
         assert f"{name}" in page.stdout.split("SYNOPSIS")[0]
         assert page.stderr == ""
+        assert name != "adarare-fuzz" or "AFL_BANDIT_WINDOW_MS" in page.stdout
     assert_main_job_runs(prefix, tmp_path / "job")
 
 
@@ -82,6 +83,7 @@ def test_bash_completes_subcommands_options_and_profiles():
 
     assert complete("") == subcommands()
     assert complete("triage", "--j") == ["--jobs", "--json"]
+    assert {"-i", "-x", "-M", "--sarif", "--diff", "--help-all"} <= set(complete("fuzz", "-"))
     assert complete("fuzz", "--profile", "no-r") == ["no-rarity-context", "no-rarity-reward"]
     assert complete("triage", "out", "--", "./target", "--j") == []
 

@@ -14,6 +14,11 @@ constexpr std::string_view kAflOptionsWithValues = "abBceEfFgGiIKlLmMopPsStTVwx"
 
 bool looks_like_option(std::string_view word) { return word.size() > 1 && word[0] == '-'; }
 
+bool is_own_with_value(std::string_view word) {
+  return word == "--profile" || word == "--baseline" || word == "--sarif" || word == "--junit" ||
+         word == "--diff";
+}
+
 // Moves one word of afl-fuzz's options, and the next if that is a value. Returns how many it moved.
 size_t take_afl_option(std::span<const std::string> words, FuzzArguments& into) {
   const std::string& word = words[0];
@@ -55,7 +60,8 @@ FuzzArguments split_fuzz_arguments(std::span<const std::string> words) {
     size_t taken = 1;
     if (words[0].starts_with("--") || words[0] == "-h") {
       // afl-fuzz has no long options to fuzz with, so a misspelt one gets our error, not its usage.
-      if (words[0] == "--profile" && words.size() > 1 && !looks_like_option(words[1])) taken = 2;
+      if (is_own_with_value(words[0]) && words.size() > 1 && !looks_like_option(words[1]))
+        taken = 2;
       arguments.own.insert(arguments.own.end(), words.begin(), words.begin() + taken);
     } else {
       taken = take_afl_option(words, arguments);

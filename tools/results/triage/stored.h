@@ -44,6 +44,8 @@ struct Bug {
   std::vector<std::string> notes;
   std::string doubt;  // Why the state may be out of date, if it may.
 
+  // In a project, those that reach it, by name. A closed bug keeps those that last did.
+  std::vector<std::string> harnesses;
   std::string build;  // That showed it.
   bool only_instrumented = false;
   bool needs_checks = false;  // It shows only with the checks that are off by default.
