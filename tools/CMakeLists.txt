@@ -2,7 +2,7 @@ add_subdirectory(harness)
 adarare_component(launch adarare_harness adarare_programs adarare_config adarare_mutate)
 adarare_component(launch/profiles adarare_config nlohmann_json::nlohmann_json)
 adarare_component(launch/doctor adarare_launch nlohmann_json::nlohmann_json adarare_triage)
-adarare_component(build adarare_programs adarare_config adarare_exec)
+adarare_component(build adarare_programs adarare_config adarare_exec nlohmann_json::nlohmann_json)
 
 adarare_component(ensemble/scheduling adarare_learn adarare_support)
 adarare_component(ensemble/store adarare_support nlohmann_json::nlohmann_json)

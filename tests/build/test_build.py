@@ -13,7 +13,7 @@ import pytest
 from harness.programs import ADARARE, afl_tool, environment, run
 from harness.projects import STANDALONE, build, make_project
 
-FAMILIES = ["plain", "cmplog", "laf", "asan", "ubsan", "libfuzzer"]
+FAMILIES = ["plain", "cmplog", "laf", "asan", "ubsan", "libfuzzer", "coverage"]
 
 
 def contents(folder):

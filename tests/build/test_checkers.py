@@ -60,6 +60,7 @@ def test_a_script_that_cannot_build_them_fails_only_if_they_are_named(tmp_path):
     result = build(project, env={"ADARARE_SANITIZE": None})
     assert "the ubsan family failed: the script exited" in result.stderr
     assert "the msan family failed: $OUT/msan would take the place" in result.stderr
+    assert "the coverage family failed: no program in $OUT has a coverage mapping" in result.stderr
     assert (project / "bin/asan/stand_in").exists()
     logs = project.glob("bin/.adarare-build/*.log")
     assert {log.stem for log in logs if "no twin" not in log.read_text()} == {"context", "ubsan"}

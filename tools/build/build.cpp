@@ -13,6 +13,7 @@
 #include "libadarare/support/files.h"
 #include "libadarare/support/text.h"
 #include "tools/build/blind_spots.h"
+#include "tools/build/coverage_record.h"
 #include "tools/build/install.h"
 #include "tools/build/layout.h"
 #include "tools/build/progress.h"
@@ -107,7 +108,7 @@ class Builder {
 
     Outcome outcome;
     try {
-      outcome = harvest(workspace.out(), family, status, log);
+      outcome = harvest(workspace, family, status, log);
     } catch (const Error& refusal) {
       if (!may_fail) throw;
       outcome.failure = refusal.what();
@@ -127,7 +128,9 @@ class Builder {
     fmt::print(stderr, "adarare: the {} family failed: {}\n{}Log: {}\nFiles: {}\n", name,
                outcome.failure, log_tail(log, kLogLinesShown), log.string(),
                (job_.bin / kStateFolder / name).string());
-    if (may_fail) {
+    if (may_fail && family == Family::kCoverage) {
+      fmt::print(stderr, "adarare: fuzzing works without it, but `adarare coverage` needs it.\n");
+    } else if (may_fail) {
       fmt::print(stderr, "adarare: fuzzing works without it, but gets no new {} checks.\n", name);
     }
     return may_fail;
@@ -142,8 +145,9 @@ class Builder {
     std::vector<std::string> warnings;
   };
 
-  // Installs what a script left in `out`, if its wait status is that of success.
-  Outcome harvest(const fs::path& out, Family family, int status, const fs::path& log) {
+  // Installs what a script left in $OUT, if its wait status is that of success.
+  Outcome harvest(const Workspace& workspace, Family family, int status, const fs::path& log) {
+    const fs::path out = workspace.out();
     if (status != 0)
       return {.failure = fmt::format("the script {}.", exec::describe_status(status))};
     Targets targets = find_targets(out, family);
@@ -167,6 +171,10 @@ class Builder {
       return outcome;
     }
     install(out, bin_, family, toolchain_);
+    if (family == Family::kCoverage) {
+      keep_coverage_record({sources_.root(), workspace.root(), family_folder(bin_, family)},
+                           targets, toolchain_.llvm_programs());
+    }
     built_any_ = true;
     outcome.summary = describe(targets, family_folder(job_.bin, family));
     return outcome;

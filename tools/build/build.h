@@ -3,7 +3,7 @@
 // For each of families.h it copies the sources (source_tree.h) into a workspace.h, runs the script
 // there with the variables of toolchain.h, and has install.h move the results to where layout.h
 // says. The ensemble finds the builds through layout.h too. blind_spots.h and system_prefix.h find
-// what the user should be warned of.
+// what the user should be warned of. coverage_record.h keeps what `adarare coverage` will need.
 #pragma once
 
 #include <filesystem>

@@ -26,6 +26,10 @@ inline FileKind kind_of(const std::filesystem::path& file) {
   return from_libtool ? FileKind::kIntermediate : FileKind::kOther;
 }
 
+inline bool is_shared_library_name(const std::filesystem::path& file) {
+  return file.extension() == ".so" || file.filename().native().find(".so.") != std::string::npos;
+}
+
 inline bool is_compiled(const std::filesystem::path& file) {
   const FileKind kind = kind_of(file);
   return kind == FileKind::kElf || kind == FileKind::kIntermediate;

@@ -15,10 +15,8 @@ namespace fs = std::filesystem;
 namespace {
 
 bool is_program(const fs::path& file) {
-  const bool is_library =
-      file.extension() == ".so" || file.filename().native().find(".so.") != std::string::npos;
-  return !is_library && fs::is_regular_file(file) && access(file.c_str(), X_OK) == 0 &&
-         kind_of(file) == FileKind::kElf;
+  return !is_shared_library_name(file) && fs::is_regular_file(file) &&
+         access(file.c_str(), X_OK) == 0 && kind_of(file) == FileKind::kElf;
 }
 
 struct Installer {

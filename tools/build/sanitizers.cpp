@@ -28,6 +28,8 @@ Sanitizer sanitizer_of(Family family) {
       return {"memory",
               fmt::format("-fsanitize=memory -fsanitize-memory-track-origins {} -U_FORTIFY_SOURCE",
                           kFrames)};
+    case Family::kCoverage:
+      return {"coverage"};
     default:
       return {};
   }

@@ -12,6 +12,7 @@
 #include "libadarare/support/process.h"
 #include "libadarare/support/text.h"
 #include "tools/build/sanitizers.h"
+#include "tools/cc/coverage.h"
 
 namespace adarare::build {
 namespace {
@@ -117,6 +118,26 @@ void add_afl_switches(Variables& variables, Family family) {
   }
 }
 
+// The program gets AFL++'s driver, macros and fork server, so it runs as the fuzzed one does, but
+// none of its edge counters. Returns the compiler, for which see tools/cc/coverage.h.
+std::filesystem::path set_up_coverage(Variables& variables, const std::filesystem::path& wrapper,
+                                      const std::filesystem::path& stand_ins) {
+  variables[cc::kCoverageVariable] =
+      std::filesystem::absolute(afl::find_afl_program("afl-clang-fast"));
+  variables["COVERAGE_FLAGS"] = "-fprofile-instr-generate -fcoverage-mapping";
+  for (const char* name : {"LLVM_PROFILE_FILE", "AFL_LLVM_ALLOWLIST", "AFL_LLVM_INSTRUMENT_FILE",
+                           "AFL_LLVM_WHITELIST", "AFL_USE_UBSAN"}) {
+    variables[name] = "";
+  }
+  variables["AFL_DONT_OPTIMIZE"] = "1";
+  replace_file(stand_ins / "denylist", "fun: *\n");
+  variables["AFL_LLVM_DENYLIST"] = stand_ins / "denylist";
+  std::filesystem::path compiler = stand_ins / cc::kCoverageCompiler;
+  std::filesystem::create_symlink(wrapper, compiler);
+  std::filesystem::create_symlink(wrapper, compiler.string() + "++");
+  return compiler;
+}
+
 }  // namespace
 
 bool needs_no_quotes(const std::filesystem::path& path) {
@@ -182,8 +203,9 @@ Variables Toolchain::variables(Family family, const std::string& extra_flags,
     add_afl_switches(variables, family);
     // In LTO mode the optimiser joins the split comparisons again before they are instrumented.
     if (family == Family::kLaf) compiler = afl::find_afl_program("afl-clang-fast");
+    if (family == Family::kCoverage) compiler = set_up_coverage(variables, wrapper, stand_ins);
   }
-  if (family == Family::kLaf || family == Family::kLibfuzzer) {
+  if (family == Family::kLaf || family == Family::kLibfuzzer || family == Family::kCoverage) {
     std::filesystem::create_symlink(wrapper, stand_ins / "ld");  // See tools/cc/driver.h.
     add_to_search_path(variables, "COMPILER_PATH", stand_ins);
   }

@@ -16,6 +16,7 @@ class Workspace {
   Workspace& operator=(const Workspace&) = delete;
   ~Workspace();
 
+  const std::filesystem::path& root() const { return root_; }
   std::filesystem::path src() const { return root_ / "src"; }
   std::filesystem::path out() const { return root_ / "out"; }
 

@@ -5,6 +5,7 @@
 
 #include "libadarare/support/files.h"
 #include "libadarare/support/inherited_file.h"
+#include "tools/cc/coverage.h"
 #include "tools/cc/link_inputs.h"
 #include "tools/cc/response_files.h"
 
@@ -58,6 +59,7 @@ void unpoison_drivers_input(Command& words) {
 void become_system_linker(const Command& arguments) {
   Command words = expand_response_files(arguments);
   make_way_for_own_main(words);
+  drop_unreachable_counters(words);
   replace_process(command_within_limits("ld", words));
 }
 

@@ -14,7 +14,7 @@ void make_way_for_own_main(Command& words);
 void unpoison_drivers_input(Command& words);
 
 // `adarare build` has clang run this as `ld` for the families that do not use the wrapper. It calls
-// make_way_for_own_main(), and becomes the ld on PATH.
+// make_way_for_own_main() and drop_unreachable_counters(), and becomes the ld on PATH.
 [[noreturn]] void become_system_linker(const Command& arguments);
 
 }  // namespace adarare::cc

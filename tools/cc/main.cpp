@@ -8,11 +8,12 @@
 //
 // As adarare-llvm-ar or adarare-llvm-ranlib it runs the archiver that can read AFL++'s bitcode.
 // CMake derives those names from the compiler's, and cannot archive for LTO without them. As ld it
-// serves `adarare build`: see driver.h.
+// serves `adarare build`: see driver.h. So it does as adarare-coverage-clang: see coverage.h.
 
 #include <exception>
 #include <filesystem>
 
+#include "tools/cc/coverage.h"
 #include "tools/cc/driver.h"
 #include "tools/cc/linker_shim.h"
 #include "tools/cc/messages.h"
@@ -31,6 +32,7 @@ int main(int argc, char** argv) {
       if (name.ends_with(program)) become_llvm_program(program, arguments);
     }
     const bool is_cxx = name.find("++") != std::string::npos;
+    if (name.starts_with(kCoverageCompiler)) become_coverage_compiler(is_cxx, arguments);
     become_afl_compiler(is_cxx ? afl::Language::kCxx : afl::Language::kC, arguments);
   } catch (const std::exception& error) {
     tell_user("error", error.what());

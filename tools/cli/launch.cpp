@@ -17,7 +17,7 @@ Example:
   adarare build -o bin -- ./build.sh
 
 bin/TARGET is then the context family, and bin/FAMILY/TARGET each of the others:
-plain, cmplog, laf, asan, ubsan, libfuzzer, and honggfuzz if hfuzz-clang is on PATH.
+plain, cmplog, laf, asan, ubsan, libfuzzer, coverage, and honggfuzz if hfuzz-clang is on PATH.
 `--families msan` adds one with MemorySanitizer.)";
 
 }  // namespace
