@@ -9,10 +9,11 @@ adarare_component(ensemble/store adarare_support nlohmann_json::nlohmann_json)
 add_subdirectory(ensemble/engines)
 adarare_component(ensemble/dispatch adarare_engines adarare_sanitize adarare_store adarare_scheduling)
 adarare_component(ensemble adarare_audit adarare_dispatch adarare_harness)
+adarare_component(ensemble/project adarare_build adarare_ensemble)
 
 adarare_component(results/inspect adarare_binary nlohmann_json::nlohmann_json)
 adarare_component(results/campaign adarare_programs adarare_audit adarare_store)
-adarare_component(results/status adarare_campaign adarare_sanitize)
+adarare_component(results/status adarare_campaign adarare_sanitize adarare_triage)
 add_subdirectory(results/triage)
 # The library has an audit/ too, so this one cannot be named after its folder.
 file(GLOB sources CONFIGURE_DEPENDS results/audit/*.cpp)

@@ -37,6 +37,7 @@ int run_audit(CLI::App& parser, const Words& words);
 int run_doctor(CLI::App& parser, const Words& words);
 int run_profiles(CLI::App& parser, const Words& words);
 int run_ensemble(CLI::App& parser, const Words& words);
+int run_project(CLI::App& parser, const Words& words);
 int run_cmin(CLI::App& parser, const Words& words);
 int run_coverage(CLI::App& parser, const Words& words);
 int run_status(CLI::App& parser, const Words& words);
@@ -53,6 +54,7 @@ inline constexpr std::array kCommands = {
     Command{"build", "Build every instrumentation family from one script", run_build},
     Command{"fuzz", "Run afl-fuzz with the AdaRare controller inside", run_fuzz},
     Command{"ensemble", "Fuzz on many cores, and learn which fuzzer deserves each", run_ensemble},
+    Command{"project", "Fuzz every harness of a project on the same cores", run_project},
     Command{"status", "Show how a campaign is doing, and what is wrong with it", run_status},
     Command{"triage", "Replay a campaign's crashes, and group them into bugs", run_triage},
     Command{"replay", "Run any inputs on a target, and say which crash or hang", run_replay},

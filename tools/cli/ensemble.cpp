@@ -50,7 +50,7 @@ void add_scheduling_options(CLI::App& parser, ensemble::Options& options) {
       ->type_name("SECONDS");
   parser
       .add_option("--scheduler", options.scheduler,
-                  "carol (default), phase, bandfuzz, autofz, legion or equal")
+                  "carol (default), phase, bandfuzz, autofz, legion, yield or equal")
       ->type_name("NAME");
   parser
       .add_option("--reward", options.reward,

@@ -11,16 +11,6 @@ namespace {
 
 using store::Manifest;
 
-void refuse_foreign_folder(const std::filesystem::path& out) {
-  for (const auto& entry : std::filesystem::directory_iterator(out)) {
-    const std::string name = entry.path().filename();
-    // A start that was killed at once leaves the first, and a new disk comes with the second.
-    if (name.starts_with(".carol_") || name == "lost+found") continue;
-    throw Error("{} holds {}, and is not an ensemble's folder. Give -o a new or empty folder.",
-                out.string(), name);
-  }
-}
-
 // A campaign that was killed in its first turn has logged none, but its instances hold finds.
 bool has_fuzzed(const std::filesystem::path& out) {
   store::TurnRecord first;
@@ -55,15 +45,27 @@ void inherit(const Manifest& earlier, Manifest& wanted) {
 
 }  // namespace
 
-Claim claim_folder(const std::filesystem::path& out, Manifest wanted) {
+FileDescriptor take_folder(const std::filesystem::path& out, bool is_own, std::string_view owner) {
   std::error_code failure;
   std::filesystem::create_directories(out, failure);
   if (failure) {
     throw Error("cannot create the folder {}: {}. Give -o another.", out.string(),
                 failure.message());
   }
-  if (!store::is_ensemble(out)) refuse_foreign_folder(out);
-  Claim claim{.lock = store::lock(out), .is_resume = store::is_ensemble(out)};
+  if (is_own) return store::lock(out);
+  for (const auto& entry : std::filesystem::directory_iterator(out)) {
+    const std::string name = entry.path().filename();
+    // A start that was killed at once leaves the first, and a new disk comes with the second.
+    if (name.starts_with(".carol_") || name == "lost+found") continue;
+    throw Error("{} holds {}, and is not {}'s folder. Give -o a new or empty folder.", out.string(),
+                name, owner);
+  }
+  return store::lock(out);
+}
+
+Claim claim_folder(const std::filesystem::path& out, Manifest wanted) {
+  Claim claim{.lock = take_folder(out, store::is_ensemble(out), "an ensemble"),
+              .is_resume = store::is_ensemble(out)};
   if (claim.is_resume) {
     const Manifest earlier = store::read_manifest(out);
     if (has_fuzzed(out)) refuse_other_campaign(out, earlier, wanted);

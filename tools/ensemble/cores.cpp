@@ -1,6 +1,8 @@
 #include "tools/ensemble/cores.h"
 
 #include <sched.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -70,6 +72,22 @@ std::vector<int> choose_cores(std::optional<int> workers, const dispatch::Say& s
   for (size_t worker = 0; worker < count; ++worker)
     cores[worker] = allowed[worker % allowed.size()];
   return cores;
+}
+
+void set_own_limits() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+    limit.rlim_cur = std::max(limit.rlim_cur, std::min<rlim_t>(limit.rlim_max, 1 << 16));
+    setrlimit(RLIMIT_NOFILE, &limit);
+  }
+  limit = {};
+  setrlimit(RLIMIT_CORE, &limit);
+}
+
+uint64_t memory_mb() {
+  const uint64_t machine = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  const auto limit = parse_number<uint64_t>(trim(read_if_present("/sys/fs/cgroup/memory.max")));
+  return std::min(machine, limit.value_or(machine)) >> 20;
 }
 
 void keep_to(const std::vector<int>& cores) {

@@ -1,7 +1,8 @@
-// Which cores the workers get.
+// Which cores the workers get, and what else they may use of the machine.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,12 @@ std::vector<int> choose_cores(std::optional<int> workers, const dispatch::Say& s
 
 // Confines this process, and so whatever it starts.
 void keep_to(const std::vector<int>& cores);
+
+// Every instance and evaluator takes a few descriptors, and no crash should write a core file.
+void set_own_limits();
+
+// The machine's, or a container's if that is less.
+uint64_t memory_mb();
 
 // The whole cores that a cgroup's cpu.max allows, rounded up; nothing if it sets no limit.
 std::optional<size_t> cores_in_quota(std::string_view cpu_max);

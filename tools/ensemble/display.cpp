@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstdio>
 #include <utility>
@@ -14,12 +15,6 @@
 
 namespace adarare::ensemble {
 namespace {
-
-// A reader that has gone away is no reason to stop fuzzing, so failures are ignored.
-void show_text(const std::string& text) {
-  std::fwrite(text.data(), 1, text.size(), stdout);
-  std::fflush(stdout);
-}
 
 std::string clock_text(int64_t time_ms) {
   const int64_t seconds = time_ms / 1000;
@@ -47,7 +42,7 @@ std::vector<std::string> status_table(const dispatch::Status& status) {
     headline += fmt::format("  (loading {})", *status.inputs_to_load);
   }
 
-  size_t width = std::string_view("engine").size();
+  size_t width = status.heading.size();
   int64_t busy_ms = 0;
   for (const dispatch::EngineStatus& engine : status.engines) {
     width = std::max(width, engine.name.size());
@@ -59,7 +54,7 @@ std::vector<std::string> status_table(const dispatch::Status& status) {
     lines.push_back(fmt::format("{:<{}}", name, width) + (fmt::format(" {:>7}", cells) + ...) +
                     (state.empty() ? "" : "  " + state));
   };
-  add_row("engine", "", "share", "turns", "finds", "edges", "crashes");
+  add_row(status.heading, "", "share", "turns", "finds", "edges", "crashes");
   for (const dispatch::EngineStatus& engine : status.engines) {
     const double share = 100.0 * engine.busy_ms / std::max<int64_t>(busy_ms, 1);
     add_row(engine.name, state_text(engine), fmt::format("{:.1f}%", share), engine.turns,
@@ -68,27 +63,34 @@ std::vector<std::string> status_table(const dispatch::Status& status) {
   return lines;
 }
 
-Display::Display() : is_live_(isatty(STDOUT_FILENO) && get_variable("TERM") != "dumb") {
+Display::Display(std::FILE* stream)
+    : stream_(stream), is_live_(isatty(fileno(stream)) && get_variable("TERM") != "dumb") {
   std::signal(SIGPIPE, SIG_IGN);
+}
+
+// A reader that has gone away is no reason to stop fuzzing, so failures are ignored.
+void Display::show_text(const std::string& text) const {
+  std::fwrite(text.data(), 1, text.size(), stream_);
+  std::fflush(stream_);
 }
 
 void Display::say(const std::string& message) {
   show_text(erase_table() + printable(message) + '\n');
 }
 
-void Display::show_turn(const dispatch::TurnRecord& turn) const {
+void Display::show_turn(const dispatch::TurnRecord& turn, bool with_reward) const {
   if (is_live_) return;
-  show_text(fmt::format("{}  turn {}  {}  finds {}  crashes {}  edges {} (+{})  reward {:.3f}\n",
+  show_text(fmt::format("{}  turn {}  {}  finds {}  crashes {}  edges {} (+{}){}\n",
                         clock_text(turn.end_ms), turn.turn, turn.engine, turn.outcome.new_paths,
                         turn.outcome.crashes, turn.edges, turn.outcome.new_edges,
-                        turn.outcome.reward));
+                        with_reward ? fmt::format("  reward {:.3f}", turn.outcome.reward) : ""));
 }
 
 void Display::show_table(const dispatch::Status& status) {
   std::vector<std::string> lines = status_table(status);
   // A table that wrapped or scrolled could not be erased again.
   winsize screen{};
-  if (is_live_ && ioctl(STDOUT_FILENO, TIOCGWINSZ, &screen) == 0 && screen.ws_row > 1) {
+  if (is_live_ && ioctl(fileno(stream_), TIOCGWINSZ, &screen) == 0 && screen.ws_row > 1) {
     lines.resize(std::min<size_t>(lines.size(), screen.ws_row - 1));
     for (std::string& line : lines) {
       // Between words, because part of a number would read as a smaller one.
@@ -99,6 +101,14 @@ void Display::show_table(const dispatch::Status& status) {
   for (const std::string& line : lines) text += line + '\n';
   show_text(text);
   if (is_live_) lines_drawn_ = lines.size();
+}
+
+void Display::show_ending(dispatch::Ending ending, dispatch::Status last) {
+  constexpr std::array kReasons = {"the time is up", "coverage has stalled", "interrupted",
+                                   "every engine has failed"};
+  say(fmt::format("stopped: {}", kReasons[static_cast<size_t>(ending)]));
+  last.is_stopping = false;
+  show_table(last);
 }
 
 std::string Display::erase_table() {

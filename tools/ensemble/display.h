@@ -3,34 +3,38 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
 #include <string>
 #include <vector>
 
-#include "tools/ensemble/dispatch/status.h"
-#include "tools/ensemble/dispatch/turn_log.h"
+#include "tools/ensemble/dispatch/loop.h"
 
 namespace adarare::ensemble {
 
 std::vector<std::string> status_table(const dispatch::Status& status);
 
-// Writes to standard output. It changes no mode of the terminal, so a kill leaves that usable.
+// It changes no mode of the terminal, so a kill leaves that usable.
 class Display {
  public:
-  Display();
+  explicit Display(std::FILE* stream = stdout);
 
   // Stays on the screen, above the table.
   void say(const std::string& message);
 
-  void show_turn(const dispatch::TurnRecord& turn) const;
+  void show_turn(const dispatch::TurnRecord& turn, bool with_reward = true) const;
 
   bool is_live() const { return is_live_; }
 
   // Replaces the table on a terminal, and prints it otherwise.
   void show_table(const dispatch::Status& status);
 
+  void show_ending(dispatch::Ending ending, dispatch::Status last);
+
  private:
+  void show_text(const std::string& text) const;
   std::string erase_table();
 
+  std::FILE* stream_;
   bool is_live_;
   size_t lines_drawn_ = 0;
 };

@@ -40,7 +40,7 @@ void wait_for_any(const std::vector<int>& descriptors, int64_t wait_ms) {
 // otherwise wait for the disk.
 class Saver {
  public:
-  explicit Saver(dispatch::Loop& loop) : loop_(loop), synced_ms_(loop.now_ms()) {}
+  explicit Saver(dispatch::Stepped& loop) : loop_(loop), synced_ms_(loop.now_ms()) {}
 
   // Before the loop's time is shown to anyone.
   void after_step() {
@@ -68,7 +68,7 @@ class Saver {
     }
   }
 
-  dispatch::Loop& loop_;
+  dispatch::Stepped& loop_;
   int64_t synced_ms_;
   int64_t second_ = -1;
   std::future<void> syncing_;
@@ -76,7 +76,7 @@ class Saver {
 
 }  // namespace
 
-void drive(dispatch::Loop& loop, Display& display) {
+void drive(dispatch::Stepped& loop, Display& display) {
   catch_stop_signals();
   const auto run_ms = [start = std::chrono::steady_clock::now()] {
     const auto elapsed = std::chrono::steady_clock::now() - start;

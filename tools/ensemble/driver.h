@@ -8,6 +8,6 @@ namespace adarare::ensemble {
 
 // The first SIGINT, SIGTERM or SIGHUP stops the loop, which then evaluates what is left. A second
 // leaves that to the next run. Either way, what is stored is on the disk when this returns.
-void drive(dispatch::Loop& loop, Display& display);
+void drive(dispatch::Stepped& loop, Display& display);
 
 }  // namespace adarare::ensemble

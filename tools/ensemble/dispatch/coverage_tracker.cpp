@@ -38,10 +38,13 @@ void CoverageTracker::count_hits(exec::Trace trace, Visit visit) {
   });
 }
 
-void CoverageTracker::add_known(exec::Trace trace, uint64_t round) {
-  count_hits(trace, [&](EdgeId, TrackedEdge& record, bool) {
+std::vector<EdgeId> CoverageTracker::add_known(exec::Trace trace, uint64_t round) {
+  std::vector<EdgeId> new_edges;
+  count_hits(trace, [&](EdgeId edge, TrackedEdge& record, bool) {
     record.round = std::min(record.round, round);
+    if (record.hits == 1) new_edges.push_back(edge);
   });
+  return new_edges;
 }
 
 void CoverageTracker::add(exec::Trace trace, Gain& gain) {

@@ -40,7 +40,8 @@ class CoverageTracker {
   CoverageTracker(std::optional<binary::ProgramMap> map, RewardRule rule);
 
   // An input that earns nothing: a seed, or one from an earlier run. They may come in any order.
-  void add_known(exec::Trace trace, uint64_t round);
+  // Returns the edges that it is the first to cover.
+  std::vector<exec::EdgeId> add_known(exec::Trace trace, uint64_t round);
 
   void add(exec::Trace trace, Gain& gain);
 

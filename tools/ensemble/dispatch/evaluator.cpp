@@ -92,7 +92,7 @@ bool Evaluator::advance_checks(Batch& batch, int64_t now_ms) {
     ++checks_done_;
     const std::optional<sanitize::Fault>& fault = checker.news();
     if (!fault || !store_.add(Kind::kCrash, contents_, current_.value().origin)) continue;
-    ++batch.crashes;
+    batch.crashes += current_->can_earn();
     say_(fmt::format("{} reports {}", sanitize::build_title(fault->build), fault->name));
   }
   return true;
@@ -101,7 +101,7 @@ bool Evaluator::advance_checks(Batch& batch, int64_t now_ms) {
 void Evaluator::conclude(exec::Verdict verdict, Batch& batch) {
   const Candidate candidate = *std::exchange(current_, std::nullopt);
   if (verdict == exec::Verdict::kCrashed) {
-    batch.crashes += store_.add(Kind::kCrash, contents_, candidate.origin);
+    batch.crashes += store_.add(Kind::kCrash, contents_, candidate.origin) && candidate.can_earn();
     return;
   }
   if (verdict == exec::Verdict::kHung) {
@@ -110,11 +110,14 @@ void Evaluator::conclude(exec::Verdict verdict, Batch& batch) {
   }
   // Another worker may have stored the same input in the meantime.
   if (is_duplicate(candidate, batch)) return;
-  if (!candidate.is_stored) batch.finds += store_.add(Kind::kCorpus, contents_, candidate.origin);
+  if (!candidate.is_stored) store_.add(Kind::kCorpus, contents_, candidate.origin);
   if (candidate.round) {
-    tracker_.add_known(replayer_->trace(), *candidate.round);
+    for (const exec::EdgeId edge : tracker_.add_known(replayer_->trace(), *candidate.round)) {
+      batch.unearned_edges.push_back(edge);
+    }
     store_.note_run_time(hash_bytes(contents_), replayer_->run_ms());
   } else {
+    ++batch.finds;
     tracker_.add(replayer_->trace(), batch.gain);
     batch.positions.push_back(store_.corpus().size() - 1);
   }
@@ -123,7 +126,7 @@ void Evaluator::conclude(exec::Verdict verdict, Batch& batch) {
 bool Evaluator::is_duplicate(const Candidate& candidate, Batch& batch) const {
   if (candidate.is_stored) return false;
   const std::optional<size_t> position = store_.position_of(hash_bytes(contents_));
-  if (position && !candidate.round) batch.positions.push_back(*position);
+  if (position && candidate.can_earn()) batch.positions.push_back(*position);
   return position.has_value();
 }
 

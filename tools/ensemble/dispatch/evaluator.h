@@ -23,15 +23,18 @@ struct Candidate {
   Origin origin;
   std::optional<uint64_t> round;  // Set for an input that earns nothing.
   bool is_stored = false;         // Only its coverage is missing.
+
+  bool can_earn() const { return !round; }
 };
 
 // Several evaluators may work on one batch.
 struct Batch {
   std::deque<Candidate> waiting;
   Gain gain;
-  uint64_t finds = 0;             // new to the corpus
-  uint64_t crashes = 0;           // new to the store
-  std::vector<size_t> positions;  // in the corpus, of the candidates that could earn
+  uint64_t finds = 0;                        // new to the corpus
+  uint64_t crashes = 0;                      // new to the store
+  std::vector<size_t> positions;             // in the corpus, of the candidates that could earn
+  std::vector<exec::EdgeId> unearned_edges;  // first covered by the other candidates
 };
 
 // One worker's. It replays on that worker's core, while the worker has no fuzzer running. What is

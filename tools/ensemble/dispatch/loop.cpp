@@ -36,14 +36,23 @@ Loop::Loop(Plan plan, CoverageTracker tracker)
                         std::max(store_.last_dispatch(), turn_log_.last_dispatch()))),
       scheduler_(turn_log_.restore(options_of(run_, plan_.scheduler.seed))),
       pools_(plan_.out, plan_.engines, plan_.instance_limit, plan_.say),
+      workers_(plan_.cores.size()),
       last_dispatch_(run_.first_dispatch - 1),
       now_ms_(run_.start_ms),
       last_gain_ms_(run_.start_ms) {
-  for (size_t index = 0; index < plan_.cores.size(); ++index) {
-    const auto make_replayer = [this, index] { return plan_.make_replayer(index); };
-    workers_.push_back(
-        {Evaluator(store_, tracker_, make_replayer, plan_.say, plan_.make_checkers(index))});
-  }
+  if (plan_.borrows_workers) return;
+  for (size_t index = 0; index < workers_.size(); ++index) hire(index);
+}
+
+void Loop::hire(size_t index) {
+  const auto make_replayer = [this, index] { return plan_.make_replayer(index); };
+  workers_[index].evaluator.emplace(store_, tracker_, make_replayer, plan_.say,
+                                    plan_.make_checkers(index));
+}
+
+void Loop::lend(size_t worker, int64_t turn_ms) {
+  hire(worker);
+  workers_[worker].lent_ms = turn_ms;
 }
 
 const store::Run& Loop::begin(int64_t unix_ms) {
@@ -95,9 +104,9 @@ void Loop::close() {
 void Loop::take_in(Pause& pause) {
   bool is_done = true;
   for (Worker& worker : workers_) {
-    if (worker.evaluator.advance(intake_->batch(), now_ms_)) continue;
+    if (!worker.evaluator || worker.evaluator->advance(intake_->batch(), now_ms_)) continue;
     is_done = false;
-    wait_for(worker.evaluator.wake(), pause);
+    wait_for(worker.evaluator->wake(), pause);
   }
   if (!is_done) return;
 
@@ -110,9 +119,9 @@ void Loop::take_in(Pause& pause) {
         "Give -i an input that the target runs to the end, or raise -t or -m.",
         store_.count(Kind::kCrash), store_.count(Kind::kHang));
   }
-  plan_.say(fmt::format("loaded: edges {}, corpus {}, crashes {}, hangs {}", tracker_.edges(),
-                        store_.count(Kind::kCorpus), store_.count(Kind::kCrash),
-                        store_.count(Kind::kHang)));
+  plan_.mention(fmt::format("loaded: edges {}, corpus {}, crashes {}, hangs {}", tracker_.edges(),
+                            store_.count(Kind::kCorpus), store_.count(Kind::kCrash),
+                            store_.count(Kind::kHang)));
   last_gain_ms_ = now_ms_;
   list_known_edges();
 }
@@ -127,13 +136,29 @@ void Loop::list_known_edges() {
 
 void Loop::tend(size_t index, Pause& pause) {
   Worker& worker = workers_[index];
-  if (worker.turn && worker.turn->advance(worker.evaluator, now_ms_)) {
+  if (!worker.evaluator) return;
+  if (worker.turn && advance_turn(*worker.turn, *worker.evaluator)) {
     finish_turn(*worker.turn);
     worker.turn.reset();
     if (!pools_.any_available()) stop(Ending::kNoEngines);
+    // Its copies of the target end too, or a project would keep some for each harness and core.
+    if (worker.lent_ms) return worker.evaluator.reset();
   }
   if (!worker.turn && !ending_) start_turn(index);
-  if (worker.turn) wait_for(worker.turn->wake(worker.evaluator), pause);
+  if (worker.turn) wait_for(worker.turn->wake(*worker.evaluator), pause);
+}
+
+// A turn ends with the files that the user has put in the corpus's folder.
+bool Loop::advance_turn(RunningTurn& turn, Evaluator& evaluator) {
+  // Listing takes about a microsecond a file, so this keeps it to a fiftieth of the loop's time.
+  constexpr int64_t kFilesPerMs = 20;
+  if (!turn.advance(evaluator, now_ms_)) return false;
+  if (now_ms_ < next_listing_ms_) return true;
+  next_listing_ms_ = now_ms_ + 1 + static_cast<int64_t>(store_.corpus().size()) / kFilesPerMs;
+  for (const std::filesystem::path& file : store_.take_newcomers()) {
+    turn.add_seed({.file = file, .origin = {.time_ms = now_ms_}, .round = turn_log_.turns()});
+  }
+  return turn.advance(evaluator, now_ms_);
 }
 
 void Loop::start_turn(size_t index) {
@@ -157,18 +182,24 @@ void Loop::start_turn(size_t index) {
                     .dispatch = last_dispatch_,
                     .imports = imports.size(),
                     .instance = member.folder.filename()};
-  RunningTurn& turn = workers_[index].turn.emplace(std::move(member), std::move(record),
-                                                   decision.length_ms, calendar());
+  Worker& worker = workers_[index];
+  RunningTurn& turn = worker.turn.emplace(std::move(member), std::move(record),
+                                          worker.lent_ms.value_or(decision.length_ms), calendar());
   turn.member().instance->start_turn(plan_.cores[index], imports);
 }
 
 void Loop::finish_turn(RunningTurn& turn) {
+  for (const exec::EdgeId edge : turn.batch().unearned_edges) {
+    edge_list_->append(store::edges_row({edge, turn_log_.turns()}));
+  }
   if (turn.took_place()) log_turn(turn);
   pools_.give_back(std::move(turn.member()), turn.has_failed());
 
   // Where no edge can be seen, a find is the only sign of progress.
   const Batch& batch = turn.batch();
-  const bool gained = tracker_.edges() > 0 ? !batch.gain.new_edges.empty() : batch.finds > 0;
+  const bool gained = tracker_.edges() > 0
+                          ? batch.gain.new_edges.size() + batch.unearned_edges.size() > 0
+                          : batch.finds > 0;
   if (gained) last_gain_ms_ = now_ms_;
   // Judged only here, because edges come to light at the end of a turn.
   if (plan_.idle_ms && now_ms_ - last_gain_ms_ >= *plan_.idle_ms) stop(Ending::kIdle);

@@ -8,6 +8,7 @@
 // go through evaluator.h into store.h and coverage_tracker.h, and its row into turn_log.h.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -32,6 +33,7 @@ struct Plan {
   std::vector<const engines::Engine*> engines;
   std::vector<int> cores;  // one for each worker
   size_t instance_limit = 0;
+  bool borrows_workers = false;   // A worker then works only when it is lent, as in a project.
   scheduling::Options scheduler;  // The loop fills in the engines, the workers and the budget.
   std::function<std::unique_ptr<exec::Replayer>(size_t worker)> make_replayer;
   std::function<Evaluator::Checkers(size_t worker)> make_checkers = [](size_t) {
@@ -43,6 +45,7 @@ struct Plan {
   Calendar last_run;
 
   Say say = [](const std::string&) {};
+  Say mention = [](const std::string&) {};  // For what is a matter of course.
   std::function<void(const TurnRecord&)> on_turn = [](const TurnRecord&) {};
 };
 
@@ -54,8 +57,36 @@ struct Pause {
 
 enum class Ending : uint8_t { kTimeUp, kIdle, kInterrupted, kNoEngines };
 
+// As a manifest spells it.
+constexpr const char* ending_name(Ending ending) {
+  constexpr std::array kNames = {"time_up", "idle", "interrupted", "no_engines"};
+  return kNames[static_cast<size_t>(ending)];
+}
+
+// A campaign that is driven in steps, none of which waits.
+class Stepped {
+ public:
+  virtual ~Stepped() = default;
+
+  // `run_ms` counts from the start of this run, and never goes back. Returns nothing once the run
+  // is over.
+  virtual std::optional<Pause> step(int64_t run_ms) = 0;
+
+  // Cuts the running turns short. Go on stepping, so that their finds are evaluated.
+  virtual void stop(Ending why) = 0;
+
+  // What must be synced, in this order, for all that is stored so far to outlive a power cut.
+  virtual std::vector<std::filesystem::path> take_unsynced() = 0;
+  // After the last step. Throws Error for a write that failed late.
+  virtual void close() = 0;
+
+  virtual void save_clock() const = 0;
+  virtual int64_t now_ms() const = 0;
+  virtual Status status() const = 0;
+};
+
 // Destroying it at any moment loses no input: the next run salvages what it had not evaluated.
-class Loop {
+class Loop final : public Stepped {
  public:
   // Resumes from whatever `plan.out` holds.
   Loop(Plan plan, CoverageTracker tracker);
@@ -65,33 +96,35 @@ class Loop {
   // Fixes the date of the first step. Returns what a later run and an audit must know of this one.
   const store::Run& begin(int64_t unix_ms);
 
-  // `run_ms` counts from the start of this run, and never goes back. Returns nothing once the run
-  // is over. Throws Error if no seed is of use, or if the target or the folder fails.
-  std::optional<Pause> step(int64_t run_ms);
+  // Throws Error if no seed is of use, or if the target or the folder fails.
+  std::optional<Pause> step(int64_t run_ms) override;
+  void stop(Ending why) override;
+  std::vector<std::filesystem::path> take_unsynced() override;
+  void close() override;
+  void save_clock() const override { store::write_clock(plan_.out, now_ms_); }
+  int64_t now_ms() const override { return now_ms_; }
+  Status status() const override;
 
-  // Cuts the running turns short. Go on stepping, so that their finds are evaluated.
-  void stop(Ending why);
-
-  // What must be synced, in this order, for all that is stored so far to outlive a power cut.
-  std::vector<std::filesystem::path> take_unsynced();
-  // After the last step. Throws Error for a write that failed late.
-  void close();
-
-  void save_clock() const { store::write_clock(plan_.out, now_ms_); }
-  int64_t now_ms() const { return now_ms_; }
+  int64_t run_ms() const { return now_ms_ - run_.start_ms; }
   std::optional<Ending> ending() const { return ending_; }
-  Status status() const;
+
+  // The worker helps with what is left of the intake, and then runs one turn of that length.
+  void lend(size_t worker, int64_t turn_ms);
+  bool holds(size_t worker) const { return workers_[worker].evaluator.has_value(); }
 
  private:
   struct Worker {
-    Evaluator evaluator;
+    std::optional<Evaluator> evaluator;  // While the loop holds the worker.
+    std::optional<int64_t> lent_ms;
     std::optional<RunningTurn> turn;
   };
 
   Calendar calendar() const { return {run_.start_ms, run_.start_unix_ms}; }
+  void hire(size_t index);
   void take_in(Pause& pause);
   void list_known_edges();
   void tend(size_t index, Pause& pause);
+  bool advance_turn(RunningTurn& turn, Evaluator& evaluator);
   void start_turn(size_t index);
   void finish_turn(RunningTurn& turn);
   void log_turn(const RunningTurn& turn);
@@ -110,6 +143,7 @@ class Loop {
   uint64_t last_dispatch_;
   int64_t now_ms_;
   int64_t last_gain_ms_;
+  int64_t next_listing_ms_ = 0;  // of the corpus's folder
   std::optional<Ending> ending_;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "tools/ensemble/dispatch/calendar.h"
 #include "tools/ensemble/dispatch/evaluator.h"
@@ -17,6 +18,9 @@ class RunningTurn {
 
   // Never waits. True when the turn is over.
   bool advance(Evaluator& evaluator, int64_t now_ms);
+
+  // To be evaluated with the finds. It earns nothing.
+  void add_seed(Candidate seed) { batch_.waiting.push_back(std::move(seed)); }
 
   // Ends the fuzzing early. What was found is still evaluated.
   void cut_short(int64_t now_ms);

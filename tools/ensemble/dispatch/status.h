@@ -31,6 +31,7 @@ struct Status {
   uint64_t crashes = 0;
   uint64_t hangs = 0;
   std::vector<EngineStatus> engines;
+  std::string heading = "engine";  // A project has a row for each harness instead.
 };
 
 }  // namespace adarare::dispatch

@@ -35,6 +35,7 @@ Store::Store(const std::filesystem::path& out)
     if (unlisted[static_cast<size_t>(record.kind)].erase(record.hash) > 0) enter(record);
   }
   list_.publish();
+  take_newcomers();  // These are among the strays.
   for (const Kind kind : {Kind::kCorpus, Kind::kCrash, Kind::kHang}) {
     for (const uint64_t hash : unlisted[static_cast<size_t>(kind)]) {
       strays_.push_back({kind, store::input_path(out, kind, hash)});
@@ -74,6 +75,22 @@ void Store::note_run_time(uint64_t hash, int64_t run_ms) {
   if (!position || !corpus_[*position].is_seed) return;
   slowest_seeds_.emplace(run_ms, *position);
   if (slowest_seeds_.size() > kMostKept) slowest_seeds_.erase(slowest_seeds_.begin());
+}
+
+std::vector<std::filesystem::path> Store::take_newcomers() {
+  std::vector<std::filesystem::path> files;
+  std::error_code gone;
+  const auto folder = out_ / store::kKindFolders[static_cast<size_t>(Kind::kCorpus)];
+  for (const auto& entry : std::filesystem::directory_iterator(folder, gone)) {
+    const std::string name = entry.path().filename();
+    const std::optional<uint64_t> hash = store::hash_in_name(name);
+    if ((hash && position_of(*hash)) || name.starts_with('.')) continue;
+    if (!entry.is_regular_file(gone)) continue;
+    const std::pair version(entry.last_write_time(gone), entry.file_size(gone));
+    if (std::exchange(newcomers_[name], version) != version) files.push_back(entry);
+  }
+  std::sort(files.begin(), files.end());
+  return files;
 }
 
 uint64_t Store::count(Kind kind, const std::string& engine) const {

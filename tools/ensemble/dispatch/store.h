@@ -61,6 +61,10 @@ class Store {
   // them, and files that do not hold what their names say.
   const std::vector<Stray>& strays() const { return strays_; }
 
+  // The files that others have put in the corpus's folder, or changed there, since the last call or
+  // the start. Hidden ones are left out, because programs that copy use them as drafts.
+  std::vector<std::filesystem::path> take_newcomers();
+
   uint64_t last_dispatch() const { return last_dispatch_; }
   int64_t last_time_ms() const { return last_time_ms_; }
 
@@ -80,6 +84,8 @@ class Store {
   std::vector<Entry> corpus_;
   std::multimap<int64_t, size_t> slowest_seeds_;
   std::vector<Stray> strays_;
+  // The date and the size of each newcomer so far.
+  std::map<std::string, std::pair<std::filesystem::file_time_type, uintmax_t>> newcomers_;
   std::vector<std::filesystem::path> unsynced_;
   uint64_t last_dispatch_ = 0;
   int64_t last_time_ms_ = 0;

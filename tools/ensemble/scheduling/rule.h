@@ -35,5 +35,6 @@ std::unique_ptr<Rule> make_phase(const Options& options);
 std::unique_ptr<Rule> make_bandfuzz(const Options& options);
 std::unique_ptr<Rule> make_autofz(const Options& options);
 std::unique_ptr<Rule> make_legion(const Options& options);
+std::unique_ptr<Rule> make_yield(const Options& options);
 
 }  // namespace adarare::scheduling

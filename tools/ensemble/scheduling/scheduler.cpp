@@ -48,6 +48,7 @@ std::unique_ptr<Rule> make_rule(const Options& options) {
   if (options.name == "bandfuzz") return make_bandfuzz(options);
   if (options.name == "autofz") return make_autofz(options);
   if (options.name == "legion") return make_legion(options);
+  if (options.name == "yield") return make_yield(options);
   if (options.name == "equal") return std::make_unique<EqualRule>();
   throw Error("there is no scheduler '{}'; choose one of {}", options.name,
               fmt::join(kSchedulerNames, ", "));

@@ -17,8 +17,8 @@
 
 namespace adarare::scheduling {
 
-inline constexpr std::array<std::string_view, 6> kSchedulerNames = {"carol",  "phase",  "bandfuzz",
-                                                                    "autofz", "legion", "equal"};
+inline constexpr std::array<std::string_view, 7> kSchedulerNames = {
+    "carol", "phase", "bandfuzz", "autofz", "legion", "yield", "equal"};
 inline constexpr std::array<std::string_view, 5> kAblationNames = {"context", "exploration",
                                                                    "linear", "shared", "rank3"};
 

@@ -12,6 +12,7 @@
 #include "libadarare/support/json.h"
 #include "libadarare/support/lines.h"
 #include "libadarare/support/text.h"
+#include "tools/ensemble/store/project.h"
 
 namespace adarare::store {
 
@@ -85,9 +86,9 @@ FileDescriptor lock(const std::filesystem::path& out) {
     throw Error("cannot lock {}: {}. Give -o a folder on a local disk.", out.string(),
                 std::strerror(errno));
   }
-  throw Error(
-      "an ensemble (process {}) is already running in {}. Stop it, or give -o another folder.",
-      running_process(out).value_or(0), out.string());
+  throw Error("{} (process {}) is already running in {}. Stop it, or give -o another folder.",
+              is_project(out) ? "a project" : "an ensemble", running_process(out).value_or(0),
+              out.string());
 }
 
 std::string instance_name(const std::string& engine, uint64_t number) {

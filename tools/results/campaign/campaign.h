@@ -14,6 +14,10 @@ namespace adarare::campaign {
 
 enum class Kind : uint8_t { kAfl, kEnsemble, kProject };
 
+constexpr const char* kind_name(Kind kind) {
+  return kind == Kind::kAfl ? "afl" : kind == Kind::kEnsemble ? "ensemble" : "project";
+}
+
 // The folder of one afl-fuzz.
 struct Instance {
   std::string name;

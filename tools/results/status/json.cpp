@@ -39,13 +39,18 @@ Json instance_json(const InstanceStatus& instance) {
 Json as_json(const Status& status) {
   Json json;
   json["format"] = kStatusFormat;
-  json["kind"] = status.kind == campaign::Kind::kEnsemble ? "ensemble" : "afl";
+  json["kind"] = kind_name(status.kind);
   json["folder"] = status.folder;
   json["state"] = state_name(status.state);
   add_figures(status.total, json["total"]);
   json["instances"] = Json::array();
   for (const InstanceStatus& instance : status.instances) {
     json["instances"].push_back(instance_json(instance));
+  }
+  if (status.bugs) {
+    json["bugs"] = {{"open", status.bugs->open}, {"closed", status.bugs->closed}};
+  } else if (status.kind == campaign::Kind::kProject) {
+    json["bugs"] = nullptr;
   }
   json["warnings"] = Json::array();
   for (const Warning& warning : status.warnings) {

@@ -1,7 +1,7 @@
 // How a campaign is doing now. docs/status-and-report.md gives the meaning of every figure.
 //
-// afl_instance.cpp and ensemble.cpp read the two kinds of folder into one Status, warnings.cpp
-// judges it, and show.cpp prints it. The report starts from the same Status.
+// afl_instance.cpp, ensemble.cpp and project.cpp read the kinds of folder into one Status,
+// warnings.cpp judges it, and show.cpp prints it. The report starts from the same Status.
 #pragma once
 
 #include <cstdint>
@@ -28,6 +28,7 @@ struct Figures {
   std::optional<double> since_find_sec;  // Until now, or until it stopped.
 };
 
+// In a project, it is a harness.
 struct InstanceStatus {
   std::string name;
   std::optional<campaign::State> state;  // An ensemble's instances have none of their own.
@@ -48,6 +49,15 @@ struct InstanceStatus {
   std::optional<std::string> engine;
   std::optional<uint64_t> turns;
   std::optional<uint64_t> new_edges;
+
+  std::optional<std::string> problem;  // Why a project gave the harness up.
+};
+
+// As the last triage left them.
+struct BugCount {
+  uint64_t open = 0;
+  uint64_t closed = 0;
+  uint64_t triaged_inputs = 0;
 };
 
 struct Warning {
@@ -66,6 +76,7 @@ struct Status {
   Figures total;
   std::vector<InstanceStatus> instances;
   std::vector<Warning> warnings;
+  std::optional<BugCount> bugs;  // Of a project that has been triaged.
 };
 
 // Its names are printable.
@@ -77,6 +88,7 @@ Json as_json(const Status& status);
 // The parts of read_status(). The first two leave out the saved crashes and hangs.
 InstanceStatus read_afl_instance(const campaign::Instance& instance, int64_t now_unix_ms);
 Status read_ensemble(const campaign::Campaign& campaign, int64_t now_unix_ms);
+Status read_project(const campaign::Campaign& campaign);
 
 std::vector<Warning> find_warnings(const Status& status);
 

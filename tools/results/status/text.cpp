@@ -55,12 +55,12 @@ size_t character_count(const std::string& text) {
   return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xc0) != 0x80; });
 }
 
-std::string table_of(const std::vector<InstanceStatus>& rows) {
+std::string table_of(const std::vector<InstanceStatus>& rows, const char* first_heading) {
   std::vector<std::string> lines(rows.size() + 1);
   for (const Column& column : kColumns) {
     const auto is_filled = [&](const InstanceStatus& row) { return column.cell(row).has_value(); };
     if (std::none_of(rows.begin(), rows.end(), is_filled)) continue;
-    std::vector<std::string> cells = {column.heading};
+    std::vector<std::string> cells = {&column == kColumns.data() ? first_heading : column.heading};
     for (const InstanceStatus& row : rows) cells.push_back(column.cell(row).value_or(kUnknown));
     size_t width = 0;
     for (const std::string& cell : cells) width = std::max(width, character_count(cell));
@@ -140,17 +140,29 @@ std::string warnings_text(std::vector<Warning> warnings) {
   return text;
 }
 
+std::string bugs_text(const Status& status) {
+  const uint64_t saved = status.total.crashes + status.total.hangs;
+  const std::string cure = fmt::format("`adarare triage {}`", shell_word(status.folder));
+  if (!status.bugs) return saved == 0 ? "" : fmt::format("\nBugs: run {} to count them\n", cure);
+  const auto [open, closed, triaged] = *status.bugs;
+  return fmt::format("\nBugs: {} open, {} closed{}\n", open, closed,
+                     saved > triaged ? "; run " + cure + " again for the inputs saved since" : "");
+}
+
 }  // namespace
 
 std::string as_text(const Status& status) {
-  const bool is_ensemble = status.kind == campaign::Kind::kEnsemble;
+  const bool is_afl = status.kind == campaign::Kind::kAfl;
+  const bool is_project = status.kind == campaign::Kind::kProject;
   const size_t count = status.instances.size();
   std::vector<InstanceStatus> rows = status.instances;
-  if (is_ensemble || count > 1) rows.push_back(total_row(status));
-  return fmt::format("{}: {}, {} instance{}, {}\n\n{}{}{}", status.folder,
-                     is_ensemble ? "ensemble" : "afl-fuzz", count, count == 1 ? "" : "s",
-                     state_name(status.state), table_of(rows), states_text(status.instances),
-                     warnings_text(status.warnings));
+  if (!is_afl || count > 1) rows.push_back(total_row(status));
+  const char* noun = is_project ? "harness" : "instance";
+  return fmt::format("{}: {}, {}, {}\n\n{}{}{}{}", status.folder,
+                     is_afl ? "afl-fuzz" : kind_name(status.kind),
+                     counted(count, noun, is_project ? "es" : "s"), state_name(status.state),
+                     table_of(rows, noun), states_text(status.instances),
+                     is_project ? bugs_text(status) : "", warnings_text(status.warnings));
 }
 
 }  // namespace adarare::status

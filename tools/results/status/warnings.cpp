@@ -41,7 +41,8 @@ Warning dead_ensemble_warning(const Status& status) {
   if (!status.failure) {
     return {"dead",
             {},
-            "The ensemble did not exit cleanly, and is not running on this machine.",
+            fmt::format("The {} did not exit cleanly, and is not running on this machine.",
+                        kind_name(status.kind)),
             fmt::format("{} {}", likely_cause(status), kResume)};
   }
   const auto names = [&](int error) {
@@ -51,14 +52,19 @@ Warning dead_ensemble_warning(const Status& status) {
   return {
       "dead",
       {},
-      fmt::format("The ensemble stopped on an error: {}", *status.failure),
+      fmt::format("The {} stopped on an error: {}", kind_name(status.kind), *status.failure),
       fmt::format("{} {}", lacked_room ? "Its disk was full, so make room there." : "Mend that.",
                   kResume)};
 }
 
 std::vector<Warning> instance_warnings(const InstanceStatus& instance, const Status& status) {
   std::vector<Warning> warnings;
-  if (instance.state == campaign::State::kDead) {
+  if (instance.problem) {
+    warnings.push_back({"dead",
+                        {},
+                        fmt::format("It could not be fuzzed: {}", *instance.problem),
+                        "Mend that, and repeat the project's command."});
+  } else if (instance.state == campaign::State::kDead) {
     warnings.push_back(
         {"dead",
          {},
@@ -113,7 +119,7 @@ std::vector<Warning> instance_warnings(const InstanceStatus& instance, const Sta
 
 std::vector<Warning> find_warnings(const Status& status) {
   std::vector<Warning> warnings;
-  if (status.kind == campaign::Kind::kEnsemble) {
+  if (status.kind != campaign::Kind::kAfl) {
     if (status.state == campaign::State::kDead) warnings.push_back(dead_ensemble_warning(status));
     const double run_time = status.total.run_time_sec;
     const double fruitless = status.total.since_find_sec.value_or(run_time);
