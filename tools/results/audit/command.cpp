@@ -1,3 +1,4 @@
+#include "tools/ensemble/store/project.h"
 #include "tools/results/audit/command.h"
 
 #include <fmt/core.h>
@@ -21,6 +22,11 @@ struct AuditedLog {
 
 std::vector<AuditedLog> audit_logs(const Options& options) {
   const campaign::Campaign campaign = campaign::open_campaign(options.folder);
+  if (campaign.kind == campaign::Kind::kProject) {
+    throw Error("{} is a project. Give the folder of one harness, in {}.",
+                printable(options.folder.native()),
+                printable(store::harness_folder(options.folder, "").native()));
+  }
   std::vector<campaign::Instance> logged = campaign.instances;
   std::erase_if(logged, [](const campaign::Instance& instance) { return !instance.has_log; });
   if (options.explain && logged.size() > 1) {
