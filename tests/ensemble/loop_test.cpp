@@ -49,6 +49,27 @@ TEST_CASE("each input reaches every other instance once, by its next turn") {
   CHECK_FALSE(trial.world.has_shared_a_core);
 }
 
+TEST_CASE("a file put in the corpus's folder is imported in the next turn, and earns nothing") {
+  Trial trial({"a"}, 1);
+  std::vector<std::set<std::string>> imported;
+  trial.world.script = [&](const Visit& visit) {
+    std::set<std::string>& own = imported.emplace_back();
+    for (const auto& file : visit.imports) own.insert(read_file(file, 99));
+    if (imported.size() == 2) replace_file(trial.plan.out / "corpus/mine", "7");
+    if (imported.size() == 2) replace_file(trial.plan.out / "corpus/.draft", "8");
+    if (imported.size() == 3) replace_file(trial.plan.out / "corpus/mine", "7 9");
+    return Deeds();
+  };
+  const std::vector<TurnRecord> turns = trial.run(5 * kTurnMs);
+  REQUIRE(turns.size() == 5);
+  CHECK(imported[2] == std::set<std::string>{"7"});
+  CHECK(imported[3] == std::set<std::string>{"7 9"});
+  CHECK(imported[4].empty());
+  CHECK(turns.back().edges == turns.front().edges + 2);
+  CHECK(store::read_edges(trial.plan.out).size() == turns.back().edges);
+  for (const TurnRecord& turn : turns) CHECK(turn.outcome.new_edges + turn.outcome.new_paths == 0);
+}
+
 TEST_CASE("imports earn nothing, even when an engine hands them back trimmed") {
   Trial trial({"finder", "echo"}, 1);
   int edge = 1;
