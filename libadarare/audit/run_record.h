@@ -11,6 +11,9 @@
 
 namespace adarare::audit {
 
+// Names, between spaces, further variables for record_run(): those of a harness's options.
+constexpr const char* kAlsoRecordVariable = "ADARARE_INTERNAL_RECORD";
+
 // An ensemble's. Those of afl-fuzz are in its own files.
 struct RunLimits {
   int64_t timeout_ms = 0;
@@ -28,9 +31,10 @@ bool bears_on_runs(std::string_view variable);
 
 // Records this process's working folder, those variables, and the ones that `program` may read.
 // Folders get passed on, so the rest of the environment stays out, as does anything named like a
-// secret. A campaign can do without the file, so a failure to write it is ignored.
+// secret. `given` are the target's own, which this process does not have. A campaign can do without
+// the file, so a failure to write it is ignored.
 void record_run(const std::filesystem::path& folder, const std::filesystem::path& program,
-                RunLimits limits = {});
+                RunLimits limits = {}, const std::map<std::string, std::string>& given = {});
 
 void forget_run(const std::filesystem::path& folder);
 

@@ -41,7 +41,7 @@ ForkServer::ForkServer(Target target, const std::filesystem::path& folder, std::
 }
 
 void ForkServer::start(std::string_view input, int64_t now_ms) {
-  input_ = input.substr(0, kLargestInput);
+  input_ = input.substr(0, std::min(target_.max_len, kLargestInput));
   may_retry_ = purpose_ == Purpose::kVerdicts;
   attempt(now_ms);
 }

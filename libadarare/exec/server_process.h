@@ -9,12 +9,10 @@
 #include "libadarare/exec/handshake.h"
 #include "libadarare/exec/process_tree.h"
 #include "libadarare/exec/shared_segment.h"
+#include "libadarare/exec/target.h"
 #include "libadarare/support/files.h"
 
 namespace adarare::exec {
-
-// Like afl-fuzz, we run only this much of an input.
-inline constexpr size_t kLargestInput = 1 << 20;
 
 // afl-fuzz's -g and -G, on which a program may rely.
 struct SizeRange {

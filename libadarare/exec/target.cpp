@@ -84,7 +84,9 @@ bool holds_sanitizer_options(std::string_view variable) {
 std::string combined(const std::string& name, const std::string& recorded) {
   const std::string own = get_variable(name);
   if (own.empty() || own == recorded) return recorded;
-  if (holds_sanitizer_options(name)) return recorded + ':' + own;
+  if (holds_sanitizer_options(name)) {
+    return recorded.ends_with(':' + own) ? recorded : recorded + ':' + own;
+  }
   return name == "LD_LIBRARY_PATH" ? own + ':' + recorded : own;
 }
 

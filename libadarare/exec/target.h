@@ -17,6 +17,9 @@
 
 namespace adarare::exec {
 
+// Like afl-fuzz, we run only this much of an input.
+inline constexpr size_t kLargestInput = 1 << 20;
+
 // AFL_TARGET_ENV: the variables that afl-fuzz gives its target. Whatever else runs the target must
 // give it the same, or the two would disagree on what crashes.
 class TargetVariables {
@@ -111,6 +114,7 @@ struct Target {
   Limits limits;
   Runtime runtime;
   TargetVariables variables;
+  size_t max_len = kLargestInput;  // A ForkServer runs only this much of an input.
 };
 
 }  // namespace adarare::exec

@@ -51,7 +51,8 @@ std::vector<std::string> load_token_files(const fs::path& folder, Dictionary& in
 }  // namespace
 
 DictionarySource locate_dictionary(std::string_view argument) {
-  const size_t at = argument.find('@');
+  // A file that has the whole name is meant, as in a folder called workspace@2.
+  const size_t at = is_plain_file(argument) ? std::string_view::npos : argument.find('@');
   DictionarySource source{.path = argument.substr(0, at)};
   std::error_code ignored;
   source.is_folder = fs::is_directory(source.path, ignored);
@@ -70,6 +71,24 @@ DictionarySource locate_dictionary(std::string_view argument) {
 std::vector<std::string> load_dictionary(std::string_view argument, Dictionary& into) {
   const DictionarySource source = locate_dictionary(argument);
   return source.is_folder ? load_token_files(source.path, into) : load_token_lines(source, into);
+}
+
+std::string portable_dictionary(const std::vector<std::string>& sources,
+                                std::vector<std::string>& notes) {
+  constexpr size_t kMostWarnings = 10;
+  Dictionary tokens;
+  for (const std::string& source : sources) {
+    const std::vector<std::string> warnings = load_dictionary(source, tokens);
+    notes.insert(notes.end(), warnings.begin(),
+                 warnings.begin() + std::min(warnings.size(), kMostWarnings));
+  }
+  std::string text;
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    text += '"';
+    for (const unsigned char byte : tokens[i]) text += fmt::format("\\x{:02x}", byte);
+    text += "\"\n";
+  }
+  return text;
 }
 
 std::optional<size_t> line_that_hangs_old_afl(std::string_view contents, uint64_t level) {

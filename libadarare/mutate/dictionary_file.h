@@ -26,6 +26,11 @@ DictionarySource locate_dictionary(std::string_view argument);
 // Returns a warning for each line or file that was skipped or mended.
 std::vector<std::string> load_dictionary(std::string_view argument, Dictionary& into);
 
+// The tokens of all the arguments, as the text of one file. Fuzzers differ in the dictionaries that
+// they accept, but all read one that is nothing but escapes. Adds the first warnings to `notes`.
+std::string portable_dictionary(const std::vector<std::string>& sources,
+                                std::vector<std::string>& notes);
+
 // The number of the first line on which afl-fuzz before 4.09c loops for ever: one with a raw tab,
 // control character or non-ASCII byte in its value. `contents` are the bytes that it would read.
 std::optional<size_t> line_that_hangs_old_afl(std::string_view contents, uint64_t level);

@@ -26,7 +26,6 @@ def idle_ensemble(folder):
 
 def test_bad_arguments_are_named_and_leave_no_folder(tmp_path):
     ensemble = Ensemble(tmp_path, "/bin/cat")
-    (tmp_path / "empty").mkdir()
     usual = {"-i": ensemble.seeds, "-o": ensemble.out, "--engines": ensemble.courier()}
     for change, words in [
             ({"-j": 0}, "-j is 0; give from 1 to"),
@@ -42,7 +41,6 @@ def test_bad_arguments_are_named_and_leave_no_folder(tmp_path):
             ({"--engines": "aflpp"}, "no engine can fuzz /bin/cat"),
             ({"-x": tmp_path / "absent"}, "absent"),
             ({"-i": tmp_path / "absent"}, "cannot read the seeds"),
-            ({"-i": tmp_path / "empty"}, "holds no seeds"),
             ({"-i": "-"}, "holds no campaign to resume"),
             ({"-o": ensemble.seeds / "0"}, "cannot create the folder"),
             ({"-o": ensemble.seeds}, "is not an ensemble's folder")]:

@@ -19,6 +19,7 @@
 #include "libadarare/support/process.h"
 #include "libadarare/support/text.h"
 #include "runtime/batch_format.h"
+#include "tools/launch/conventions.h"
 #include "tools/launch/machine.h"
 #include "tools/launch/mutator_list.h"
 
@@ -55,7 +56,8 @@ std::string dictionary_for_afl(const std::string& argument, const std::filesyste
           source.path.string(), *line, *version / 100, *version % 100);
     }
   }
-  if (text == bytes && std::filesystem::is_regular_file(source.path)) return argument;
+  const bool has_at_sign = source.path.native().find('@') != std::string::npos;
+  if (text == bytes && !has_at_sign && is_plain_file(source.path)) return argument;
   return fmt::format("{}@{}", lasting_path_of(memory_file(text)), source.level);
 }
 
@@ -141,6 +143,7 @@ void become_afl_fuzz(afl::FuzzArguments arguments, const std::optional<std::stri
   }
   load_library_first();
   warn_of_post_processor(afl_fuzz);
+  follow_conventions(arguments);
   accept_this_machine(arguments);
 
   arguments.afl.insert(arguments.afl.begin(), afl_fuzz);

@@ -1,6 +1,6 @@
 // `adarare fuzz`. It checks the settings and the dictionaries, puts our library at the head of
-// mutator_list.h, and sets what machine.h says afl-fuzz needs here. The ensemble starts its own
-// afl-fuzz with those two.
+// mutator_list.h, follows the target's conventions.h, and sets what machine.h says afl-fuzz needs
+// here. The ensemble starts its own afl-fuzz with those three.
 #pragma once
 
 #include <optional>

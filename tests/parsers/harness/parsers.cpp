@@ -21,6 +21,7 @@
 #include "libadarare/support/scratch_folder.h"
 #include "tests/binary/small_map.h"
 #include "tests/harness/windows.h"
+#include "tools/harness/options_file.h"
 #include "tools/results/triage/crash_report.h"
 
 namespace adarare::testing {
@@ -71,6 +72,13 @@ void read_dictionary(std::string_view input) {
 
 Seeds dictionary_seeds() {
   return {"# Why.\n\"bare\"\r\n label@1 = \"\\x00\\\\\\\"\"\nfar@9=\"\t\xc3\xa9\"\n"};
+}
+
+void read_options(std::string_view input) { harness::parse_options(input, "bin/t.options"); }
+
+Seeds options_seeds() {
+  return {"# Why.\n[libfuzzer]\r\n dict = a.dict\nmax_len: random(1, 9)\ntimeout=2 ; s\n"
+          "[asan]\nsuppressions = 'a b'\n[env]\nname = value\n"};
 }
 
 void read_checkpoint(std::string_view input) {
@@ -185,9 +193,10 @@ Seeds sanitizer_output_seeds() {
       "==1==ERROR: AdaRare: deadly signal\n"};
 }
 
-constexpr std::array<Parser, 10> kParsers = {{
+constexpr std::array<Parser, 11> kParsers = {{
     {"profile", read_profile, profile_seeds},
     {"dictionary", read_dictionary, dictionary_seeds},
+    {"options", read_options, options_seeds},
     {"checkpoint", read_checkpoint, checkpoint_seeds},
     {"log", read_log, log_seeds},
     {"snapshot", read_snapshot, snapshot_seeds},

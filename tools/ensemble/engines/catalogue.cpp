@@ -31,25 +31,6 @@ class DescribedEngine final : public Engine {
   std::shared_ptr<const Plan> plan_;
 };
 
-// Fuzzers differ in the dictionaries that they accept, but all read one that is nothing but
-// escapes.
-std::string portable_dictionary(const Words& sources, std::vector<std::string>& notes) {
-  constexpr size_t kMostWarnings = 10;
-  mutate::Dictionary tokens;
-  for (const std::string& source : sources) {
-    const std::vector<std::string> warnings = mutate::load_dictionary(source, tokens);
-    notes.insert(notes.end(), warnings.begin(),
-                 warnings.begin() + std::min(warnings.size(), kMostWarnings));
-  }
-  std::string text;
-  for (size_t i = 0; i < tokens.size(); ++i) {
-    text += '"';
-    for (const unsigned char byte : tokens[i]) text += fmt::format("\\x{:02x}", byte);
-    text += "\"\n";
-  }
-  return text;
-}
-
 std::vector<Description> read_descriptions(const std::vector<std::string>& wanted) {
   const std::filesystem::path folder = installed_engines();
   const Words names = wanted.empty() ? engine_names(folder) : wanted;
@@ -81,7 +62,7 @@ Catalogue load_catalogue(const Job& job, const std::vector<std::string>& wanted)
 
   Catalogue catalogue;
   std::vector<std::string>& notes = catalogue.notes;
-  const std::string dictionary = portable_dictionary(job.dictionaries, notes);
+  const std::string dictionary = mutate::portable_dictionary(job.dictionaries, notes);
   for (const Description& description : read_descriptions(wanted)) {
     try {
       const auto plan = std::make_shared<const Plan>(description, bound, dictionary);

@@ -4,7 +4,9 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +24,8 @@ struct Job {
   uint64_t memory_limit_mb = 2048;          // resident, for each process of the target; 0 for none
   // An instance is wedged after this long, plus a few timeouts, without an execution.
   std::chrono::milliseconds patience{60'000};
+  std::map<std::string, std::string> variables;  // for every run of the target
+  std::optional<size_t> max_len;                 // of an input
 };
 
 struct LeftOut {

@@ -27,7 +27,7 @@ const Words kKeys = {"FORMAT",        "BASED_ON", "BUILD",      "LONE_BINARY_HOL
                      "MUTATOR",       "READY",    "EXECUTIONS", "FINDS",
                      "CRASHES",       "HANGS",    "IGNORE"};
 const Words kPlainValues = {"target",    "folder",    "seeds",    "imports",     "timeout_ms",
-                            "timeout_s", "memory_mb", "max_size", "build:FAMILY"};
+                            "timeout_s", "memory_mb", "max_size", "max_len", "build:FAMILY"};
 
 Words plain_values_and(const Words& more) {
   Words all = kPlainValues;

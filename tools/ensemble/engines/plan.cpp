@@ -9,6 +9,7 @@
 #include "libadarare/support/inherited_file.h"
 #include "libadarare/support/process.h"
 #include "tools/ensemble/engines/requirements.h"
+#include "tools/launch/conventions.h"
 #include "tools/launch/machine.h"
 #include "tools/launch/mutator_list.h"
 
@@ -17,7 +18,9 @@ namespace adarare::engines {
 namespace fs = std::filesystem;
 
 Plan::Plan(Description description, Job job, std::string_view dictionary)
-    : description_(std::move(description)), job_(std::move(job)) {
+    : description_(std::move(description)),
+      job_(std::move(job)),
+      target_variables_(job_.variables) {
   find_fuzzer();
   find_builds();
   values_["arguments"] = afl::with_input_file(job_.arguments, description_.input_file);
@@ -25,6 +28,7 @@ Plan::Plan(Description description, Job job, std::string_view dictionary)
   values_["timeout_s"] = {
       std::to_string(std::chrono::ceil<std::chrono::seconds>(job_.timeout).count())};
   values_["memory_mb"] = {std::to_string(job_.memory_limit_mb)};
+  values_["max_len"] = {std::to_string(job_.max_len.value_or(mutate::kMaxInputSize))};
   if (dictionary.empty()) {
     description_.dictionary.clear();
   } else {
@@ -67,7 +71,7 @@ exec::Launch Plan::launch(const fs::path& folder, int core, const Limits& limits
     launch.memory_limit_mb *= 2;
     launch.limit_program_too = true;
   }
-  // afl-fuzz sets them itself.
+  // afl-fuzz has the job's already, and sets those of AFL_TARGET_ENV itself.
   if (description_.suspension != Suspension::kLibrary) target_variables_.add_to(launch);
   return launch;
 }
@@ -115,6 +119,12 @@ void Plan::prepare_afl() {
     if (!config::alarms_afl(name)) continue;
     environment_[name] = "";
     if (!description_.environment.contains(name)) environment_[config::hidden_name(name)] = value;
+  }
+
+  if (job_.max_len) environment_["AFL_INPUT_LEN_MAX"] = values_["max_len"].front();
+  for (const auto& [name, value] :
+       launch::variables_for_afl(job_.variables, values_["target"].front())) {
+    if (!description_.environment.contains(name)) environment_[name] = value;
   }
 
   environment_["AFL_NO_AFFINITY"] = "1";

@@ -11,14 +11,14 @@ namespace adarare::engines {
 namespace {
 
 // A power of two, so that a growing corpus outgrows few instances.
-uintmax_t size_to_hold(Files inputs) {
+uintmax_t size_to_hold(Files inputs, const Job& job) {
   uintmax_t largest = 8 << 10;
   for (const std::filesystem::path& input : inputs) {
     std::error_code deleted;
     const uintmax_t size = file_size(input, deleted);
     if (!deleted) largest = std::max(largest, size);
   }
-  return std::min<uintmax_t>(std::bit_ceil(largest), mutate::kMaxInputSize);
+  return std::min<uintmax_t>(std::bit_ceil(largest), job.max_len.value_or(mutate::kMaxInputSize));
 }
 
 }  // namespace
@@ -55,14 +55,14 @@ void ProcessInstance::start_turn(int core, const std::vector<std::filesystem::pa
     }
     std::filesystem::create_directories(folder_ / "seeds");
     save_places(folder_, plan_->description().places);
-    if (plan_->fixes_size()) limits_.max_size = size_to_hold(imports);
+    if (plan_->fixes_size()) limits_.max_size = size_to_hold(imports, plan_->job());
     prepare_first_turn(imports);
     launch();
   });
 }
 
 bool ProcessInstance::can_take(const std::vector<std::filesystem::path>& imports) const {
-  return !plan_->fixes_size() || size_to_hold(imports) <= limits_.max_size;
+  return !plan_->fixes_size() || size_to_hold(imports, plan_->job()) <= limits_.max_size;
 }
 
 void ProcessInstance::stop() {

@@ -9,14 +9,28 @@
 #include "libadarare/support/installation.h"
 #include "libadarare/support/process.h"
 #include "tools/build/families.h"
+#include "tools/harness/harness.h"
 
 namespace adarare::engines {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+// Such as bin/asan/TARGET, which is fuzzed as a lone binary.
+void refuse_if_of_a_family(const fs::path& target, const std::string& wanted) {
+  const auto main = harness::main_build_of(target);
+  if (!main) return;
+  throw Unavailable(fmt::format("it needs the {} build; name {} as the target, to use every family",
+                                wanted, main->string()));
+}
+
+}  // namespace
+
 fs::path require_build(const fs::path& target, const std::string& family) {
   fs::path path = binary::family_binary(target, family);
   if (find_program(path.native())) return path;
+  refuse_if_of_a_family(target, family);
   throw Unavailable(
       fmt::format("there is no {} build at {}; {}", family, path.string(),
                   build::find_family(family) ? "`adarare build` makes one" : "put one there"));
@@ -51,6 +65,7 @@ fs::path require_target(const fs::path& target, const Description& engine) {
   if (!is_lone || engine.lone_binary_holds.empty()) return require_build(target, engine.build);
   if (file_contains(target, engine.lone_binary_holds)) return target;
   if (own != target) return require_build(target, engine.build);
+  refuse_if_of_a_family(target, engine.build);
   throw Unavailable(
       fmt::format("{} is not instrumented for it; build it with `adarare build`", target.string()));
 }

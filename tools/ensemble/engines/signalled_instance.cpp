@@ -33,7 +33,8 @@ void SignalledInstance::prepare_first_turn(Files seeds) {
 }
 
 void SignalledInstance::resume(Files imports) {
-  imports_.add_imports(imports, plan().fixes_size() ? limits().max_size : UINTMAX_MAX);
+  const uintmax_t longest = plan().job().max_len.value_or(UINTMAX_MAX);
+  imports_.add_imports(imports, plan().fixes_size() ? limits().max_size : longest);
   prune_failures();
   const std::vector<pid_t> alive = tree().processes();
   for (; !held_.empty(); held_.pop_back()) {
