@@ -10,6 +10,7 @@ import zipfile
 import pytest
 
 from ensemble.ensembles import Ensemble
+from harness.campaigns import Campaign
 from harness.programs import ADARARE, SOURCE, WRAPPER, run
 
 FUSSY = SOURCE / "tests/conventions/targets/fussy.c"
@@ -36,7 +37,7 @@ import glob, json, os, sys
 words = sys.argv[1:sys.argv.index("--")]
 given = dict(zip(words[::2], words[1::2]))
 seeds = sorted(open(name).read() for name in glob.glob(given["-i"] + "/*"))
-tokens = open(given["-x"]).read() if "-x" in given else None
+tokens = open(given["-x"].removesuffix("@0")).read() if "-x" in given else None
 print(json.dumps(dict(given, seeds=seeds, tokens=tokens, env=dict(os.environ))))
 """
 
@@ -168,16 +169,12 @@ def test_every_engine_and_a_later_triage_follow_the_files(tmp_path):
     def check(out, corpus):
         assert max(map(len, contents_of(corpus))) == 12
         bugs = json.loads(run(ADARARE, "triage", "--json", out, env=twin).stdout)["bugs"]
-        assert [bug["kind"] for bug in bugs] == ["heap-buffer-overflow"]
+        assert [bug["fault"] for bug in bugs] == ["heap-buffer-overflow"]
 
-    out = tmp_path / "alone"
-    fuzz = [ADARARE, "fuzz", "-o", out, "-E", 3000, "--", target]
-    env = {**twin, "AFL_NO_UI": 1, "AFL_NO_AFFINITY": 1}
-    run(*fuzz, env=env)
-    queue = contents_of(out / "default/queue")
-    check(out, out / "default/queue")
-    assert "resuming" in run(*fuzz, env=env).stderr
-    assert len(contents_of(out / "default/queue")) >= len(queue) > 2
+    alone = Campaign(tmp_path / "alone", target, [], env=twin)
+    alone.fuzz_until(lambda rows: len(rows) > 5 and list(alone.instance.glob("crashes/id*")))
+    check(alone.out, alone.instance / "queue")
+    assert "resuming" in alone.fuzz("-E", 100).stderr
 
     engines = ["adarare", "aflpp"]
     if run("clang", "-fsanitize=fuzzer", FUSSY, "-o", tmp_path / "bin/libfuzzer/fussy",

@@ -60,8 +60,8 @@ std::string source_of_seeds(const afl::FuzzArguments& arguments, const fs::path&
   if (given == "-") return given;
   // With -n, afl-fuzz may have no folder for the instance.
   const fs::path instance = out / instance_name(arguments);
-  if (holds_campaign(instance) || (arguments.flags.find('n') != std::string::npos &&
-                                   holds_campaign(out))) {
+  if (holds_campaign(instance) ||
+      (arguments.flags.find('n') != std::string::npos && holds_campaign(out))) {
     if (given.empty() || holds_no_seeds(given, out)) {
       tell_user(fmt::format("resuming {}", printable(out.native())));
       return "-";

@@ -77,8 +77,9 @@ Seeds dictionary_seeds() {
 void read_options(std::string_view input) { harness::parse_options(input, "bin/t.options"); }
 
 Seeds options_seeds() {
-  return {"# Why.\n[libfuzzer]\r\n dict = a.dict\nmax_len: random(1, 9)\ntimeout=2 ; s\n"
-          "[asan]\nsuppressions = 'a b'\n[env]\nname = value\n"};
+  return {
+      "# Why.\n[libfuzzer]\r\n dict = a.dict\nmax_len: random(1, 9)\ntimeout=2 ; s\n"
+      "[asan]\nsuppressions = 'a b'\n[env]\nname = value\n"};
 }
 
 void read_checkpoint(std::string_view input) {

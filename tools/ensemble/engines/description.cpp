@@ -26,7 +26,7 @@ const Words kKeys = {"FORMAT",        "BASED_ON", "BUILD",      "LONE_BINARY_HOL
                      "NO_INPUT_FILE", "ENV_name", "SUSPEND",    "STEERING",
                      "MUTATOR",       "READY",    "EXECUTIONS", "FINDS",
                      "CRASHES",       "HANGS",    "IGNORE"};
-const Words kPlainValues = {"target",    "folder",    "seeds",    "imports",     "timeout_ms",
+const Words kPlainValues = {"target",    "folder",    "seeds",    "imports", "timeout_ms",
                             "timeout_s", "memory_mb", "max_size", "max_len", "build:FAMILY"};
 
 Words plain_values_and(const Words& more) {
