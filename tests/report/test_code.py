@@ -2,9 +2,11 @@
 
 import os
 import shutil
+from pathlib import Path
 
+from harness.campaigns import Campaign
 from harness.folders import report_json
-from harness.programs import ADARARE, run
+from harness.programs import ADARARE, WRAPPER, run
 
 
 def coverage(code):
@@ -42,6 +44,17 @@ def test_functions_lines_clones_and_blockers(make_gates):
     assert rest[0]["missed"]["line"] in loop
     assert rest[0]["edges"] == sum(lines[line][0] for line in loop if line in lines)
     assert not [blocker for blocker in rest if "vault" in blocker["functions"]]
+
+
+def test_copies_of_one_branch_are_one_blocker(tmp_path):
+    source = Path(__file__).parent / "targets/helper.c"
+    run(WRAPPER, "-O0", "-g", source, "-o", tmp_path / "helper", env={"AFL_DONT_OPTIMIZE": 1})
+    campaign = Campaign(tmp_path, tmp_path / "helper", [b"0123"])
+    campaign.fuzz("-E", 100)
+    lines = source.read_text().splitlines()
+    assert [(lines[row["missed"]["line"] - 1].split("// ")[1], row["copies"], row["edges"])
+            for row in report_json(campaign.out)["code"]["blockers"]] == [
+        ("grows", 4, 4), ("own", 1, 1)]
 
 
 def test_a_replay_gives_the_target_its_variables(make_gates, tmp_path):

@@ -75,6 +75,17 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
   return entries;
 }
 
+std::vector<fs::path> shared_libraries_in(const fs::path& installed) {
+  std::vector<fs::path> libraries;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(installed)) {
+    if (!entry.is_symlink() && is_shared_library_name(entry) && kind_of(entry) == FileKind::kElf &&
+        file_contains(entry, kMappingSection)) {
+      libraries.push_back(entry);
+    }
+  }
+  return libraries;
+}
+
 // Null for a file that is no part of the project. clang maps no system header, but one that it
 // finds through -I does not count as such.
 Json keep_source(const fs::path& name, const BuiltTree& tree, const fs::path& folder) {
@@ -172,7 +183,8 @@ void keep_coverage_record(const BuiltTree& tree, const Targets& targets,
 
   const ScratchFolder scratch;
   llvm.merge({}, scratch.path() / "profile");
-  const std::string trace = llvm.trace(objects, scratch.path() / "profile", true);
+  const std::string trace =
+      llvm.exported(objects, scratch.path() / "profile", {"-format=lcov", "-summary-only"});
   record["sources"] = Json::array();
   for (const std::string_view line : split_lines(trace)) {
     if (!line.starts_with("SF:")) continue;
@@ -193,8 +205,8 @@ std::optional<CoverageRecord> find_coverage_record(const fs::path& program) {
     const Json record = read_record(folder);
     if (!describes(record, installed, program.lexically_relative(installed))) continue;
     try {
-      CoverageRecord found = {record.at("llvm_programs").get<std::string>(),
-                              entries_of(folder / "libraries")};
+      CoverageRecord found = {folder, record.at("llvm_programs").get<std::string>(),
+                              entries_of(folder / "libraries"), shared_libraries_in(installed)};
       for (const Json& source : record.at("sources")) {
         found.sources[source.at("name")] = {
             source.at("label"), folder / source.at("path").get<std::string>(), source.at("hash")};

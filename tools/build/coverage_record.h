@@ -23,8 +23,10 @@ struct CompiledSource {
 };
 
 struct CoverageRecord {
+  std::filesystem::path folder;
   std::filesystem::path llvm_programs;
-  std::vector<std::filesystem::path> libraries;  // Objects and shared libraries.
+  std::vector<std::filesystem::path> libraries;  // The objects and shared libraries that were kept.
+  std::vector<std::filesystem::path> shared_libraries;  // Those installed beside the programs.
   // By the names that the mappings give them. System headers are not among them.
   std::map<std::string, CompiledSource> sources;
 };

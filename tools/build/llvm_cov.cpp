@@ -31,11 +31,12 @@ std::string LlvmCov::show(const fs::path& profile) const {
   return run("llvm-profdata", "show", {"--all-functions", profile});
 }
 
-std::string LlvmCov::trace(const Paths& objects, const fs::path& profile, bool is_summary) const {
-  std::vector<std::string> words = {"-format=lcov", "-instr-profile", profile, objects.at(0)};
-  if (is_summary) words.emplace_back("-summary-only");
-  for (size_t i = 1; i < objects.size(); ++i) words.insert(words.end(), {"-object", objects[i]});
-  return run("llvm-cov", "export", words);
+std::string LlvmCov::exported(const Paths& objects, const fs::path& profile,
+                              std::vector<std::string> options) const {
+  options.insert(options.end(), {"-instr-profile", profile, objects.at(0)});
+  for (size_t i = 1; i < objects.size(); ++i)
+    options.insert(options.end(), {"-object", objects[i]});
+  return run("llvm-cov", "export", options);
 }
 
 // The words go in a response file, since a project may have thousands of objects.

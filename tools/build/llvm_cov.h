@@ -20,9 +20,9 @@ class LlvmCov {
   // What `llvm-profdata show` prints of every function.
   std::string show(const std::filesystem::path& profile) const;
 
-  // An lcov tracefile of the objects' source. With `is_summary`, it has no single lines.
-  std::string trace(const Paths& objects, const std::filesystem::path& profile,
-                    bool is_summary = false) const;
+  // What `llvm-cov export` prints of the objects, with those options.
+  std::string exported(const Paths& objects, const std::filesystem::path& profile,
+                       std::vector<std::string> options) const;
 
  private:
   std::string run(const char* tool, const char* verb, const std::vector<std::string>& words) const;

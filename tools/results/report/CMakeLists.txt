@@ -25,4 +25,4 @@ set_source_files_properties(${template} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(adarare_report STATIC ${sources} ${template})
-target_link_libraries(adarare_report PUBLIC adarare_binary adarare_status adarare_triage)
+target_link_libraries(adarare_report PUBLIC adarare_binary adarare_coverage adarare_status adarare_triage)

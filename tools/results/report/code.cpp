@@ -5,7 +5,9 @@
 
 #include "libadarare/binary/program_map.h"
 #include "libadarare/support/display.h"
+#include "libadarare/support/error.h"
 #include "tools/results/campaign/target.h"
+#include "tools/results/coverage/output.h"
 #include "tools/results/report/covered_edges.h"
 #include "tools/results/report/frontier.h"
 
@@ -128,6 +130,7 @@ class CodeCoverage {
                       {"reached", place_of(*blocker.reached)},
                       {"missed", place_of(*blocker.missed)},
                       {"edges", blocker.edges},
+                      {"copies", blocker.copies},
                       {"function_count", blocker.functions.size()},
                       {"functions", std::move(names)}});
     }
@@ -169,11 +172,39 @@ bool has_other_context_build(const campaign::Campaign& campaign,
 
 }  // namespace
 
+Json source_coverage_json(const campaign::Campaign& campaign, const Options& options,
+                          Json& notices) {
+  constexpr size_t kMostRows = 300;
+  std::optional<coverage::Measurement> stored;
+  try {
+    stored = coverage::read_stored(campaign);
+  } catch (const Error& problem) {
+    notices.push_back(notice(problem.what()));
+  }
+  if (!stored) return nullptr;
+  const Json counts = {{"files_total", stored->files.size()},
+                       {"unreachable_total", stored->unreachable.size()},
+                       {"left_out_total", stored->left_out.size()},
+                       {"outdated", is_outdated(*stored, campaign)}};
+  if (!options.json) {
+    stored->files.resize(std::min(stored->files.size(), kMostRows));
+    stored->unreachable.resize(std::min(stored->unreachable.size(), kMostRows));
+    stored->left_out.clear();
+  }
+  Json json = as_json(*stored);
+  json.update(counts);
+  return json;
+}
+
 Json code_json(const campaign::Campaign& campaign, const status::Status& status,
                const Options& options) {
   Json notices = Json::array();
   const std::optional<CoveredEdges> edges = find_covered_edges(campaign, status, options, notices);
-  Json code = {{"source", edges ? Json(edges->source) : Json()}, {"notices", std::move(notices)}};
+  Json source_coverage = source_coverage_json(campaign, options, notices);
+  Json code = {{"source", edges ? Json(edges->source) : Json()},
+               {"notices", std::move(notices)},
+               {"source_coverage", std::move(source_coverage)},
+               {"coverage_command", "adarare coverage " + shell_word(campaign.folder.native())}};
   if (!edges) return code;
   code["program"] = printable(edges->program.native());
   const CodeCoverage coverage(*edges);

@@ -58,9 +58,22 @@ class Frontier {
       if (gate.nodes.empty()) gate.blocker = {covered_before_[node], &edge, is_call};
       gate.nodes.push_back(node);
     }
+    // Inlining copies a branch before edges get their ids, so only the line tells such copies.
     std::vector<Gate> list;
-    list.reserve(gates.size());
-    for (auto& [place, gate] : gates) list.push_back(std::move(gate));
+    std::map<std::pair<std::string_view, uint32_t>, std::pair<size_t, std::set<uint32_t>>> lines;
+    for (auto& [place, gate] : gates) {
+      const Edge& missed = *gate.blocker.missed;
+      auto& [index, homes] = lines[{missed.file, missed.line}];
+      const bool is_first = homes.empty() || missed.line == 0;
+      homes.insert(home_of(missed));
+      if (is_first) {
+        index = list.size();
+        list.push_back(std::move(gate));
+      } else {
+        list[index].nodes.insert(list[index].nodes.end(), gate.nodes.begin(), gate.nodes.end());
+        list[index].blocker.copies = homes.size();
+      }
+    }
     return list;
   }
 

@@ -13,7 +13,8 @@ struct Blocker {
   const binary::Edge* reached = nullptr;  // A covered edge just before it.
   const binary::Edge* missed = nullptr;   // The first edge beyond it.
   bool is_call = false;
-  size_t edges = 0;                 // Uncovered behind it, and behind no blocker ranked higher.
+  size_t copies = 1;  // The functions that have this line, since it was inlined or is a template's.
+  size_t edges = 0;   // Uncovered behind it, and behind no blocker ranked higher.
   std::vector<uint32_t> functions;  // That hold those edges, the one with most first.
 };
 

@@ -26,6 +26,11 @@ Json crashes_json(const campaign::Campaign& campaign, size_t points, bool with_s
 Json code_json(const campaign::Campaign& campaign, const status::Status& status,
                const Options& options);
 
+// What `adarare coverage` stored for a campaign of any kind, or null. If that cannot be read, it
+// adds to `notices`. For a page, the lists are cut short.
+Json source_coverage_json(const campaign::Campaign& campaign, const Options& options,
+                          Json& notices);
+
 // Gives as many of code's files their text as a page has room for.
 void add_source_text(const std::filesystem::path& program, const Options& options, Json& code);
 

@@ -1,4 +1,58 @@
-// Coverage of the target's own code, from its program map.
+// Coverage of the source, as `adarare coverage` stored it, and of the program, from its map.
+
+const shareOf = ({covered, total}) => total > 0 ? covered / total : null;
+const partOf = ({covered, total}, one, many) => `${count(covered)} of ${plural(total, one, many)}`;
+
+// Without the source's figures, the count is only of what survived the link, and must say so.
+function coverageTile(code) {
+  const measured = code.source_coverage;
+  if (measured) {
+    return tile('Source covered', percent(shareOf(measured.total.lines)),
+                partOf(measured.total.lines, 'line') + (measured.outdated ? ', by an earlier corpus' : ''));
+  }
+  return code.source && tile('Linked code covered', percent(ratio(code.covered, code.edges)),
+      ['of the program’s edges. For the source, run ', element('code', 'adarare coverage')]);
+}
+
+const sourceColumns = [
+  numberColumn('Lines', row => row.lines.total),
+  numberColumn('Not run', row => row.lines.total - row.lines.covered),
+  numberColumn('Lines run', row => shareOf(row.lines), known(share => shareBar(share))),
+  numberColumn('Functions run', row => shareOf(row.functions), percent),
+  numberColumn('Branches taken', row => shareOf(row.branches), percent),
+];
+
+function sourceCoverageCards({source_coverage: measured, coverage_command: command}) {
+  if (!measured) {
+    return notice({command, text: 'Edges count only the code that is left after inlining and linking, so a ' +
+        'function that no harness calls is not among them. To measure how much of the source ran:'});
+  }
+  const {lines, functions, branches} = measured.total;
+  return [
+    card('How much of the source ran',
+        `Measured on ${date(measured.unix_ms)}, over every library that the build script made` +
+        (measured.left_out_total > 0 ? `, without ${plural(measured.left_out_total, 'file')} of harnesses, tests or excluded code.` : '.'),
+        measured.outdated && notice({command, text: 'These figures are older than the corpus. To measure again:'}),
+        measured.warnings.map(text => notice({text: `When this was measured, ${text}`})),
+        element('div.tiles',
+            tile('Lines', percent(shareOf(lines)), partOf(lines, 'line')),
+            tile('Functions', percent(shareOf(functions)), partOf(functions, 'function')),
+            tile('Branches', percent(shareOf(branches)), partOf(branches, 'branch', 'branches'))),
+        measured.harnesses.length > 1 &&
+            table([textColumn('Harness, alone', row => row.name), ...sourceColumns], measured.harnesses, 10),
+        table([textColumn('File', row => row.file), ...sourceColumns], measured.files, 10),
+        omitted(measured.files.length, measured.files_total, 'files')),
+    measured.unreachable_total > 0 && card('What no harness can reach',
+        `No input can run ${plural(measured.unreachable_total, 'function')}, with ` +
+        `${plural(measured.unreachable_lines, 'line')}. A new harness gains the most from the first rows.`,
+        table([
+          textColumn('Function', row => row.function, row => element('code', row.function)),
+          textColumn('Source', row => `${row.file}:${row.line}`),
+          numberColumn('Lines', row => row.lines),
+        ], measured.unreachable, 10),
+        omitted(measured.unreachable.length, measured.unreachable_total, 'functions')),
+  ];
+}
 
 const coverageColumns = [
   numberColumn('Edges', row => row.edges),
@@ -25,7 +79,10 @@ function blockersCard(code, link) {
       'Branches that inputs reached but never took, ranked by the uncovered edges behind them. The branch is ' +
       'on the line shown or shortly before it. A seed or a token that opens the first rows gains the most.',
       table([
-        textColumn('In function', row => where(row).function, row => element('code', where(row).function)),
+        textColumn('In function', row => where(row).function, row => [
+          element('code', where(row).function),
+          row.copies > 1 && element('small', `and ${plural(row.copies - 1, 'other function')} with a copy`),
+        ]),
         textColumn('Never reached', row => placeText(row.missed), missed),
         numberColumn('Edges\u00a0behind\u00a0it', row => row.edges),
         textColumn('They are in', behind, row => element('code', behind(row))),
@@ -93,8 +150,9 @@ function blockersSection({code}, link) {
 }
 
 function codeSection({code}, link) {
-  if (!code.source) return section('code', 'Code coverage', code.notices.map(notice));
+  if (!code.source) return section('code', 'Code coverage', code.source_coverage && sourceCoverageCards(code), code.notices.map(notice));
   return section('code', 'Code coverage',
+      sourceCoverageCards(code),
       element('p', `The campaign covered ${count(code.covered)} of the ${plural(code.edges, 'edge')} in `,
               element('code', code.program.split('/').at(-1)),
               code.source === 'replay' ? ', measured by running its corpus again.' : ', by its own records.',

@@ -31,8 +31,7 @@ function totalTiles({status, histories, code, crashes}) {
       tile('Executions', compact(total.execs),
            total.execs_per_sec !== null && `${count(total.execs_per_sec)} a second`),
       tile('Edges found', count(total.edges), several ? 'by the best instance' : hasClones ? 'counting clones’ copies' : 'in the coverage map'),
-      code.source && tile('Code covered', percent(ratio(code.covered, code.edges)),
-                          `${count(code.functions_entered)} of ${plural(code.functions_total, 'function')} ran`),
+      coverageTile(code),
       tile('Corpus', count(total.corpus), several ? 'inputs in the largest queue' : 'inputs kept'),
       crashes.triaged
           ? tile('Bugs', count(crashes.bug_count), `${plural(total.crashes, 'crash', 'crashes')}, ${hangs}`,

@@ -1,0 +1,1 @@
+int test_support(void) { return 1; }
