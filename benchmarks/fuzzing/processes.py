@@ -18,6 +18,7 @@ from toolchain import Command, environment
 
 START_AND_STOP_SECONDS = 60
 TERMINATION_SECONDS = 5
+KEEPER = [sys.executable, "-I", "-S", str(Path(__file__).with_name("keeper.py"))]
 
 
 @dataclass(frozen=True)
@@ -66,9 +67,11 @@ def run_together(launches: Sequence[Launch], seconds: int) -> list[float]:
     ending = threading.Event()
 
     def attend(launch: Launch) -> None:
+        # A fuzzer that exits at each crash has no fork server, and must start again quickly.
+        keeper = [] if launch.restarts_after else KEEPER
         end = time.monotonic() + seconds
         while (left := end - time.monotonic()) > 0:
-            command = pinned(launch.command(math.ceil(left)), launch.cores)
+            command = pinned([*keeper, *launch.command(math.ceil(left))], launch.cores)
             with starting, open(launch.log, "ab") as log:
                 if ending.is_set():
                     return

@@ -11,6 +11,7 @@ import pytest
 
 from harness.leftovers import descendants, segments_made_by, stat_fields
 from harness.programs import BUILD, SOURCE, environment, run
+from processes import KEEPER
 
 BENCH = SOURCE / "benchmarks/fuzzing/bench"
 PAIR = ("--side", "aflpp", "--side", "adarare")
@@ -92,6 +93,12 @@ def test_a_fuzzer_that_fails_is_quoted_and_not_counted(command, tmp_path):
     assert not (tmp_path / "out/trials.jsonl").exists()
 
 
+def test_a_child_that_a_fuzzer_leaves_stopped_is_killed():
+    fuzzer = "setsid sh -c 'kill -STOP $$' >&- 2>&- & echo $!; exit 3"
+    result = run(*KEEPER, "sh", "-c", fuzzer, check=False)
+    assert result.returncode == 3 and not stat_fields(int(result.stdout))
+
+
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL], ids=["term", "kill"])
 def test_an_interruption_leaves_no_process(command, tmp_path, ending):
     def wait_until(condition):
@@ -107,7 +114,7 @@ def test_an_interruption_leaves_no_process(command, tmp_path, ending):
             started = descendants(bench.pid)
         finally:
             bench.send_signal(ending)
-    assert len(started) >= 2
+    assert len(started) >= 3
     wait_until(lambda: all(stat_fields(pid)[:1] in ([], ["Z"]) for pid in started))
     assert not segments_made_by(started)
     assert not (tmp_path / "out/trials.jsonl").exists()
