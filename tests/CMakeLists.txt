@@ -42,7 +42,7 @@ if(ADARARE_SANITIZE)
 endif()
 
 # The tests that run whole programs are written for pytest, and listed when CTest starts.
-configure_file(harness/list_pytest_cases.cmake.in list_pytest_cases.cmake @ONLY)
+configure_file(harness/list_pytest_files.cmake.in list_pytest_files.cmake @ONLY)
 set_property(DIRECTORY APPEND
-             PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/list_pytest_cases.cmake)
+             PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/list_pytest_files.cmake)
 configure_file(harness/CTestCustom.cmake.in ${PROJECT_BINARY_DIR}/CTestCustom.cmake @ONLY)

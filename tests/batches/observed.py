@@ -6,7 +6,7 @@ import struct
 import pytest
 
 from harness.campaigns import Campaign
-from harness.programs import SOURCE, WRAPPER, run
+from harness.programs import SOURCE, WRAPPER, compile_once
 
 TARGETS = SOURCE / "tests/batches/targets"
 FILE_MAIN = SOURCE / "tests/search/targets/file_main.c"
@@ -28,13 +28,12 @@ in_a_loop_and_through_main = pytest.mark.parametrize("kind", ["harness", "main-f
 
 
 def build(folder, kind, *words):
-    run(WRAPPER, "-O1", *words, *KINDS[kind][0], "-o", folder / "target")
-    return folder / "target"
+    return compile_once(folder / "target", WRAPPER, "-O1", *words, *KINDS[kind][0])
 
 
 class ObservedCampaign(Campaign):
     def __init__(self, folder, kind, habit=None, env=None, flags=()):
-        run("cc", "-c", "-O1", "-fPIC", TARGETS / "observer.c", "-o", folder / "observer.o")
+        compile_once(folder / "observer.o", "cc", "-c", "-O1", "-fPIC", TARGETS / "observer.c")
         target = build(folder, kind, TARGETS / "observed.c", folder / "observer.o", *flags)
         self.notes = folder / "observations"
         super().__init__(folder, target, [b"a plain seed of some length"],

@@ -90,6 +90,6 @@ def test_a_limit_on_executions_is_kept(tmp_path):
 
 def test_the_setting_turns_them_off_without_a_word(tmp_path):
     campaign = ObservedCampaign(tmp_path, "harness", env={"AFL_ADARARE_BATCH": 0})
-    assert "batches" not in campaign.fuzz("-V", 1).stderr
-    assert at_least(1)(campaign.rows()) and campaign.observations()[1].runs == 0
+    assert "batches" not in campaign.printed_until(at_least(10))
+    assert campaign.observations()[1].runs == 0
     assert campaign.tally()["executions"] == 0

@@ -44,12 +44,12 @@ def with_users_mutator(folder, seeds, env):
 @pytest.mark.parametrize("profile", ["default", "adarare"])
 def test_only_the_users_mutator_makes_inputs_unless_we_are_asked(tmp_path, host, profile):
     campaign = with_users_mutator(tmp_path, [seed(0)], {**host, "ADARARE_PROFILE": profile})
-    printed = campaign.fuzz("-V", 1).stderr
+    printed = campaign.printed_until(at_least(10))
     assert printed.count("only the other mutator makes inputs") == 1
     assert total(campaign.rows(), "stage_afl_execs") == total(campaign.rows(), "execs") > 0
     assert_recomputes(campaign)
-    campaign.fuzz("-V", 1, env={"AFL_ADARARE_BESIDE_MUTATOR": 1})
-    assert total(campaign.rows(), "stage_havoc_execs") > 0
+    campaign.fuzz_until(lambda rows: total(rows, "stage_havoc_execs") > 0,
+                        env={"AFL_ADARARE_BESIDE_MUTATOR": 1})
 
 
 @on_both_hosts

@@ -63,7 +63,8 @@ def test_other_settings_start_an_epoch_and_keep_the_model(tmp_path):
 def test_a_fresh_start_in_a_used_folder_starts_afresh(tmp_path):
     campaign = expression_campaign(tmp_path)
     old = campaign.fuzz_until(at_least(3))
-    campaign.fuzz("-V", 1, env={"AFL_ADARARE_ALPHA": 2})
+    campaign.fuzz_until(lambda rows: rows[-1]["ts_ms"] > old[-1]["ts_ms"],
+                        env={"AFL_ADARARE_ALPHA": 2})
     assert campaign.rows()[0]["ts_ms"] > old[-1]["ts_ms"]
     assert len(campaign.snapshot()["epochs"]) == 1
     assert_recomputes(campaign)

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from harness.leftovers import descendants
-from harness.programs import BUILD, SOURCE, afl_tool, environment, run
+from harness.programs import BUILD, SOURCE, afl_tool, compile_once, environment
 
 TARGETS = SOURCE / "tests/engines/targets"
 CORES = sorted(os.sched_getaffinity(0))
@@ -29,7 +29,7 @@ def mark(number):
 
 def build(folder, families, *flags):
     """Lays the builds out as `adarare build` does, and returns bin/TARGET."""
-    run("cc", "-c", "-fPIC", TARGETS / "witness.c", "-o", folder / "witness.o")
+    compile_once(folder / "witness.o", "cc", "-c", "-fPIC", TARGETS / "witness.c")
     target = folder / "bin/target"
     for family in families:
         program = target if family == "context" else target.parent / family / target.name
@@ -39,8 +39,8 @@ def build(folder, families, *flags):
         if not shutil.which(compiler[0]):
             pytest.skip(f"{compiler[0]} is not on PATH")
         switch = {"cmplog": "AFL_LLVM_CMPLOG", "laf": "AFL_LLVM_LAF_ALL"}.get(family)
-        run(*compiler, *flags, "-O0", TARGETS / "harness.c", folder / "witness.o", "-o", program,
-            env={"AFL_DONT_OPTIMIZE": 1, **({switch: 1} if switch else {})})
+        compile_once(program, *compiler, *flags, "-O0", TARGETS / "harness.c", folder / "witness.o",
+                     env={"AFL_DONT_OPTIMIZE": 1, **({switch: 1} if switch else {})})
     if not target.exists():
         target.symlink_to(program)
     return target

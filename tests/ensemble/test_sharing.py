@@ -140,8 +140,9 @@ def test_a_kill_leaves_nothing_running_and_a_rerun_loses_nothing(tmp_path):
             pids = descendants(process.pid)
             assert segments_made_by(pids) and segments_made_by([process.pid])
         wait_for(lambda: not any(fields and fields[0] != "Z" for fields in map(stat_fields, pids)))
-        assert segments_made_by([process.pid, *pids]) == []
-        assert not any(str(tmp_path).encode() in command_of(pid) for pid in descendants(1))
+        # A process that started after the listing may take a moment longer.
+        wait_for(lambda: not segments_made_by([process.pid, *pids])
+                 and not any(str(tmp_path).encode() in command_of(pid) for pid in descendants(1)))
 
     # The first turns never end, so all that they find is still with the engines.
     kill_after(lambda: list(ensemble.out.glob("instances/*/afl/default/crashes/id:*"))

@@ -11,7 +11,7 @@ import time
 import pytest
 
 from harness.hosts import afl_is_patched, needs_patched_afl
-from harness.programs import ADARARE, LIBRARY, SOURCE, afl_tool, environment, run
+from harness.programs import ADARARE, LIBRARY, SOURCE, afl_tool, compile_once, environment, run
 
 TARGETS = SOURCE / "tests/e2e/targets"
 ONLY = {"AFL_CUSTOM_MUTATOR_ONLY": 1}
@@ -35,10 +35,8 @@ on_every_host = pytest.mark.parametrize("host", [
 def build(folder, name, *inputs, compiler=None, env=None):
     """Compiles targets/NAME.c, a libFuzzer-style harness."""
     folder.mkdir(exist_ok=True)
-    program = folder / name
-    run(compiler or afl_tool("afl-clang-lto"), "-O1", "-fsanitize=fuzzer", TARGETS / f"{name}.c",
-        *inputs, "-o", program, env=env)
-    return program
+    return compile_once(folder / name, compiler or afl_tool("afl-clang-lto"), "-O1",
+                        "-fsanitize=fuzzer", TARGETS / f"{name}.c", *inputs, env=env)
 
 
 @functools.cache
@@ -94,6 +92,13 @@ class Campaign:
             self.wait_until(condition, process)
         return self.rows()
 
+    def printed_until(self, condition, *options, **keywords):
+        """As `fuzz_until`, but returns the standard error."""
+        printed = self.out.with_name("standard error")
+        with printed.open("w") as errors:
+            self.fuzz_until(condition, *options, stderr=errors, **keywords)
+        return printed.read_text(errors="replace")
+
     def wait_until(self, condition, process, seconds=120):
         """Waits for `condition(rows)`, so that a busy machine makes a test slow but not wrong."""
         deadline = time.monotonic() + seconds
@@ -108,7 +113,9 @@ class Campaign:
 
     def rows(self):
         """The log's whole lines, with numbers as numbers."""
-        text = self.log.read_text() if self.log.exists() else ""
+        text = ""
+        with contextlib.suppress(FileNotFoundError):
+            text = self.log.read_text()
         words = ("host", "mode", "policy", "reason")
         return [{name: cell if name in words else json.loads(cell or "null")
                  for name, cell in row.items()}

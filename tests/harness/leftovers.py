@@ -7,6 +7,8 @@ from pathlib import Path
 
 from harness.programs import run
 
+OLD_SEGMENTS = set()
+
 
 def stat_fields(pid):
     """From the state on. Empty if the process is gone."""
@@ -25,9 +27,20 @@ def descendants(root):
     return found[1:]
 
 
-def segments_made_by(pids):
+def segments():
+    """The process that made each System V segment, by the segment's id."""
     rows = [line.split() for line in Path("/proc/sysvipc/shm").read_text().splitlines()[1:]]
-    return [row[1] for row in rows if int(row[4]) in pids]
+    return {row[1]: int(row[4]) for row in rows}
+
+
+def ignore_present_segments():
+    """Process ids wrap, so an older segment may seem to be the work of a test's process."""
+    OLD_SEGMENTS.clear()
+    OLD_SEGMENTS.update(segments().items())
+
+
+def segments_made_by(pids):
+    return [segment for segment, maker in segments().items() - OLD_SEGMENTS if maker in pids]
 
 
 def remove_shared_memory_made_by(pid):
@@ -40,6 +53,14 @@ def kill_whatever_runs(program):
     for pid in filter(str.isdigit, os.listdir("/proc")):
         with contextlib.suppress(OSError):
             if os.path.samefile(f"/proc/{pid}/exe", program):
+                os.kill(int(pid), signal.SIGKILL)
+
+
+def kill_whatever_runs_from(folder):
+    """`folder` must be the test's own."""
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        with contextlib.suppress(OSError):
+            if Path(os.readlink(f"/proc/{pid}/exe")).is_relative_to(folder):
                 os.kill(int(pid), signal.SIGKILL)
 
 

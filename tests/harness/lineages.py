@@ -4,7 +4,7 @@ import struct
 from dataclasses import dataclass
 
 from harness.campaigns import TARGETS, Campaign, build
-from harness.programs import run
+from harness.programs import compile_once
 
 REDUNDANT, RARE, FOREIGN, CRASHING, HANGING = range(8, 13)
 TOKEN_DICTIONARY = r'"\xc0\xffTOKEN"' + "\n"
@@ -27,7 +27,7 @@ class Tally:
 
 class LineageCampaign(Campaign):
     def __init__(self, folder, seeds, env=None):
-        run("cc", "-O2", "-fPIC", "-c", TARGETS / "tally.c", "-o", folder / "tally.o")
+        compile_once(folder / "tally.o", "cc", "-O2", "-fPIC", "-c", TARGETS / "tally.c")
         self.tally_file = folder / "tally"
         super().__init__(folder, build(folder, "lineages", folder / "tally.o"), seeds,
                          {"TALLY_FILE": self.tally_file, "AFL_DISABLE_TRIM": 1, **(env or {})})

@@ -11,6 +11,7 @@ ADARARE = BUILD / "bin/adarare"
 WRAPPER = BUILD / "bin/adarare-clang-lto"
 WRAPPER_CXX = BUILD / "bin/adarare-clang-lto++"
 LIBRARY = BUILD / "lib/adarare/libadarare.so"
+COMPILED = {}
 
 
 def afl_tool(name):
@@ -44,3 +45,21 @@ def run(*command, env=None, check=True, timeout=300, **options):
     assert not check or result.returncode == 0, (
         f"{result.args} exited with {result.returncode}\n{result.stdout}\n{result.stderr}")
     return result
+
+
+def compile_once(output, *command, env=None):
+    """Runs `command -o output`, or copies what it made for an earlier case.
+
+    Only for a command that writes nothing else, and whose inputs are each a Path or never change.
+    """
+    words = [word.read_bytes() if isinstance(word, Path) and word.is_file() else str(word)
+             for word in command[1:]]
+    key = (str(command[0]), *words, output.name, repr(env))
+    if key in COMPILED:
+        output.unlink(missing_ok=True)
+        output.write_bytes(COMPILED[key])
+        output.chmod(0o755)
+    else:
+        run(*command, "-o", output, env=env)
+        COMPILED[key] = output.read_bytes()
+    return output

@@ -46,8 +46,8 @@ def test_it_goes_on_after_a_resume(tmp_path):
 ], ids=["afl-clang-lto", "afl-clang-fast", "no-comparisons"])
 def test_it_works_with_less_on_a_target_without_comparisons(tmp_path, build):
     campaign = locks_campaign(tmp_path, **build)
-    assert not complaints(campaign.fuzz("-V", 1).stderr)
-    assert total(campaign.rows(), "havoc_execs") > 0
+    assert not complaints(campaign.printed_until(
+        lambda rows: len(rows) >= 10 and total(rows, "havoc_execs") > 0))
 
 
 @needs_stock_afl

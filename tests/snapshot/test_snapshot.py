@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from harness.programs import BUILD, SOURCE, run
+from harness.programs import BUILD, SOURCE, compile_once, run
 
 TARGETS = Path(__file__).parent / "targets"
 RUNTIME = BUILD / "lib/adarare/runtime.o"
@@ -39,10 +39,10 @@ def build(tmp_path):
     @functools.cache
     def program(source, link="pie"):
         path = tmp_path / f"{Path(source).stem}-{link}"
-        run("c++" if source.endswith(".cpp") else "cc", "-D_GNU_SOURCE", f"-I{SOURCE}", "-pthread",
-            *LINKS[link], TARGETS / source, RUNTIME, "-x", "c", TARGETS / "driver.c", "-lm", "-ldl",
-            "-Wl,--wrap=main,--wrap=__libc_start_main", "-o", path)
-        return path
+        return compile_once(
+            path, "c++" if source.endswith(".cpp") else "cc", "-D_GNU_SOURCE", f"-I{SOURCE}",
+            "-pthread", *LINKS[link], TARGETS / source, RUNTIME, "-x", "c", TARGETS / "driver.c",
+            "-lm", "-ldl", "-Wl,--wrap=main,--wrap=__libc_start_main")
     return program
 
 
