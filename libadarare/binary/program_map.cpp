@@ -14,58 +14,35 @@
 #include "libadarare/support/limits.h"
 
 namespace adarare::binary {
-namespace {
-
-// The linker joins the sections of objects that were instrumented in earlier links. Their ids
-// overlap, so only one map can be of use: the largest.
-std::string_view largest_map_body(std::string_view section, const std::filesystem::path& program) {
-  SectionCursor cursor(section, kMapSection, program);
-  std::string_view largest;
-  do {
-    cursor.take_header(kMapMagic, kMapFormat, "the program map in {} has");
-    const uint32_t checksum = cursor.take_number(4);
-    const std::string_view body = cursor.take(cursor.take_number(4));
-    cursor.require(map_checksum(body) == checksum);
-    if (body.size() > largest.size()) largest = body;
-  } while (!cursor.at_end());
-  return largest;
-}
-
-}  // namespace
 
 // Checks every index, so that the map's users need not. Time and memory are linear in the bytes.
 class MapParser {
  public:
   MapParser(ProgramMap& map, const std::filesystem::path& program)
-      : map_(map), cursor_(largest_map_body(*map.section_, program), kMapSection, program) {}
+      : map_(map),
+        cursor_(SectionCursor(*map.section_, kMapSection, program)
+                    .take_largest_body(kMapMagic, kMapFormat, "the program map in {} has"),
+                kMapSection, program) {}
 
   void parse() {
-    strings_.resize(take_count());
+    strings_.resize(cursor_.take_count());
     for (std::string_view& text : strings_) text = cursor_.take(cursor_.take_varint());
     map_.policy_ = take_string();
-    map_.map_size_ = take_below(kLargestMap + 1);
-    for (uint32_t left = take_count(); left > 0; --left) map_.sites_.push_back(take_site());
-    for (uint32_t left = take_count(); left > 0; --left) map_.functions_.push_back(take_function());
+    map_.map_size_ = cursor_.take_below(kLargestMap + 1);
+    for (uint32_t left = cursor_.take_count(); left > 0; --left) map_.sites_.push_back(take_site());
+    for (uint32_t left = cursor_.take_count(); left > 0; --left)
+      map_.functions_.push_back(take_function());
     take_edges();
     take_graph();
     // What follows is left for later releases to add to.
   }
 
  private:
-  uint32_t take_below(size_t limit) {
-    const uint32_t number = cursor_.take_varint();
-    cursor_.require(number < limit);
-    return number;
-  }
-
-  // Whatever is counted takes at least a byte.
-  uint32_t take_count() { return take_below(cursor_.left()); }
-
-  std::string_view take_string() { return strings_[take_below(strings_.size())]; }
+  std::string_view take_string() { return strings_[cursor_.take_below(strings_.size())]; }
 
   // Only a site that was read earlier, so no chain is a cycle.
   std::optional<uint32_t> take_site_index() {
-    const uint32_t number = take_below(map_.sites_.size() + 1);
+    const uint32_t number = cursor_.take_below(map_.sites_.size() + 1);
     return number == 0 ? std::nullopt : std::optional(number - 1);
   }
 
@@ -97,7 +74,7 @@ class MapParser {
     const uint32_t flags = cursor_.take_varint();
     const auto has = [&](uint32_t flag) { return (flags & flag) != 0; };
     edge.is_choice = has(kEdgeIsChoice);
-    edge.id += 1 + (has(kEdgeSkipsIds) ? take_below(kLargestMap) : 0);
+    edge.id += 1 + (has(kEdgeSkipsIds) ? cursor_.take_below(kLargestMap) : 0);
     if (has(kEdgeChangesFunction)) edge.function = cursor_.take_varint();
     if (has(kEdgeChangesFile)) edge.file = take_string();
     edge.original =
@@ -110,7 +87,7 @@ class MapParser {
   }
 
   void take_edges() {
-    map_.edges_.resize(take_count());
+    map_.edges_.resize(cursor_.take_count());
     Edge previous;
     for (Edge& edge : map_.edges_) {
       previous = edge = take_edge(previous);
@@ -124,7 +101,7 @@ class MapParser {
 
   void take_graph() {
     const size_t edges = map_.edges_.size();
-    const size_t junctions = take_count();
+    const size_t junctions = cursor_.take_count();
     std::vector<EdgeGraph::Link> links;
     std::vector<EdgeGraph::Node> roots;
     // The last edge and the last junction that were named: the next is seldom far from them.

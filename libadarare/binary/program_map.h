@@ -1,9 +1,10 @@
 // What each entry of a program's coverage map stands for. adarare-clang-lto leaves this in the
 // binary. docs/program-map.md describes it.
 //
-// This folder reads all that the compiler leaves in a binary: this map, target_tokens.h and
-// comparison_sites.h. Each takes its section through elf_section.h and parses it with a
-// SectionCursor. The *_format.h headers are shared with the passes that write the sections.
+// This folder reads all that the compiler leaves in a binary: this map, line_table.h,
+// target_tokens.h and comparison_sites.h. Each takes its section through elf_section.h and parses
+// it with a SectionCursor. The *_format.h headers are shared with the passes that write the
+// sections.
 #pragma once
 
 #include <cstdint>

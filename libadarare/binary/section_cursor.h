@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string_view>
 
+#include "libadarare/binary/map_format.h"
 #include "libadarare/support/error.h"
 
 namespace adarare::binary {
@@ -61,6 +62,30 @@ class SectionCursor {
       require(shift < 32 && number <= UINT32_MAX);
       if (byte < 0x80) return static_cast<uint32_t>(number);
     }
+  }
+
+  uint32_t take_below(size_t limit) {
+    const uint32_t number = take_varint();
+    require(number < limit);
+    return number;
+  }
+
+  // Whatever is counted takes at least a byte.
+  uint32_t take_count() { return take_below(left()); }
+
+  // Takes records with a checksum up to the end. The linker joins the sections of objects that were
+  // instrumented in earlier links. Their ids overlap, so only one can be of use: the largest.
+  std::string_view take_largest_body(std::string_view magic, uint32_t newest,
+                                     std::string_view subject) {
+    std::string_view largest;
+    do {
+      take_header(magic, newest, subject);
+      const uint32_t checksum = take_number(4);
+      const std::string_view body = take(take_number(4));
+      require(map_checksum(body) == checksum);
+      if (body.size() > largest.size()) largest = body;
+    } while (!at_end());
+    return largest;
   }
 
  private:

@@ -8,27 +8,10 @@
 #include "llvm-passes/embed_section.h"
 #include "llvm-passes/program-map/calls.h"
 #include "llvm-passes/program-map/flow_graph.h"
+#include "llvm-passes/program-map/record.h"
 
 namespace adarare::program_map {
 namespace {
-
-void append_varint(std::string& bytes, uint32_t number) {
-  for (; number >= 0x80; number >>= 7) bytes += static_cast<char>(number | 0x80);
-  bytes += static_cast<char>(number);
-}
-
-// A count, and then that many rows.
-struct Table {
-  uint32_t rows = 0;
-  std::string bytes;
-
-  void put(uint32_t number) { append_varint(bytes, number); }
-
-  void append_to(std::string& body) const {
-    append_varint(body, rows);
-    body += bytes;
-  }
-};
 
 using IdsByFunction = llvm::MapVector<const llvm::Function*, std::vector<uint32_t>>;
 
@@ -189,12 +172,8 @@ class MapEncoder {
 
 std::string encode(const llvm::Module& module, const FlowGraph& graph, uint32_t map_size,
                    llvm::StringRef policy) {
-  const std::string body = MapEncoder(module, graph).body(map_size, policy);
-  std::string record(binary::kMapMagic);
-  append_little_endian(record, binary::kMapFormat);
-  append_little_endian(record, binary::map_checksum(body));
-  append_little_endian(record, body.size());
-  return record + body;
+  return with_header(binary::kMapMagic, binary::kMapFormat,
+                     MapEncoder(module, graph).body(map_size, policy));
 }
 
 }  // namespace adarare::program_map

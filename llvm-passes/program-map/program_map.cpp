@@ -3,6 +3,7 @@
 #include "libadarare/binary/map_format.h"
 #include "llvm-passes/embed_section.h"
 #include "llvm-passes/program-map/flow_graph.h"
+#include "llvm-passes/program-map/line_table.h"
 
 namespace adarare::program_map {
 
@@ -14,6 +15,7 @@ bool embed_program_map(llvm::Module& module, llvm::StringRef policy) {
   for (const Node& node : *graph) map_size = std::max(map_size, node.id + 1);
   embed_section(module, binary::kMapSection,
                 encode(module, simplify(std::move(*graph)), map_size, policy));
+  embed_line_table(module, counters);
   return true;
 }
 

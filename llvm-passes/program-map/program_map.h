@@ -1,7 +1,7 @@
 // The program map: what each of AFL++'s ids stands for. docs/program-map.md describes it.
 //
 // The steps: counters, trace_flow, simplify, encode. Each visits an instruction, a block or a link
-// a fixed number of times, apart from sorting.
+// a fixed number of times, apart from sorting. line_table.h adds a second section.
 #pragma once
 
 #include <llvm/IR/Module.h>
