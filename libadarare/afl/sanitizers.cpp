@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "libadarare/afl/screen.h"
@@ -88,8 +90,15 @@ void Sanitizers::start_inspection() {
                                folder, tally_.faults, std::nullopt),
                            input_sizes(invocation_.arguments));
   }
+  // The last to be added are checked first, and those are the seeds that run the aim's lines.
+  std::vector<SeedId> seeds(engine_.seeds().size());
+  std::iota(seeds.begin(), seeds.end(), 0);
+  if (const schedule::Aim* aim = engine_.search() != nullptr ? engine_.search()->aim() : nullptr) {
+    std::stable_partition(seeds.begin(), seeds.end(),
+                          [&](SeedId seed) { return !aim->runs_lines(seed); });
+  }
   // afl-fuzz has told the user of the seeds that fail by themselves.
-  for (SeedId seed = 0; seed < engine_.seeds().size(); ++seed) {
+  for (const SeedId seed : seeds) {
     const corpus::Seed& entry = engine_.seeds()[seed];
     const bool may_fail = host_->had_dry_run() ? host_->failed_in_dry_run(seed) : entry.disabled;
     if (entry.files > 0 && !may_fail) inspection_->add_entry(entry.file);

@@ -7,6 +7,7 @@
 #include "libadarare/audit/files.h"
 #include "libadarare/binary/target_tokens.h"
 #include "libadarare/mutate/dictionary_file.h"
+#include "libadarare/schedule/aimed_lines.h"
 #include "libadarare/support/error.h"
 #include "libadarare/support/hash.h"
 #include "libadarare/support/process.h"
@@ -66,6 +67,24 @@ engine::ProgramFacts read_program_facts(const Invocation& invocation) {
   return facts;
 }
 
+// A list that cannot be read stops the run. One list serves many targets, so one that has none of
+// its lines is fuzzed as usual.
+std::optional<schedule::Aim::Lines> read_aim(const Invocation& invocation,
+                                             const std::filesystem::path& list, bool searches) {
+  const std::vector<schedule::AimedLines> lines = schedule::read_aimed_lines(list);
+  try {
+    if (!searches) throw Error("the search is off, as in any profile but the default.");
+    auto table = invocation.target ? binary::read_line_table(*invocation.target) : std::nullopt;
+    if (!table) throw Error("the target has no line table. Build it with adarare-clang-lto -g.");
+    auto spots = schedule::find_spots(*table, lines);
+    if (spots.empty()) throw Error("none of the lines has code in the target.");
+    return schedule::Aim::Lines{std::move(*table), std::move(spots)};
+  } catch (const Error& cause) {
+    warn(fmt::format("the search is not aimed: {}", cause.what()));
+    return std::nullopt;
+  }
+}
+
 // 0 for a target that cannot be read, which then counts as unchanged on a resume.
 uint64_t hash_target(const Invocation& invocation) {
   try {
@@ -77,11 +96,11 @@ uint64_t hash_target(const Invocation& invocation) {
 
 // Since 4.30c a resume may skip the dry run, which is how we learn of coverage that the checkpoint
 // lacks. Mutants would then be credited with it. afl-fuzz writes this cache just before our last
-// checkpoint, and runs the queue again if it is gone.
-void insist_on_dry_run_if_needed(const std::filesystem::path& folder, bool has_coverage) {
+// checkpoint, and runs the queue again if it is gone. An aim always needs the dry run.
+void insist_on_dry_run_if_needed(const std::filesystem::path& folder, bool is_needed) {
   const std::filesystem::path cache = folder / "fastresume.bin";
   std::error_code absent;
-  if (!has_coverage ||
+  if (is_needed ||
       last_write_time(cache, absent) > last_write_time(folder / audit::kCheckpointFile, absent)) {
     std::filesystem::remove(cache, absent);
   }
@@ -120,6 +139,10 @@ std::unique_ptr<Session> Library::start_session(uint32_t afl_seed) {
     setup.tokens = read_tokens(afl);
   }
   if (duties.searches) setup.program = read_program_facts(afl);
+  if (setup.settings.has(schedule::kAimSetting)) {
+    setup.program.aim = read_aim(afl, setup.settings.text(schedule::kAimSetting), duties.searches);
+  }
+  const bool is_aimed = setup.program.aim.has_value();
   if (duties.searches && afl.has_frameshift && !afl.lists_us_first) {
     warn(
         "FrameShift may overwrite the search's inputs. List libadarare.so first in "
@@ -134,7 +157,7 @@ std::unique_ptr<Session> Library::start_session(uint32_t afl_seed) {
   setup.earlier = audit::recover(afl.folder, setup.target);
   for (const std::string& warning : setup.earlier.warnings) warn(warning);
   auto started = std::make_unique<Session>(afl, std::move(setup), attribution);
-  insist_on_dry_run_if_needed(afl.folder, started->engine().edges().covered() > 0);
+  insist_on_dry_run_if_needed(afl.folder, started->engine().edges().covered() == 0 || is_aimed);
   return started;
 }
 

@@ -69,6 +69,8 @@ std::vector<Setting> controller_settings() {
        "0 keeps the search from favouring the bytes where a seed differs from its parent."},
       {"AFL_ADARARE_TUNER", "1", boolean_rule(),
        "0 has the search choose its operators and their number at random."},
+      {"ADARARE_AIM", "", text_rule("a path"),
+       "A file of source lines, each as PATH:LINE, for the search to aim at. --diff sets it."},
       {"AFL_ADARARE_SEED", "", integer_rule(0, kLargestSeed),
        "Seeds the library's random numbers. Without it, afl-fuzz does."},
   };

@@ -92,7 +92,12 @@ void Engine::add_find(const char* file, Execution run) {
   window_.count_find(origin);
   const SeedId seed = add_seed(file, origin);
   if (run.trace.empty()) return;
-  for (feedback::Feedback* feedback : feedbacks_) feedback->profile(seed, run, window_.signals());
+  profile(seed, run, window_.signals());
+}
+
+void Engine::profile(std::optional<SeedId> seed, const Execution& run, feedback::Signals& signals) {
+  for (feedback::Feedback* feedback : feedbacks_) feedback->profile(seed, run, signals);
+  if (seed && search_ && search_->aim() != nullptr) search_->aim()->add(*seed, run.trace);
 }
 
 void Engine::set_disabled(SeedId seed, bool disabled) {
@@ -208,7 +213,7 @@ bool Engine::executed(Execution run) {
   if (!run.trace.empty() && (!origin.is_first_offer() || !origin.is_mutant())) {
     feedback::Signals unpaid;
     const std::optional<SeedId> seed = origin.is_mutant() ? std::nullopt : origin.seed;
-    for (feedback::Feedback* feedback : feedbacks_) feedback->profile(seed, run, unpaid);
+    profile(seed, run, unpaid);
   }
   if (!has_started()) return false;
   for (feedback::Feedback* feedback : feedbacks_) feedback->observe(run, signals);

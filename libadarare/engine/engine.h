@@ -113,6 +113,7 @@ class Engine {
   void restore_tables();
   void restore_components();
   void admit(SeedId seed);
+  void profile(std::optional<SeedId> seed, const Execution& run, feedback::Signals& signals);
   bool is_disabled(Bytes donor) const;
   Bytes draw_donor();
   stages::Offer offer(Bytes donor, size_t max_size) const;

@@ -38,7 +38,11 @@ Search::Search(const config::Settings& settings, ProgramFacts program, corpus::S
       tuner_(settings.flag("AFL_ADARARE_TUNER")),
       calibration_(seeds),
       turn_(share_of_executions(settings)) {
-  const stages::Workshop shop = {seeds, frontier_, random_};
+  if (program.aim) {
+    aim_ = std::make_unique<schedule::Aim>(std::move(*program.aim), seeds, random_.next());
+    turn_.lengthen_head_start();
+  }
+  const stages::Workshop shop = {seeds, frontier_, random_, aim_.get()};
   stages_[exec::kHavoc] = std::make_unique<stages::HavocStage>(
       shop, havoc, tuner_, settings.flag("AFL_ADARARE_TEXT"), settings.flag("AFL_ADARARE_FOCUS"));
   if (program.comparisons && settings.flag("AFL_ADARARE_SOLVER")) {
@@ -93,15 +97,20 @@ exec::Input Search::next_beside(const stages::Offer& offer) {
 
 void Search::start_burst(const stages::Offer& offer, exec::Time now) {
   if (follows_frontier_) frontier_.refresh_if_due(now);
+  if (aim_) aim_->refresh_if_due(now);
   StageShares::Weights demands{};
+  schedule::Strategy strategy = offer.strategy;
   for (size_t maker = 0; maker < stages_.size(); ++maker) {
-    if (stages_[maker]) demands[maker] = stages_[maker]->demand();
+    if (!stages_[maker]) continue;
+    demands[maker] = stages_[maker]->demand();
+    const double least = stages_[maker]->urgency() * strategy.time[exec::kHavoc] / demands[maker];
+    strategy.time[maker] = std::max(strategy.time[maker], least);
   }
   const double inputs = turn_.is_batched()
                             ? std::clamp<double>(kBatchedBurstSeconds / usual_seconds(),
                                                  kBurstInputs, kMostBurstInputs)
                             : kBurstInputs;
-  burst_ = {.maker = shares_.pick(offer.strategy, demands, random_),
+  burst_ = {.maker = shares_.pick(strategy, demands, random_),
             .inputs_left = static_cast<uint32_t>(inputs),
             // A seed whose mutants are slow, or time out, does not get more time for that.
             .seconds_left = 4 * inputs * usual_seconds()};

@@ -19,6 +19,7 @@ namespace adarare::engine {
 struct ProgramFacts {
   std::optional<schedule::Reachability> reachability;
   std::optional<binary::ComparisonTable> comparisons;
+  std::optional<schedule::Aim::Lines> aim;
 };
 
 // Only taking note of a new seed, and calibrating it, allocate.
@@ -41,6 +42,9 @@ class Search {
   void set_batched(bool is_batched) { turn_.set_batched(is_batched); }
   double usual_seconds() const { return frontier_.usual_seconds(); }
   size_t comparison_sites() const { return comparison_sites_; }
+
+  // Null without lines to aim at.
+  schedule::Aim* aim() { return aim_.get(); }
 
   // Never empty. Earlier inputs that were not reported count as dropped.
   exec::Input next(const stages::Offer& offer, exec::Time now);
@@ -70,6 +74,7 @@ class Search {
   bool follows_frontier_;
   Random random_;
   schedule::Frontier frontier_;
+  std::unique_ptr<schedule::Aim> aim_;
   stages::Tuner tuner_;
   stages::Calibration calibration_;
   // By exec::Maker. Null for afl-fuzz, and for a stage that is switched off.

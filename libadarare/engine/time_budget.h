@@ -18,6 +18,9 @@ class TurnLength {
   // With `share_of_executions`, between 0 and 1, that is what we get whatever the strategy.
   explicit TurnLength(std::optional<double> share_of_executions);
 
+  // For an aim, which afl-fuzz's stages know nothing of: our first turn takes several seconds.
+  void lengthen_head_start() { afl_lead_ *= 30; }
+
   void set_batched(bool is_batched) { is_batched_ = is_batched; }
   bool is_batched() const { return is_batched_; }
 

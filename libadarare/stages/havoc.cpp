@@ -11,7 +11,13 @@ constexpr SectionId kFocusSection = {"focus", 1};
 }  // namespace
 
 void HavocStage::start_burst(const Offer& offer) {
-  pick_ = shop_.frontier.pick(offer.strategy.seeds, offer.seed, shop_.random);
+  // The rest goes to the frontier, since the way to a line may lead through state that is set in
+  // code far from it.
+  constexpr double kShareOfAim = 0.85;
+  const bool is_aimed = shop_.aim != nullptr && shop_.random.chance(kShareOfAim);
+  aimed_ = is_aimed ? shop_.aim->pick() : std::nullopt;
+  pick_ = aimed_ ? schedule::Frontier::Pick{aimed_->seed, aimed_->seed}
+                 : shop_.frontier.pick(offer.strategy.seeds, offer.seed, shop_.random);
   // Only the focus of the seed that found the edge has to do with it.
   const bool has_focus = focuses_ && !focus_[pick_.finder].empty();
   const size_t reach = has_focus ? tuner_.pick_reach(shop_.random) : 0;
@@ -54,6 +60,7 @@ Input HavocStage::next_beside(const Offer& offer, size_t waiting, double seconds
 bool HavocStage::observe(const Execution& run, feedback::Signals& /*signals*/) {
   tuner_.spend(choice_, run.seconds());
   shop_.frontier.charge(pick_, run.seconds());
+  if (aimed_) shop_.aim->charge(*aimed_, run.seconds());
   return true;
 }
 

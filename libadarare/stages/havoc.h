@@ -37,6 +37,7 @@ class HavocStage final : public Stage {
   std::vector<Focus> focus_;  // by seed
 
   // Of the burst.
+  std::optional<schedule::Aim::Pick> aimed_;
   schedule::Frontier::Pick pick_;
   Tuner::Choice choice_;
   mutate::Mutant parent_;

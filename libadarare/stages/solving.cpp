@@ -1,5 +1,6 @@
 #include "libadarare/stages/solving.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -14,7 +15,13 @@ SolvingStage::SolvingStage(const Workshop& shop, binary::ComparisonTable table)
     : shop_(shop),
       tracer_(std::move(table)),
       open_(tracer_.sites()),
-      solver_(tracer_, open_, shop.random.next()) {}
+      solver_(tracer_, open_, shop.random.next()) {
+  // The two tables come from one link, unless the linker has joined those of several.
+  if (shop_.aim != nullptr && shop_.aim->table().site_count() != tracer_.sites().size()) {
+    shop_.aim = nullptr;
+  }
+  if (shop_.aim != nullptr) urgency_ = 1;
+}
 
 // The solver leaves much to chance, so an old seed is worth another try, but less than a new one.
 double SolvingStage::demand() const {
@@ -22,8 +29,44 @@ double SolvingStage::demand() const {
   return is_new_seed_ || open_.has_seed() ? 1 : kDemandForOldSeeds;
 }
 
+// Whether a comparison can be turned depends much on the seed, so one that bears on the aim is
+// tried in many before it counts for less.
+double SolvingStage::weight_of(schedule::BlockId block) const {
+  constexpr double kAttemptsOnTrust = 64;
+  const auto& code = shop_.aim->table().blocks()[block];
+  double promise = 0;
+  for (exec::SiteId site = code.first_site; site < code.end_site; ++site) {
+    if (open_.is_open(site)) promise = std::max(promise, open_.promise(site));
+  }
+  return shop_.aim->pull(block) * std::min(1.0, kAttemptsOnTrust * promise);
+}
+
+// A seed that runs an open comparison in a block that pulls.
+std::optional<SeedId> SolvingStage::pick_aimed_seed() {
+  std::optional<schedule::BlockId> chosen;
+  double sum = 0;
+  double greatest_pull = 0;
+  for (const schedule::BlockId block : shop_.aim->pulling()) {
+    const double weight = weight_of(block);
+    greatest_pull = std::max<double>(greatest_pull, shop_.aim->pull(block));
+    sum += weight;
+    if (weight > 0 && shop_.random.chance(weight / sum)) chosen = block;
+  }
+  urgency_ = chosen ? std::min(1.0, sum / greatest_pull) : 0;
+  return chosen ? shop_.aim->pick_seed(*chosen) : std::nullopt;
+}
+
 void SolvingStage::start_burst(const Offer& offer) {
   if (!solver_.done()) return;
+  if (shop_.aim != nullptr && !seed_) {
+    // Work on all of a seed's comparisons takes some ten times as long as on the aimed ones.
+    constexpr double kAimedForEachOther = 64;
+    const std::optional<SeedId> aimed = pick_aimed_seed();
+    if (aimed && !shop_.random.chance(1 / (1 + kAimedForEachOther * urgency_))) {
+      seed_ = aimed;
+      return solver_.start(shop_.seeds.read(*aimed), offer.max_size, &shop_.aim->wanted_sites());
+    }
+  }
   if (!seed_) seed_ = open_.take_seed();
   is_new_seed_ = seed_ && shop_.seeds[*seed_].is_usable();
   if (!is_new_seed_) {

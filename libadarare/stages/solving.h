@@ -14,6 +14,7 @@ class SolvingStage final : public Stage {
   SolvingStage(const Workshop& shop, binary::ComparisonTable table);
 
   double demand() const override;
+  double urgency() const override { return urgency_; }
   void start_burst(const Offer& offer) override;
   Input next(const Offer& offer) override;
   Input next_beside(const Offer& offer, size_t waiting, double seconds) override;
@@ -27,13 +28,17 @@ class SolvingStage final : public Stage {
   bool restore(const Sections& sections) override;
 
  private:
+  double weight_of(schedule::BlockId block) const;
+  std::optional<SeedId> pick_aimed_seed();
+
   Workshop shop_;
   exec::Tracer tracer_;
   solver::OpenComparisons open_;
   solver::Solver solver_;
   std::optional<SeedId> seed_;  // until the solver is done with it
   bool is_new_seed_ = false;    // it came from the open comparisons
-  double last_seconds_ = 0;     // of a run
+  double urgency_ = 0;
+  double last_seconds_ = 0;  // of a run
 };
 
 }  // namespace adarare::stages

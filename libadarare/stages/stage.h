@@ -11,6 +11,7 @@
 #include "libadarare/corpus/component.h"
 #include "libadarare/feedback/feedback.h"
 #include "libadarare/mutate/havoc.h"
+#include "libadarare/schedule/aim.h"
 #include "libadarare/schedule/frontier.h"
 
 namespace adarare::stages {
@@ -33,6 +34,7 @@ struct Workshop {
   corpus::Seeds& seeds;
   schedule::Frontier& frontier;
   Random& random;
+  schedule::Aim* aim = nullptr;  // if there are lines to aim at
 };
 
 // Only admit() and calibrated() may allocate.
@@ -40,6 +42,8 @@ class Stage : public corpus::Component {
  public:
   // The part of its share of time that it has a use for, from 0 to 1.
   virtual double demand() const { return 1; }
+  // Its least share of time beside havoc's 1, for the sake of the aim and whatever the arm says.
+  virtual double urgency() const { return 0; }
 
   virtual void start_burst(const Offer& offer) = 0;
   // Never empty.

@@ -29,7 +29,7 @@ ComparisonInstance ComparisonInstances::describe(const Comparison& comparison, u
   return instance;
 }
 
-void ComparisonInstances::choose(Random& random) {
+void ComparisonInstances::choose(Random& random, const std::vector<bool>* only) {
   for (const ComparisonInstance& instance : instances_) slots_[instance.before.site].first = kNone;
   instances_.clear();
   next_at_site_.clear();
@@ -39,8 +39,9 @@ void ComparisonInstances::choose(Random& random) {
   tracer_.for_each(
       [&](const Comparison& seen, uint32_t, const binary::BytesRecord*) { open_.note(seen); });
   tracer_.for_each([&](const Comparison& seen, uint32_t nth, const binary::BytesRecord* bytes) {
+    if (only != nullptr && !(*only)[seen.site]) return;
     if (open_.is_open(seen.site)) {
-      consider_open(describe(seen, nth, bytes), random);
+      consider_open(describe(seen, nth, bytes), only != nullptr, random);
     } else if (open_.is_worth_looking_up(seen)) {
       (bytes != nullptr ? bytes_look_ups_ : integer_look_ups_)
           .offer(describe(seen, nth, bytes), random);
@@ -58,11 +59,12 @@ void ComparisonInstances::choose(Random& random) {
 
 // A site that has resisted is taken up ever more rarely, since most such can never be turned. It
 // gets two instances: the occurrence that came closest, and any other.
-void ComparisonInstances::consider_open(const ComparisonInstance& candidate, Random& random) {
+void ComparisonInstances::consider_open(const ComparisonInstance& candidate, bool is_wanted,
+                                        Random& random) {
   const SiteId site = candidate.before.site;
   Slot& slot = slots_[site];
   if (std::exchange(slot.choice, choices_) != choices_) {
-    const double promise = open_.promise(site);
+    const double promise = is_wanted ? 1 : open_.promise(site);
     if (instances_.size() >= kMostOpenInstances || !random.chance(4 * promise * promise)) return;
     promise_ += promise;
     open_.count_attempt(site);

@@ -50,7 +50,8 @@ class ComparisonInstances {
   ComparisonInstances(Tracer& tracer, OpenComparisons& open);
 
   // Starts over, from a run that was armed with the quotas of the open comparisons.
-  void choose(Random& random);
+  // `only` is null, or as for Solver::start().
+  void choose(Random& random, const std::vector<bool>* only);
 
   // Makes an instance of what Tracer::for_each() gives.
   static ComparisonInstance describe(const Comparison& comparison, uint32_t occurrence,
@@ -96,7 +97,7 @@ class ComparisonInstances {
     void offer(const ComparisonInstance& instance, Random& random);
   };
 
-  void consider_open(const ComparisonInstance& candidate, Random& random);
+  void consider_open(const ComparisonInstance& candidate, bool is_wanted, Random& random);
 
   Tracer& tracer_;
   OpenComparisons& open_;

@@ -35,8 +35,9 @@ Solver::Solver(Tracer& tracer, OpenComparisons& open, uint64_t random_seed)
   batch_.reserve(kLargestBatch);
 }
 
-void Solver::start(std::span<const uint8_t> seed, size_t max_size) {
+void Solver::start(std::span<const uint8_t> seed, size_t max_size, const std::vector<bool>* only) {
   max_size_ = max_size;
+  only_ = only;
   seed_.reset(seed, max_size);
   agenda_.clear();
   batch_.clear();
@@ -99,7 +100,7 @@ uint32_t Solver::observe(bool ended_well) {
 }
 
 void Solver::plan() {
-  instances_.choose(random_);
+  instances_.choose(random_, only_);
   experiments_left_ = kMostExperiments;
   colorizations_left_ = random_.round(
       std::min(kColorizationsForEachPromise * instances_.promise(), kMostColorizations));

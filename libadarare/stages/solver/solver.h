@@ -22,7 +22,10 @@ class Solver {
  public:
   Solver(Tracer& tracer, OpenComparisons& open, uint64_t random_seed);
 
-  void start(std::span<const uint8_t> seed, size_t max_size);
+  // With `only`, which is by site and must last, it works on those sites however they have
+  // resisted.
+  void start(std::span<const uint8_t> seed, size_t max_size,
+             const std::vector<bool>* only = nullptr);
   bool done() const { return done_; }
 
   // Unless done, the input to run next. The tracer is armed for it.
@@ -77,6 +80,7 @@ class Solver {
   Leads leads_;
 
   size_t max_size_ = 0;
+  const std::vector<bool>* only_ = nullptr;
   mutate::Mutant seed_;
   mutate::Mutant kept_;
   mutate::Mutant trial_;
