@@ -14,9 +14,19 @@ namespace {
 
 constexpr const char* kLibraryPathVariable = "LD_LIBRARY_PATH";
 
-// By the name under which the program asks for each. The dynamic loader lists them in lines such
-// as "libz.so.1 => /lib/libz.so.1 (0x7f0)", or "./libz.so (0x7f0)" for one that is asked for by its
-// path, and then exits without running the program.
+// A library without a twin gets a link, since the program may find it only from its own folder.
+void gather_libraries(const Target& target, const std::filesystem::path& folder) {
+  for (const auto& [name, library] : shared_libraries(target)) {
+    const std::filesystem::path file = folder / std::filesystem::path(name).filename();
+    std::filesystem::remove(file);
+    if (!binary::extract_twin(library, file)) create_symlink(library, file);
+  }
+}
+
+}  // namespace
+
+// The dynamic loader lists them in lines such as "libz.so.1 => /lib/libz.so.1 (0x7f0)", or
+// "./libz.so (0x7f0)" for one that is asked for by its path, and then exits.
 std::map<std::string, std::filesystem::path> shared_libraries(const Target& target) {
   const std::filesystem::path start = absolute(target.folder / ".");
   const std::string listing =
@@ -36,17 +46,6 @@ std::map<std::string, std::filesystem::path> shared_libraries(const Target& targ
   }
   return libraries;
 }
-
-// A library without a twin gets a link, since the program may find it only from its own folder.
-void gather_libraries(const Target& target, const std::filesystem::path& folder) {
-  for (const auto& [name, library] : shared_libraries(target)) {
-    const std::filesystem::path file = folder / std::filesystem::path(name).filename();
-    std::filesystem::remove(file);
-    if (!binary::extract_twin(library, file)) create_symlink(library, file);
-  }
-}
-
-}  // namespace
 
 bool checks_memory(const std::filesystem::path& program) {
   return file_contains(program, "__asan_init") || file_contains(program, "__msan_init");

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,9 @@ struct SanitizedBuild {
   bool is_twin() const { return name == "twin"; }
   bool is_ubsan() const { return name == "ubsan"; }
 };
+
+// By the name under which the program asks for each. A program that is linked statically would run.
+std::map<std::string, std::filesystem::path> shared_libraries(const Target& target);
 
 // Whether the program was itself built with ASan or MSan.
 bool checks_memory(const std::filesystem::path& program);

@@ -1,1 +1,1 @@
-adarare_component(${CMAKE_CURRENT_SOURCE_DIR} adarare_campaign adarare_harness)
+adarare_component(${CMAKE_CURRENT_SOURCE_DIR} adarare_campaign adarare_harness adarare_schedule adarare_triage)

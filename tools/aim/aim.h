@@ -1,4 +1,9 @@
-// `--diff`: fuzzing that aims at a change.
+// `--diff`: fuzzing that aims at a change. docs/diff.md describes it.
+//
+// change.h reads the edits, from git or a patch. sources.h turns them into changed lines, each with
+// the function or macro that outline.h finds around it. impact.h looks those up in a harness's line
+// table, to say whether it can be affected and which lines to aim at. The lines go to libadarare.so
+// in a file, and afterwards outcome.h replays the campaign to see which of them ran.
 #pragma once
 
 #include <filesystem>
