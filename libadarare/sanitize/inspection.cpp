@@ -96,7 +96,10 @@ void Inspection::check(Lane& lane, const Candidates::Candidate& candidate) {
   lane.weighted_seconds += seconds / lane.weight;
 
   const bool has_passed = verdict == exec::Verdict::kExited;
-  if (has_passed) lane.usual_seconds += (seconds - lane.usual_seconds) / kChecksRemembered;
+  if (has_passed) {
+    lane.passes = std::min(lane.passes + 1, kChecksRemembered);
+    lane.usual_seconds += (seconds - lane.usual_seconds) / lane.passes;
+  }
   const std::optional<Fault>& news = lane.checker->news();
   const bool was_wasted = !news && (!has_passed || seconds > kFarSlower * lane.usual_seconds);
   lane.candidates.judge(candidate, seconds, was_wasted);

@@ -46,6 +46,7 @@ class Inspection {
     double weight = 1;
     double weighted_seconds = 0;
     double usual_seconds = 0;  // of a check that passes
+    double passes = 0;         // that it is the mean of
   };
 
   Lane* next_lane();
