@@ -6,7 +6,6 @@
 
 #include "afl-patches/adarare_hooks.h"
 #include "libadarare/afl/startup.h"
-#include "libadarare/audit/run_record.h"
 
 namespace adarare::afl {
 namespace {
@@ -50,14 +49,7 @@ Bytes bytes(const uint8_t* start, size_t size) {
 #define ADARARE_CALLBACK extern "C" __attribute__((visibility("default")))
 
 ADARARE_CALLBACK void* afl_custom_init(void* /*afl*/, unsigned int seed) {
-  return or_exit([&] {
-    auto* started = new Library(seed);
-    if (const auto& afl = started->invocation) {
-      audit::forget_run(afl->folder);
-      if (started->session != nullptr) audit::record_run(afl->folder, afl->target.value_or(""));
-    }
-    return started;
-  });
+  return or_exit([&] { return new Library(seed); });
 }
 
 ADARARE_CALLBACK void afl_custom_deinit(void* data) { delete static_cast<Library*>(data); }

@@ -5,6 +5,7 @@
 #include "libadarare/afl/darwin_stage.h"
 #include "libadarare/afl/ensemble_role.h"
 #include "libadarare/audit/files.h"
+#include "libadarare/audit/run_record.h"
 #include "libadarare/binary/target_tokens.h"
 #include "libadarare/mutate/dictionary_file.h"
 #include "libadarare/schedule/aimed_lines.h"
@@ -127,6 +128,8 @@ Library::Library(uint32_t afl_seed)
   if (!ensemble.empty()) {
     steering = std::make_unique<EnsembleRole>(ensemble, std::move(steering), attribution);
   }
+  audit::forget_run(invocation->folder);
+  if (session != nullptr) audit::record_run(invocation->folder, invocation->target.value_or(""));
 }
 
 // Null if both the controller and the search are switched off.
