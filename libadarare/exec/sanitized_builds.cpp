@@ -57,10 +57,9 @@ std::vector<SanitizedBuild> find_sanitized_builds(const std::filesystem::path& p
     const std::filesystem::path file = binary::family_binary(absolute(program), name);
     if (is_plain_file(file)) builds.push_back({name, file});
   };
-  if (!checks_memory(program)) {
-    add_family("asan");
-    if (builds.empty() && binary::has_twin(program)) builds.push_back({"twin", program});
-  }
+  add_family("asan");
+  if (builds.empty() && binary::has_twin(program)) builds.push_back({"twin", program});
+  if (!builds.empty() && checks_memory(program)) builds.clear();
   add_family("ubsan");
   add_family("msan");
   return builds;

@@ -84,7 +84,7 @@ std::string build_title(std::string_view build) {
 
 std::optional<std::string> blindness_warning(const std::filesystem::path& program,
                                              const std::vector<exec::SanitizedBuild>& builds) {
-  if (exec::checks_memory(program) || !std::ranges::all_of(builds, &exec::SanitizedBuild::is_ubsan))
+  if (!std::ranges::all_of(builds, &exec::SanitizedBuild::is_ubsan) || exec::checks_memory(program))
     return std::nullopt;
   return fmt::format(
       "no sanitizer checks memory, so an overflow or a use after free that does not crash {} will "
