@@ -38,6 +38,7 @@ class Assessor {
     uint32_t file = 0;
     const Definition* definition = nullptr;
     uint32_t line = 0;
+    bool is_call = false;
   };
 
   void doubt(const Subject& subject, std::string_view cause) {
@@ -72,7 +73,7 @@ class Assessor {
   }
 
   // Why the file could have code here that the table does not show, or null.
-  const char* blind_spot(const Subject& subject, const std::vector<uint32_t>& files) const {
+  const char* blind_spot(const Subject& subject, const std::vector<uint32_t>& files) {
     if (!files.empty() && kind_of(subject.file.path) == FileKind::kUnit) return nullptr;
     if (table_.has_code_without_lines()) return "may be in the part that was compiled without -g";
     if (table_.loads_libraries()) return "may be in a library that it loads with dlopen";
@@ -84,9 +85,10 @@ class Assessor {
     if (symbols_->empty()) return "may be in it, which cannot be told once it is stripped";
     const bool is_named = symbols_->find('\0' + name + '\0') != std::string::npos ||
                           symbols_->find('/' + name + '\0') != std::string::npos;
-    return is_named && std::ranges::none_of(table_.files(), is_namesake)
-               ? "is in it, but was not compiled by adarare-clang-lto with -g"
-               : nullptr;
+    if (is_named && std::ranges::none_of(table_.files(), is_namesake)) {
+      return "is in it, but was not compiled by adarare-clang-lto with -g";
+    }
+    return is_called(subject) ? "is called by it, but has no lines there" : nullptr;
   }
 
   void aim_at_line(uint32_t file, uint32_t line) {
@@ -156,6 +158,21 @@ class Assessor {
     return false;
   }
 
+  // Code without lines takes those of its caller once it is inlined. So a unit that is not in the
+  // table may be linked all the same, if a line with code names a function that only it defines.
+  bool is_called(const Subject& unit) {
+    if (unit.source == nullptr) return false;
+    return std::ranges::any_of(unit.source->outline.definitions, [&](const Definition& function) {
+      if (function.kind != Definition::Kind::kFunction) return false;
+      const std::span<const User> users = users_of(function.name);
+      const auto defines = [&](const User& user) { return user.definition->name == function.name; };
+      return std::ranges::none_of(users, defines) &&
+             std::ranges::any_of(users, [&](const User& user) {
+               return user.is_call && !table_.spots(user.file, user.line, user.line).empty();
+             });
+    });
+  }
+
   bool is_included(const Subject& subject) {
     read_sources();
     return includes_.contains(subject.file.path.filename().native());
@@ -181,7 +198,8 @@ class Assessor {
         if (definition == nullptr && !table_.spots(file, word.line, word.line).empty()) {
           definition = &unknown_;
         }
-        if (definition != nullptr) users_[word.text].push_back({file, definition, word.line});
+        if (definition != nullptr)
+          users_[word.text].push_back({file, definition, word.line, word.is_call});
       }
     }
   }
@@ -191,7 +209,7 @@ class Assessor {
   Sources& sources_;
   Impact impact_;
   std::set<const Definition*> weighed_;
-  mutable std::optional<std::string> symbols_;
+  std::optional<std::string> symbols_;
 
   bool has_read_sources_ = false;
   const Definition unknown_;
@@ -200,7 +218,7 @@ class Assessor {
 };
 
 void hide_all(Impact& impact, const std::vector<Subject>& subjects, std::string cause) {
-  if (impact.doubt.empty()) impact.doubt = std::move(cause);
+  impact.doubt = std::move(cause);
   for (size_t index = 0; index < subjects.size(); ++index) impact.hidden.push_back(index);
 }
 

@@ -70,6 +70,9 @@ std::vector<Token> read_tokens(std::string_view text, Outline& outline) {
       starts_line = starts_line || text.front() == '\n';
     } else {
       length = token_length(text);
+      if (text.front() == '(' && !tokens.empty() && is_identifier(tokens.back().text)) {
+        outline.words.back().is_call = true;
+      }
       tokens.push_back({text.substr(0, length), line, std::exchange(starts_line, false)});
       later_lines = &outline.lines_with_tokens;
       later_lines->insert(later_lines->end(), line);

@@ -25,6 +25,7 @@ struct Outline {
   struct Word {
     std::string_view text;
     uint32_t line = 0;
+    bool is_call = false;  // a bracket follows
   };
 
   explicit Outline(std::string_view text);
