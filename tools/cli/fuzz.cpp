@@ -62,15 +62,21 @@ harness::Request request_from(const afl::FuzzArguments& arguments) {
       .target = {arguments.afl.begin() + static_cast<ptrdiff_t>(arguments.target),
                  arguments.afl.end()},
       .seeds = arguments.value_of('i').value_or(""),
-      .out = arguments.value_of('o').value_or("")};
+      .out = arguments.value_of('o').value_or(""),
+      .has_max_len = arguments.value_of('G').has_value(),
+      .can_limit_memory = false};
   if (request.target.empty() || request.out.empty()) throw CLI::RequiredError("-o OUT -- TARGET");
+  // Of another instance's folder, afl-fuzz takes only the queue.
+  std::error_code absent;
+  if (!request.seeds.empty() && std::filesystem::is_directory(request.seeds + "/queue", absent)) {
+    request.seeds += "/queue";
+  }
   for (const afl::OptionValue& option : arguments.values) {
     if (option.letter == 'x') request.dictionaries.push_back(arguments.value(option));
   }
   if (const auto timeout = arguments.value_of('t')) {
     request.timeout_ms = parse_number<int64_t>(trim(timeout->substr(0, timeout->find('+'))));
   }
-  if (arguments.value_of('m')) request.memory_mb = arguments.address_limit() >> 20;
   return request;
 }
 
@@ -92,6 +98,7 @@ int run_fuzz(CLI::App& parser, const Words& words) {
   if (!routine.has_sequel()) launch::become_afl_fuzz(std::move(arguments), profile);
 
   const harness::Request request = request_from(arguments);
+  routine.gate.afl = arguments;
   return run_routine(routine, request.out, {request}, [&](const Requests&) {
     return launch::run_as_child([&] { launch::become_afl_fuzz(arguments, profile); });
   });

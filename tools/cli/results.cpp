@@ -1,14 +1,14 @@
 // The subcommands of tools/results/.
-#include <sched.h>
-
 #include <cmath>
 
 #include "libadarare/support/display.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/routine.h"
 #include "tools/results/audit/command.h"
 #include "tools/results/inspect/inspect.h"
 #include "tools/results/report/report.h"
 #include "tools/results/status/status.h"
+#include "tools/results/triage/jobs.h"
 #include "tools/results/triage/replay.h"
 #include "tools/results/triage/triage.h"
 
@@ -16,15 +16,15 @@ namespace adarare::cli {
 namespace {
 
 void add_folder(CLI::App& parser, std::filesystem::path& folder) {
-  parser.add_option("OUT", folder, "The output folder of afl-fuzz or of an ensemble")->required();
+  parser.add_option("OUT", folder, "The output folder of afl-fuzz, an ensemble or a project")
+      ->required();
 }
 
 // The exit status when an input fails that should not.
 constexpr int kTargetFailed = 3;
 
 void add_run_options(CLI::App& parser, triage::RunOptions& options) {
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) == 0) options.jobs = CPU_COUNT(&cores);
+  options.jobs = triage::usable_cores();
   parser.add_option("--frames", options.frames, "Frames that tell bugs apart (1)")
       ->check(CLI::Range(1, 256).description(""))
       ->type_name("N");
@@ -65,15 +65,24 @@ int run_triage(CLI::App& parser, const Words& words) {
       ->check(CLI::Range(0.0, 86400.0).description(""))
       ->type_name("SECONDS");
   parser.add_flag("--json", options.json, "Print JSON");
+  gate::Options gate;
+  bool accepts = false;
+  parser.add_flag("--fail-on-new-bug", gate.fail_on_new_bug,
+                  "Exit with 3 on any bug that the baseline does not accept");
+  add_report_options(parser, gate);
+  parser.add_flag("--accept", accepts, "Add the open bugs to the baseline, or create it")
+      ->needs("--baseline");
   parser.footer(
       "Inputs run as they did in the campaign, on its target and that target's sanitized builds.\n"
-      "Another target may follow --, with its arguments. Each bug's report goes in OUT/bugs/.\n"
-      "The exit status is 3 if a known bug is back, now hangs, or fails elsewhere.\n\n"
-      "Examples:\n  adarare triage out\n  adarare triage out -- ./fixed-target @@");
+      "Another target may follow --, with its arguments; for a project, the folder of its\n"
+      "programs. Each bug's report goes in OUT/bugs/. The exit status is 3 if a known bug is\n"
+      "back, now hangs, or fails elsewhere.\n\n"
+      "Examples:\n  adarare triage out\n  adarare triage out -- ./fixed-target @@\n"
+      "  adarare triage out --baseline accepted-bugs.txt --accept");
 
   parse_with_command(parser, words, options.target);
   if (words.back() == "--" && options.target.empty()) throw CLI::RequiredError("TARGET after --");
-  return triage::triage_campaign(options) ? kTargetFailed : 0;
+  return gate::review(gate, options, accepts);
 }
 
 int run_replay(CLI::App& parser, const Words& words) {

@@ -21,6 +21,10 @@ struct RoutineOptions {
   bool has_sequel() const { return gate.is_wanted() || diff.has_value(); }
 };
 
+// --baseline, --sarif and --junit, which `triage` takes too.
+void add_report_options(CLI::App& parser, gate::Options& options);
+
+// The command must have -o. Parsing ends with gate::open_reports().
 void add_routine_options(CLI::App& parser, RoutineOptions& options);
 
 using Requests = std::vector<harness::Request>;

@@ -1,1 +1,1 @@
-adarare_component(${CMAKE_CURRENT_SOURCE_DIR} adarare_harness adarare_triage)
+adarare_component(${CMAKE_CURRENT_SOURCE_DIR} adarare_harness adarare_sanitize adarare_triage)

@@ -60,9 +60,23 @@ std::string_view canonical_fault(std::string_view fault) {
   return fault.starts_with("SIG") ? fault.substr(3) : fault;
 }
 
-// Numbers in a message are likely to come from the input.
-std::string without_digits(std::string text) {
-  std::erase_if(text, [](unsigned char letter) { return std::isdigit(letter); });
+// What a message has in common on every input, harness and machine. Its numbers are likely to come
+// from the input, and assert() adds the program's name and the source's folder.
+std::string lasting_part(std::string_view message) {
+  const size_t name_end = message.find(": ");
+  if (message.find(": Assertion ") != message.npos && name_end == message.find(':')) {
+    message.remove_prefix(name_end + 2);
+    const size_t folder_end = message.substr(0, message.find(':')).rfind('/');
+    if (folder_end != message.npos) message.remove_prefix(folder_end + 1);
+  }
+  std::string text;
+  for (const char letter : message) {
+    if (letter == '/') {
+      text.erase(text.rfind(' ') + 1);
+    } else if (letter < '0' || letter > '9') {
+      text += letter;
+    }
+  }
   return text;
 }
 
@@ -167,8 +181,36 @@ std::string Diagnoser::identify(const Crash& crash, const Stack& stack, size_t r
   // The optimiser merges calls that end the program, and then no line tells them apart.
   const bool lost_line = !stack.empty() && !stack[reporting].file.empty() &&
                          stack[reporting].line == 0 && was_deliberate(crash);
-  if (lost_line || crash.message.starts_with("UBSan")) description += without_digits(crash.message);
-  return id_from(description);
+  if (lost_line || crash.message.starts_with("UBSan")) description += lasting_part(crash.message);
+  return id_from(description + owner_of(stack, reporting));
+}
+
+// Harnesses have the same function, often in files of the same name. So a place in a harness's own
+// file is told by that file's folder in the repository too, and an unknown place by the harness.
+std::string Diagnoser::owner_of(const Stack& stack, size_t place) const {
+  if (home_.harness.empty()) return "";
+  if (stack.empty()) return '\n' + home_.harness;
+  const auto is_entry = [](const Frame& frame) {
+    return is_one_of(bare_name(frame.function), {kHarness, "LLVMFuzzerInitialize", "main"});
+  };
+  const std::string& file = stack[place].file;
+  if (file.empty()) return is_entry(stack[place]) ? '\n' + home_.harness : "";
+  const auto is_entry_here = [&](const Frame& frame) {
+    return frame.file == file && is_entry(frame);
+  };
+  if (std::ranges::none_of(stack, is_entry_here)) return "";
+
+  const std::filesystem::path folder = std::filesystem::path(file).parent_path();
+  for (const std::filesystem::path& root :
+       {repository_around(folder), home_.start, std::filesystem::current_path()}) {
+    if (const auto below = path_below(root, folder)) return *below == "." ? "" : '\n' + *below;
+  }
+  return '\n' + folder.filename().string();
+}
+
+void Diagnoser::rest() {
+  const std::scoped_lock lock(mutex_);
+  symbolizer_.rest();
 }
 
 std::string Diagnoser::report_with_symbols(const Crash& crash) {

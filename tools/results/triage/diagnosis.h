@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <map>
 #include <mutex>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "tools/results/triage/crash_report.h"
@@ -36,20 +38,29 @@ struct Failure {
 // Twelve hexadecimal digits.
 std::string id_from(std::string_view description);
 
+// Where in a project a target belongs. Both are empty outside one.
+struct Home {
+  std::string harness;
+  std::filesystem::path start;  // The folder in which the project was started.
+};
+
 // Threads may share one.
 class Diagnoser {
  public:
   // Failures are one bug if their faults agree, and so do `frames` frames from their place outward.
-  explicit Diagnoser(size_t frames) : frames_(frames) {}
+  Diagnoser(size_t frames, Home home) : frames_(frames), home_(std::move(home)) {}
 
   Failure diagnose(const Crash& crash);
+  void rest();
 
  private:
+  std::string owner_of(const Stack& stack, size_t place) const;
   size_t count_reporting_frames(const Crash& crash, const Stack& stack);
   std::string identify(const Crash& crash, const Stack& stack, size_t reporting);
   std::string report_with_symbols(const Crash& crash);
 
   size_t frames_;
+  Home home_;
   std::mutex mutex_;
   Symbolizer symbolizer_;
   Sources sources_;

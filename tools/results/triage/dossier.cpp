@@ -82,7 +82,7 @@ std::string complete_dossier(Bug& bug, const Trial& example, Judge& judge, const
   bug.needs_checks = verdict.checks.huge_allocations;
   bug.minimized_size = minimized.input.size();
   bug.is_minimal = minimized.is_minimal || was_minimal;
-  bug.input_hashes.insert(hash_bytes(minimized.input));
+  bug.input_hashes.insert(trial_key(example.harness, hash_bytes(minimized.input)));
   bug.notes.clear();
   const Build* spared = example.verdict->spared;
   bug.only_instrumented = example.verdict->is_only_instrumented();

@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "libadarare/support/display.h"
+#include "libadarare/support/hash.h"
 
 namespace adarare::triage {
 namespace {
@@ -49,9 +50,7 @@ std::string sanitizer_needed_for(const Bug& bug) {
 
 class Historian {
  public:
-  Historian(const std::vector<Trial>& trials, const Viewpoint& viewpoint)
-      : viewpoint_(viewpoint),
-        view_(fmt::format("{} {}", viewpoint.frames, fmt::join(viewpoint.sanitizers, " "))) {
+  Historian(const std::vector<Trial>& trials, const Outlook& outlook) : outlook_(outlook) {
     for (const Trial& trial : trials) {
       trials_by_hash_[trial.hash].push_back(&trial);
       if (!trial.verdict->failure) continue;
@@ -69,7 +68,7 @@ class Historian {
     for (const Bug& bug : known) {
       if (auto left = follow(bug)) unseen.push_back(std::move(*left));
     }
-    Grouping result = {{.frames = viewpoint_.frames, .tally = tally_}};
+    Grouping result = {{.frames = outlook_.frames, .tally = tally_}};
     for (Group& group : groups_) {
       result.examples.push_back(example_of(group));
       result.findings.bugs.push_back(std::move(group.bug));
@@ -80,6 +79,30 @@ class Historian {
   }
 
  private:
+  std::string view_of(const std::string& harness) const {
+    return fmt::format("{} {}", outlook_.frames,
+                       fmt::join(outlook_.viewpoints.at(harness).sanitizers, " "));
+  }
+
+  // Harnesses may differ in their sanitizers, so only the bug's own is compared.
+  bool is_seen_as_before(const Bug& bug) const {
+    return outlook_.viewpoints.contains(bug.harness)
+               ? bug.view == view_of(bug.harness)
+               : bug.view.starts_with(fmt::format("{} ", outlook_.frames));
+  }
+
+  // Adds to `harnesses` those that reached the bug and cannot be run now. Returns the doubt.
+  std::string add_unchecked(const Bug& known, std::set<std::string>& harnesses) const {
+    std::string doubt;
+    for (const std::string& name : known.harnesses) {
+      const auto found = outlook_.unchecked.find(name);
+      if (found == outlook_.unchecked.end()) continue;
+      harnesses.insert(name);
+      if (doubt.empty()) doubt = fmt::format("Not checked on {}: {}.", name, found->second);
+    }
+    return doubt;
+  }
+
   std::vector<const Trial*> trials_of(const Bug& bug) const {
     std::vector<const Trial*> trials;
     for (const uint64_t hash : bug.input_hashes) {
@@ -106,7 +129,7 @@ class Historian {
 
   // Samples of one hang may fall in different functions.
   void match_by_place(const Bug& bug) {
-    if (bug.view != view_) return;
+    if (!is_seen_as_before(bug)) return;
     for (const Trial* trial : trials_of(bug)) {
       Group* group = group_of(*trial);
       if (group != nullptr && (is_in_same_place(bug.failure, group->failure()) ||
@@ -136,9 +159,12 @@ class Historian {
       bug.first_seen_unix_ms = group.trials.front()->input.modified_ms;
       bug.first_seen_run_time_ms = group.trials.front()->input.run_time_ms;
     }
-    bug.view = view_;
-    bug.program_hash = viewpoint_.program_hash;
-    bug.doubt.clear();
+    std::set<std::string> harnesses;
+    bug.doubt = add_unchecked(bug, harnesses);
+    bug.harness = example_of(group)->harness;
+    bug.view = view_of(bug.harness);
+    bug.program_hash = outlook_.viewpoints.at(bug.harness).program_hash;
+    bug.evidence = Evidence::kShown;
     bug.inputs.clear();
     const Trial* smallest = *std::ranges::min_element(group.trials, {}, [](const Trial* trial) {
       return std::pair(trial->origin == Origin::kMinimized, trial->input.size);
@@ -147,9 +173,11 @@ class Historian {
     bug.reproducer_size = smallest->input.size;
     for (const Trial* trial : group.trials) {
       bug.input_hashes.insert(trial->hash);
+      if (!trial->harness.empty()) harnesses.insert(trial->harness);
       if (trial->origin == Origin::kMinimized) continue;
       bug.inputs.push_back(printable(trial->input.path.native()));
     }
+    bug.harnesses.assign(harnesses.begin(), harnesses.end());
   }
 
   // Counts the saved inputs, or the minimised one if they are gone.
@@ -179,7 +207,7 @@ class Historian {
     for (const Trial* trial : trials) {
       Group* group = group_of(*trial);
       if (group == nullptr || trial->verdict->hung() != known.failure.is_hang()) continue;
-      if (known.view != view_ || known.failure.is_hang()) heirs.insert(group);
+      if (!is_seen_as_before(known) || known.failure.is_hang()) heirs.insert(group);
     }
     for (Group* heir : heirs) {
       Bug& bug = heir->bug;
@@ -191,13 +219,16 @@ class Historian {
     return !heirs.empty();
   }
 
-  std::string reason_not_to_judge(const Bug& known, const std::vector<const Trial*>& trials) const {
-    if (trials.empty()) return "Not checked: its inputs are gone.";
+  std::string reason_for_blindness(const Bug& known,
+                                   const std::vector<const Trial*>& trials) const {
     const auto passed = [](const Trial* trial) { return !trial->verdict->failure; };
     const auto is_blind = [](const Trial* trial) { return trial->verdict->is_blind; };
     if (std::ranges::none_of(trials, passed)) return "";
     const std::string needed = sanitizer_needed_for(known);
-    if (!needed.empty() && !viewpoint_.sanitizers.contains(needed)) {
+    const auto passed_without_it = [&](const Trial* trial) {
+      return passed(trial) && !outlook_.viewpoints.at(trial->harness).sanitizers.contains(needed);
+    };
+    if (!needed.empty() && std::ranges::any_of(trials, passed_without_it)) {
       return fmt::format("Not checked: it needs {}, which no build has now.", needed);
     }
     return std::ranges::any_of(trials, is_blind) ? "Not checked: a replay could not start." : "";
@@ -211,7 +242,14 @@ class Historian {
       return std::nullopt;
     }
     Bug bug = known;
-    bug.doubt = reason_not_to_judge(known, trials);
+    bug.doubt = reason_for_blindness(known, trials);
+    if (!bug.doubt.empty()) {
+      bug.evidence = Evidence::kBlind;
+      return bug;
+    }
+    std::set<std::string> unchecked;
+    bug.doubt = add_unchecked(known, unchecked);
+    if (bug.doubt.empty() && trials.empty()) bug.doubt = "Not checked: its inputs are gone.";
     if (!bug.doubt.empty()) return bug;
     if (absorb(known, trials)) return std::nullopt;
     count_outcomes(bug, nullptr, trials);
@@ -221,14 +259,14 @@ class Historian {
     };
     if (known.state == State::kFixed && std::ranges::none_of(trials, is_news)) return bug;
     bug.state = bug.became.empty() ? State::kFixed : State::kChanged;
-    if (bug.program_hash == viewpoint_.program_hash) {
+    const auto own = outlook_.viewpoints.find(bug.harness);
+    if (own != outlook_.viewpoints.end() && bug.program_hash == own->second.program_hash) {
       bug.doubt = "The program's file is the same as when it failed, so it may only be flaky.";
     }
     return bug;
   }
 
-  const Viewpoint& viewpoint_;
-  std::string view_;
+  const Outlook& outlook_;
   std::list<Group> groups_;  // The earliest first.
   std::unordered_map<std::string, Group*> groups_by_id_;
   std::unordered_map<uint64_t, std::vector<const Trial*>> trials_by_hash_;
@@ -239,9 +277,13 @@ class Historian {
 
 }  // namespace
 
+uint64_t trial_key(const std::string& harness, uint64_t content_hash) {
+  return harness.empty() ? content_hash : hash_bytes(fmt::format("{}/{}", harness, content_hash));
+}
+
 Grouping group_trials(const std::vector<Trial>& trials, const std::vector<Bug>& known,
-                      const Viewpoint& viewpoint) {
-  Grouping grouping = Historian(trials, viewpoint).write(known);
+                      const Outlook& outlook) {
+  Grouping grouping = Historian(trials, outlook).write(known);
   std::unordered_set<uint64_t> once_crashed;
   for (const Bug& bug : known) {
     if (!bug.failure.is_hang())

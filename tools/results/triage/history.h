@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -17,15 +18,24 @@ enum class Origin : uint8_t { kCrashes, kHangs, kMinimized };
 struct Trial {
   campaign::SavedInput input;
   Origin origin = Origin::kCrashes;
-  uint64_t hash = 0;
-  const Verdict* verdict = nullptr;  // Shared by inputs with the same bytes.
+  std::string harness;               // Empty outside a project.
+  uint64_t hash = 0;                 // trial_key()
+  const Verdict* verdict = nullptr;  // Shared by inputs with the same key.
 };
 
-// What this triage could see.
+// The same bytes on two harnesses are two trials.
+uint64_t trial_key(const std::string& harness, uint64_t content_hash);
+
+// What this triage could see of one target.
 struct Viewpoint {
   std::set<std::string> sanitizers;
-  size_t frames = 1;
   uint64_t program_hash = 0;
+};
+
+struct Outlook {
+  size_t frames = 1;
+  std::map<std::string, Viewpoint> viewpoints;   // Of each harness that has trials.
+  std::map<std::string, std::string> unchecked;  // Why each of the others could not be run.
 };
 
 struct Grouping {
@@ -38,6 +48,6 @@ struct Grouping {
 // come the earliest first. Those of a bug's fields that depend on its example are left as they
 // were.
 Grouping group_trials(const std::vector<Trial>& trials, const std::vector<Bug>& known,
-                      const Viewpoint& viewpoint);
+                      const Outlook& outlook);
 
 }  // namespace adarare::triage

@@ -1,5 +1,6 @@
 #include "tools/results/triage/jobs.h"
 
+#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -41,6 +42,11 @@ void show_progress(std::string_view verb, size_t done, size_t total) {
 }  // namespace
 
 const std::atomic<bool>& interruption() { return is_interrupted; }
+
+size_t usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
 
 void in_parallel(size_t count, size_t jobs, std::string_view verb,
                  const std::function<void(size_t)>& work) {

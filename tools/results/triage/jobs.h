@@ -11,6 +11,9 @@ namespace adarare::triage {
 // Set by SIGINT, SIGTERM or SIGHUP during in_parallel(), unless the signal was being ignored.
 const std::atomic<bool>& interruption();
 
+// Those that this process may use.
+size_t usable_cores();
+
 // Calls `work` with each index below `count`. Progress reads as "Replayed 3 of 10" for that `verb`.
 // Throws what `work` throws, or Error after an interruption.
 void in_parallel(size_t count, size_t jobs, std::string_view verb,

@@ -77,8 +77,8 @@ bool only_program_can_confirm(const Failure& failure) {
 
 }  // namespace
 
-Judge::Judge(const std::vector<Subject>& subjects, const RunOptions& options)
-    : jobs_(options.jobs), diagnoser_(options.frames) {
+Judge::Judge(const std::vector<Subject>& subjects, const RunOptions& options, Home home)
+    : jobs_(options.jobs), diagnoser_(options.frames, std::move(home)) {
   for (const Subject& subject : subjects) add_builds(subject);
   for (Build& build : builds_) build.sanitizers = sanitizers_in(build);
   builds_.sort([](const Build& a, const Build& b) { return rank_of(a) < rank_of(b); });

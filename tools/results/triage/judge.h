@@ -56,7 +56,7 @@ struct Suspicion {
 class Judge {
  public:
   // Says on standard error if no build has a sanitizer.
-  Judge(const std::vector<Subject>& subjects, const RunOptions& options);
+  Judge(const std::vector<Subject>& subjects, const RunOptions& options, Home home = {});
 
   // Verdicts on one bug share their Failure, so its report may be that of another input.
   Verdict judge(const std::filesystem::path& input, Suspicion suspicion);
@@ -64,6 +64,10 @@ class Judge {
   // A single run. A brief one has the limit for hangs.
   Verdict run(const std::filesystem::path& input, const Build& build, exec::Checks checks,
               bool is_brief);
+
+  // Ends its symbolizers, which start again if they are needed. Each holds a program's debug
+  // information in memory.
+  void rest() { diagnoser_.rest(); }
 
   const std::list<Build>& builds() const { return builds_; }
   std::set<std::string> sanitizers() const;

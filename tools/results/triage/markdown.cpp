@@ -82,6 +82,9 @@ std::string fact_list(const Bug& bug) {
   if (!failure.stack.empty()) add("Place", code_span(place_text(failure.stack[0])));
   if (!failure.freed.empty()) add("Freed by", code_span(place_text(failure.freed[0])));
   if (!failure.allocated.empty()) add("Allocated by", code_span(place_text(failure.allocated[0])));
+  std::string harnesses;
+  for (const std::string& name : bug.harnesses) harnesses += ", " + code_span(name);
+  if (!harnesses.empty()) add("Reached by", harnesses.substr(2));
   if (failure.is_hang()) add("Limit", failure.message);
   return text;
 }

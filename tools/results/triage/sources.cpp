@@ -98,6 +98,24 @@ std::vector<std::string> source_lines(const std::filesystem::path& path) {
   return lines;
 }
 
+std::filesystem::path repository_around(const std::filesystem::path& folder) {
+  std::error_code absent;
+  for (std::filesystem::path above = weakly_canonical(folder, absent); above.has_relative_path();
+       above = above.parent_path()) {
+    if (exists(above / ".git", absent)) return above;
+  }
+  return {};
+}
+
+std::optional<std::string> path_below(const std::filesystem::path& root,
+                                      const std::filesystem::path& path) {
+  if (root.empty() || path.empty()) return std::nullopt;
+  std::error_code absent;
+  const std::filesystem::path below = relative(absolute(path), root, absent);
+  if (below.empty() || *below.begin() == "..") return std::nullopt;
+  return below.string();
+}
+
 const std::vector<std::string>& Sources::lines_of(const std::string& file) {
   const auto [entry, is_new] = files_.try_emplace(file);
   if (is_new && is_source_file(file)) entry->second = source_lines(file);

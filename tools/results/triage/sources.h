@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,13 @@ bool is_source_file(const std::filesystem::path& path);
 
 // Printable, with tabs expanded and very long lines cut. None if the file cannot be read.
 std::vector<std::string> source_lines(const std::filesystem::path& path);
+
+// The nearest folder that holds a .git, from `folder` upward. Empty if there is none.
+std::filesystem::path repository_around(const std::filesystem::path& folder);
+
+// `path` from `root`, with links resolved. Nothing if it is elsewhere, or `root` is empty.
+std::optional<std::string> path_below(const std::filesystem::path& root,
+                                      const std::filesystem::path& path);
 
 struct SourceLine {
   uint64_t number = 0;

@@ -22,6 +22,14 @@ constexpr const char* kBugsFolder = "bugs";
 enum class State : uint8_t { kOpen, kBack, kChanged, kFixed };
 constexpr std::array<std::string_view, 4> kStateNames = {"open", "back", "changed", "fixed"};
 
+// What the triage that has just run could tell of a bug. It is not stored.
+enum class Evidence : uint8_t {
+  kNone,      // No input shows it: it is closed, or its inputs or its harness are gone.
+  kBlind,     // Its inputs ran, but without the sanitizer that it needs.
+  kOnlySlow,  // A hang that ends when it is given longer.
+  kShown,
+};
+
 // What became of the inputs that a bug was known by.
 struct Tally {
   uint64_t same = 0;
@@ -46,7 +54,9 @@ struct Bug {
 
   // In a project, those that reach it, by name. A closed bug keeps those that last did.
   std::vector<std::string> harnesses;
-  std::string build;  // That showed it.
+  std::string harness;  // The one of them that the minimised input and the report are of.
+  std::string build;    // That showed it.
+  Evidence evidence = Evidence::kNone;
   bool only_instrumented = false;
   bool needs_checks = false;  // It shows only with the checks that are off by default.
   std::string view;           // The sanitizers and the --frames under which it was told apart.
@@ -62,7 +72,7 @@ struct Bug {
   std::string markdown;
   std::string command;
   std::vector<std::string> inputs;  // Every saved input of this bug, the earliest first.
-  std::set<uint64_t> input_hashes;  // Of all that ever gave it. Resumes rename their files.
+  std::set<uint64_t> input_hashes;  // trial_key() of all that ever gave it, whatever their names.
 
   bool still_fails() const { return state == State::kOpen || state == State::kBack; }
   bool has_regressed() const {

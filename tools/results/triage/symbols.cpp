@@ -105,6 +105,8 @@ std::filesystem::path find_symbolizer() {
 Symbolizer::Symbolizer() = default;
 Symbolizer::~Symbolizer() = default;
 
+void Symbolizer::rest() { modules_.clear(); }
+
 const Stack& Symbolizer::frames_at(const CodeAddress& address) {
   std::unique_ptr<Module>& module = modules_[address.module];
   if (!module) module = std::make_unique<Module>(program_, address.module);

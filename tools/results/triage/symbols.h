@@ -25,6 +25,9 @@ class Symbolizer {
   const Stack& frames_at(const CodeAddress& address);
   Stack frames_of(const RawStack& stack);
 
+  // Ends the processes, and forgets their answers.
+  void rest();
+
  private:
   class Module;
 

@@ -41,6 +41,7 @@ std::string bug_text(const Bug& bug, const std::string& heading, size_t frames) 
     add("called by", place_text(failure.stack[i]));
   }
   add("id", bug.id);
+  add("harnesses", fmt::format("{}", fmt::join(bug.harnesses, ", ")));
   if (bug.state != State::kOpen || bug.tally.total() > 0) add("state", state_text(bug));
   add("note", bug.doubt);
   if (!bug.still_fails()) return text + '\n';

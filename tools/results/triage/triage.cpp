@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -12,58 +15,17 @@
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
 #include "libadarare/support/hash.h"
+#include "tools/ensemble/store/project.h"
 #include "tools/results/triage/dossier.h"
 #include "tools/results/triage/jobs.h"
+#include "tools/results/triage/kept.h"
 #include "tools/results/triage/text.h"
 
 namespace adarare::triage {
 namespace {
 
-// The words that run the campaign's own target from its working folder.
-Command recorded_command(const campaign::RecordedRun& run) {
-  const std::string& typed = run.target.value().program;
-  const std::filesystem::path& program = run.conditions.program.value();
-  std::error_code absent;
-  const bool works_as_typed = run.conditions.folder.empty() &&
-                              equivalent(find_program(typed).value_or(""), program, absent);
-  Command command = {works_as_typed ? typed : absolute(program).lexically_normal().native()};
-  command.insert(command.end(), run.target->arguments.begin(), run.target->arguments.end());
-  return command;
-}
-
-// Instances may fuzz different builds, or pass different arguments.
-std::vector<Subject> subjects_of(const campaign::Campaign& campaign, const Options& options) {
-  std::vector<campaign::RecordedRun> runs = campaign::recorded_runs(campaign);
-  if (!options.target.empty()) {
-    runs.front().conditions.folder.clear();  // The user's paths are relative to ours.
-    return {subject_under(options.target, runs.front().conditions, options.runs)};
-  }
-  std::vector<Subject> subjects;
-  std::string missing;
-  for (const campaign::RecordedRun& run : runs) {
-    if (!run.target) continue;
-    if (!run.conditions.program) {
-      missing = printable(run.target->program);
-      continue;
-    }
-    Subject subject = subject_under(recorded_command(run), run.conditions, options.runs);
-    const auto same = std::ranges::find_if(subjects, [&](const Subject& other) {
-      return other.target.command == subject.target.command &&
-             other.target.variables.values() == subject.target.variables.values();
-    });
-    if (same != subjects.end()) continue;
-    fmt::print(stderr, "Replaying on{}\n", shell_arguments(subject.target.command));
-    subjects.push_back(std::move(subject));
-  }
-  if (subjects.empty()) {
-    throw Error("{}. Name it: adarare triage {} -- TARGET [ARGUMENTS]",
-                missing.empty() ? "the folder does not say which program was fuzzed"
-                                : "the target, " + missing + ", is no longer there",
-                shell_word(campaign.folder.native()));
-  }
-  if (!missing.empty()) fmt::print(stderr, "adarare: {} is no longer there.\n", missing);
-  return subjects;
-}
+// The Judge of each part that has something to replay and can be run, by its name.
+using Judges = std::map<std::string, Judge>;
 
 // A damaged file is kept, since it may be all that is left of some bugs.
 std::vector<Bug> known_bugs(const std::filesystem::path& out) {
@@ -92,25 +54,79 @@ uint64_t content_key(const std::filesystem::path& file) {
   }
 }
 
+void add_trials(const std::filesystem::path& out, const Part& part, std::vector<Trial>& trials) {
+  std::unordered_set<uint64_t> saved;
+  const auto add = [&](std::vector<campaign::SavedInput> inputs, Origin origin, bool is_kept) {
+    for (campaign::SavedInput& input : inputs) {
+      const uint64_t key = trial_key(part.name, content_key(input.path));
+      // The fuzzer may have saved the same seed.
+      if (!saved.insert(key).second && is_kept) continue;
+      trials.push_back({std::move(input), origin, part.name, key});
+    }
+  };
+  if (part.campaign) {
+    add(saved_crashes(*part.campaign), Origin::kCrashes, false);
+    add(saved_hangs(*part.campaign), Origin::kHangs, false);
+  }
+  add(kept_crashes(out, part.name), Origin::kCrashes, true);
+  add(kept_hangs(out, part.name), Origin::kHangs, true);
+}
+
 // The earliest first, and then the minimised inputs, which outlast the campaign's own files.
-std::vector<Trial> gather_trials(const campaign::Campaign& campaign,
+std::vector<Trial> gather_trials(const std::filesystem::path& out, const std::vector<Part>& parts,
                                  const std::vector<Bug>& known) {
   std::vector<Trial> trials;
-  for (auto& input : saved_crashes(campaign)) trials.push_back({input, Origin::kCrashes});
-  for (auto& input : saved_hangs(campaign)) trials.push_back({input, Origin::kHangs});
+  for (const Part& part : parts) add_trials(out, part, trials);
   // Copying a folder can give every file the same date, which leaves the time in its name.
   std::ranges::stable_sort(trials, {}, [](const Trial& trial) {
     return std::pair(trial.input.modified_ms / 1000, trial.input.run_time_ms.value_or(0));
   });
   for (const Bug& bug : known) {
-    const std::filesystem::path file = BugFiles(campaign.folder).stored_input(bug);
+    const std::filesystem::path file = BugFiles(out).stored_input(bug);
     if (!is_plain_file(file)) continue;
     trials.push_back({{.path = file, .size = file_size(file), .modified_ms = unix_ms_now()},
-                      Origin::kMinimized});
+                      Origin::kMinimized,
+                      bug.harness,
+                      trial_key(bug.harness, content_key(file))});
   }
-  for (Trial& trial : trials) trial.hash = content_key(trial.input.path);
   return trials;
 }
+
+void give_up_on(const std::string& harness, const std::string& reason, Outlook& outlook) {
+  fmt::print(stderr, "adarare: the inputs of {} are not replayed: {}\n", printable(harness),
+             printable(reason));
+  outlook.viewpoints.erase(harness);
+  outlook.unchecked[harness] = printable(reason);
+}
+
+// Setting a harness up reads all its builds, and most harnesses have nothing to replay.
+void seat_judges(const std::vector<Part>& parts, const std::vector<Trial>& trials,
+                 const Options& options, Judges& judges, Outlook& outlook) {
+  std::set<std::string> wanted;
+  for (const Trial& trial : trials) wanted.insert(trial.harness);
+  const std::filesystem::path start = store::is_project(options.folder)
+                                          ? store::read_project(options.folder).directory
+                                          : std::string();
+  for (const Part& part : parts) {
+    if (!part.name.empty() && !wanted.contains(part.name)) continue;
+    try {
+      const std::vector<Subject> subjects = part.subjects();
+      for (const Subject& subject : subjects) {
+        if (part.campaign) refuse_to_share_input_file(*part.campaign, subject.target);
+      }
+      const Judge& judge =
+          judges.try_emplace(part.name, subjects, options.runs, Home{part.name, start})
+              .first->second;
+      outlook.viewpoints[part.name] = {judge.sanitizers(),
+                                       content_key(subjects.front().target.program)};
+    } catch (const Error& problem) {
+      if (part.name.empty()) throw;
+      give_up_on(part.name, problem.what(), outlook);
+    }
+  }
+}
+
+size_t jobs_of(const Judges& judges) { return judges.empty() ? 1 : judges.begin()->second.jobs(); }
 
 // The first release knew a bug's inputs only by name. It reported huge allocations and undefined
 // behaviour, but not leaks.
@@ -133,7 +149,7 @@ void migrate(std::vector<Bug>& known, const std::vector<Trial>& trials) {
 // One verdict for each distinct input. A known one runs with the checks that it needed before, so
 // that what the campaign survived does not stand in the way of its being fixed.
 std::vector<Verdict> judge_trials(std::vector<Trial>& trials, const std::vector<Bug>& known,
-                                  Judge& judge) {
+                                  Judges& judges) {
   std::unordered_map<uint64_t, Suspicion> suspicions;
   for (const Bug& bug : known) {
     for (const uint64_t hash : bug.input_hashes) {
@@ -142,40 +158,94 @@ std::vector<Verdict> judge_trials(std::vector<Trial>& trials, const std::vector<
       suspicion.needs_checks = suspicion.needs_checks || bug.needs_checks;
     }
   }
-  std::vector<const Trial*> distinct;
-  std::unordered_map<uint64_t, size_t> index_of;
+  std::map<std::string, std::vector<const Trial*>> by_harness;
   for (const Trial& trial : trials) {
-    if (index_of.emplace(trial.hash, distinct.size()).second) distinct.push_back(&trial);
+    by_harness[trial.harness].push_back(&trial);
     suspicions.emplace(trial.hash, Suspicion{trial.origin == Origin::kHangs, true});
   }
+  std::vector<const Trial*> distinct;
+  std::unordered_map<uint64_t, size_t> index_of;
+  std::map<std::string, std::atomic<size_t>> left;
+  for (const auto& [harness, own] : by_harness) {
+    for (const Trial* trial : own) {
+      if (!index_of.emplace(trial->hash, distinct.size()).second) continue;
+      distinct.push_back(trial);
+      ++left[harness];
+    }
+  }
   std::vector<Verdict> verdicts(distinct.size());
-  in_parallel(distinct.size(), judge.jobs(), "Replayed", [&](size_t i) {
-    verdicts[i] = judge.judge(distinct[i]->input.path, suspicions.at(distinct[i]->hash));
+  in_parallel(distinct.size(), jobs_of(judges), "Replayed", [&](size_t i) {
+    const Trial& trial = *distinct[i];
+    Judge& judge = judges.at(trial.harness);
+    verdicts[i] = judge.judge(trial.input.path, suspicions.at(trial.hash));
+    if (--left.at(trial.harness) == 0 && judges.size() > 1) judge.rest();
   });
-  check_that_it_started(verdicts);
   for (Trial& trial : trials) trial.verdict = &verdicts[index_of.at(trial.hash)];
   return verdicts;
 }
 
-void complete_dossiers(Grouping& grouping, Judge& judge, const Options& options) {
+// Drops the trials of a harness that started for none of them.
+void check_starts(std::vector<Trial>& trials, Outlook& outlook) {
+  std::map<std::string, std::vector<Verdict>> by_harness;
+  for (const Trial& trial : trials) by_harness[trial.harness].push_back(*trial.verdict);
+  for (const auto& [harness, verdicts] : by_harness) {
+    try {
+      check_that_it_started(verdicts);
+    } catch (const Error& problem) {
+      if (harness.empty()) throw;
+      give_up_on(harness, problem.what(), outlook);
+    }
+  }
+  std::erase_if(trials,
+                [&](const Trial& trial) { return outlook.unchecked.contains(trial.harness); });
+}
+
+void complete_dossiers(Grouping& grouping, Judges& judges, const Options& options) {
   constexpr double kDefaultMinimizeSec = 20;
   const std::vector<const Trial*>& examples = grouping.examples;
   const size_t count = std::ranges::find(examples, nullptr) - examples.begin();
   const double share_sec = options.minimize_sec.value_or(kDefaultMinimizeSec) *
-                           static_cast<double>(std::min(judge.jobs(), count)) /
+                           static_cast<double>(std::min(jobs_of(judges), count)) /
                            static_cast<double>(std::max<size_t>(count, 1));
   std::vector<std::string> problems(count);
-  in_parallel(count, judge.jobs(), "Minimised", [&](size_t i) {
+  in_parallel(count, jobs_of(judges), "Minimised", [&](size_t i) {
     Bug& bug = grouping.findings.bugs[i];
+    Judge& judge = judges.at(bug.harness);
     // An earlier triage's work goes on only if the user gives it time.
     const bool is_done =
         examples[i]->origin == Origin::kMinimized && (bug.is_minimal || !options.minimize_sec);
     problems[i] = complete_dossier(bug, *examples[i], judge, BugFiles(options.folder),
                                    std::chrono::duration<double>(is_done ? 0 : share_sec));
+    if (judges.size() > 1) judge.rest();
   });
   std::erase(problems, "");
   if (problems.empty()) return;
   fmt::print(stderr, "adarare: the bugs' files are missing: {}\n", printable(problems.front()));
+}
+
+// The largest input is the likeliest to last, and the minimised one may only just pass the short
+// limit.
+void confirm_hangs(Grouping& grouping, const std::vector<Trial>& trials, Judges& judges,
+                   const Options& options) {
+  std::vector<std::pair<Bug*, const Trial*>> hangs;
+  for (size_t i = 0; i < grouping.examples.size(); ++i) {
+    Bug& bug = grouping.findings.bugs[i];
+    const Trial* largest = grouping.examples[i];
+    if (largest == nullptr || !largest->verdict->hung() || !options.wants_long_run(bug)) continue;
+    for (const Trial& trial : trials) {
+      const bool is_of_bug =
+          trial.verdict->hung() && trial.verdict->failure->id == largest->verdict->failure->id;
+      if (is_of_bug && trial.input.size > largest->input.size) largest = &trial;
+    }
+    hangs.emplace_back(&bug, largest);
+  }
+  in_parallel(hangs.size(), jobs_of(judges), "Timed", [&](size_t i) {
+    const auto& [bug, trial] = hangs[i];
+    const Verdict& first = *trial->verdict;
+    const Verdict again =
+        judges.at(trial->harness).run(trial->input.path, *first.build, first.checks, false);
+    if (!again.failure) bug->evidence = Evidence::kOnlySlow;
+  });
 }
 
 // A bug that goes on under another id would otherwise be reported twice.
@@ -190,32 +260,38 @@ void remove_superseded_reports(const std::vector<Bug>& known, const Findings& fi
 
 }  // namespace
 
-bool triage_campaign(const Options& options) {
-  const campaign::Campaign campaign = campaign::open_campaign(options.folder);
-  const std::vector<Subject> subjects = subjects_of(campaign, options);
-  for (const Subject& subject : subjects) refuse_to_share_input_file(campaign, subject.target);
-  std::vector<Bug> known = known_bugs(campaign.folder);
-  std::vector<Trial> trials = gather_trials(campaign, known);
+Findings triage_parts(const std::vector<Part>& parts, const Options& options) {
+  const std::filesystem::path& out = options.folder;
+  std::vector<Bug> known = known_bugs(out);
+  std::vector<Trial> trials = gather_trials(out, parts, known);
   migrate(known, trials);
 
-  Judge judge(subjects, options.runs);
-  const std::vector<Verdict> verdicts = judge_trials(trials, known, judge);
-  Grouping grouping = group_trials(
-      trials, known,
-      {judge.sanitizers(), options.runs.frames, content_key(subjects.front().target.program)});
-  complete_dossiers(grouping, judge, options);
+  Judges judges;
+  Outlook outlook = {.frames = options.runs.frames};
+  seat_judges(parts, trials, options, judges, outlook);
+  std::erase_if(trials, [&](const Trial& trial) { return !judges.contains(trial.harness); });
+  const std::vector<Verdict> verdicts = judge_trials(trials, known, judges);
+  check_starts(trials, outlook);
+  Grouping grouping = group_trials(trials, known, outlook);
+  if (options.wants_long_run) confirm_hangs(grouping, trials, judges, options);
+  complete_dossiers(grouping, judges, options);
 
   const Findings& findings = grouping.findings;
-  const std::string json = findings_json(findings);
   try {
-    replace_file(campaign.folder / kBugsFile, json, Survives::kPowerCut);
-    remove_superseded_reports(known, findings, BugFiles(campaign.folder));
+    replace_file(out / kBugsFile, findings_json(findings), Survives::kPowerCut);
+    remove_superseded_reports(known, findings, BugFiles(out));
   } catch (const Error& problem) {
     fmt::print(stderr, "adarare: {}, so `adarare report` will not show these bugs.\n",
                problem.what());
   }
-  print_now(options.json ? json : findings_text(findings));
-  return std::ranges::any_of(findings.bugs, &Bug::has_regressed);
+  return std::move(grouping.findings);
+}
+
+Findings triage_campaign(const Options& options) {
+  const campaign::Campaign campaign = campaign::open_campaign(options.folder);
+  Findings findings = triage_parts(recorded_parts(campaign, options.target, options.runs), options);
+  print_now(options.json ? findings_json(findings) : findings_text(findings));
+  return findings;
 }
 
 }  // namespace adarare::triage
