@@ -223,7 +223,7 @@ class GuardedRun {
     }
     for (triage::Part& part : parts) {
       part.subjects = []() -> std::vector<triage::Subject> {
-        throw Error("it was not part of this run");
+        throw Error("this run did not start it");
       };
     }
     for (size_t i = 0; i < harnesses_.size(); ++i) {

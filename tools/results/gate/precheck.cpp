@@ -66,8 +66,8 @@ class Bench {
   bool still_fails(const std::filesystem::path& reproducer) {
     const std::string bytes = harness::read_start(reproducer, exec::kLargestInput);
     seen_.insert(hash_bytes(bytes));
-    ++outcome_.replayed;
     const bool fails = program_.run(bytes) != exec::Verdict::kExited;
+    ++outcome_.replayed;
     return check(bytes).has_fault || fails;
   }
 
@@ -75,8 +75,8 @@ class Bench {
     std::string bytes = harness::read_start(file, longest_);
     // No fuzzer runs an empty input.
     if (bytes.empty() || !seen_.insert(hash_bytes(bytes)).second) return;
-    ++outcome_.replayed;
     const exec::Verdict verdict = program_.run(bytes);
+    ++outcome_.replayed;
     const bool hangs = verdict == exec::Verdict::kHung;
     if (verdict == exec::Verdict::kExited && paths_.size() < 2) paths_.insert(path_taken());
     const bool is_new_crash = verdict == exec::Verdict::kCrashed && is_worth_keeping();
@@ -204,6 +204,9 @@ Precheck precheck(const Options& options, const std::filesystem::path& out,
     result.may_ignore_input = !target.runtime.has_driver && bench->saw_one_path();
   } catch (const std::runtime_error& failure) {
     outcome.problems.emplace_back(failure.what());
+    // On a program that does not start, every known bug would pass for fixed. Without the flag,
+    // one that is not instrumented may be what the user means to fuzz.
+    if (outcome.replayed == 0 && (bench || options.fail_on_new_bug)) result.conditions.reset();
   }
   if (bench) result.suspects = bench->take_suspects();
   return result;

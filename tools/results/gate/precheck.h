@@ -13,7 +13,7 @@
 namespace adarare::gate {
 
 struct Precheck {
-  // As this command will run the harness. Nothing if its files are unusable.
+  // As this command will run the harness. Nothing if it cannot be run.
   std::optional<campaign::Conditions> conditions;
   std::vector<triage::FailingInput> suspects;
   // It has a main() of its own, and no input made a difference to it.

@@ -111,7 +111,7 @@ std::optional<std::string> path_below(const std::filesystem::path& root,
                                       const std::filesystem::path& path) {
   if (root.empty() || path.empty()) return std::nullopt;
   std::error_code absent;
-  const std::filesystem::path below = relative(absolute(path), root, absent);
+  const std::filesystem::path below = relative(absolute(path), absolute(root), absent);
   if (below.empty() || *below.begin() == "..") return std::nullopt;
   return below.string();
 }

@@ -101,8 +101,10 @@ void give_up_on(const std::string& harness, const std::string& reason, Outlook& 
 
 // Setting a harness up reads all its builds, and most harnesses have nothing to replay.
 void seat_judges(const std::vector<Part>& parts, const std::vector<Trial>& trials,
-                 const Options& options, Judges& judges, Outlook& outlook) {
+                 const std::vector<Bug>& known, const Options& options, Judges& judges,
+                 Outlook& outlook) {
   std::set<std::string> wanted;
+  for (const Bug& bug : known) wanted.insert(bug.harnesses.begin(), bug.harnesses.end());
   for (const Trial& trial : trials) wanted.insert(trial.harness);
   const std::filesystem::path start = store::is_project(options.folder)
                                           ? store::read_project(options.folder).directory
@@ -268,7 +270,7 @@ Findings triage_parts(const std::vector<Part>& parts, const Options& options) {
 
   Judges judges;
   Outlook outlook = {.frames = options.runs.frames};
-  seat_judges(parts, trials, options, judges, outlook);
+  seat_judges(parts, trials, known, options, judges, outlook);
   std::erase_if(trials, [&](const Trial& trial) { return !judges.contains(trial.harness); });
   const std::vector<Verdict> verdicts = judge_trials(trials, known, judges);
   check_starts(trials, outlook);
