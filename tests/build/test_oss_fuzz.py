@@ -26,9 +26,9 @@ def test_its_variables_its_cxx_library_and_its_leniency(tmp_path):
 def test_a_harness_with_its_own_main_links_in_each_kind_of_family(tmp_path):
     project = make_project(tmp_path / "project",
                            "$CC $CFLAGS $LIB_FUZZING_ENGINE own_main.c -o $OUT/own\n")
-    build(project, "--families", "context,laf,msan,libfuzzer")
+    build(project, "--families", "context,laf,msan,libfuzzer,coverage")
     (tmp_path / "input").write_text("hello")
-    for family in (".", "laf", "msan", "libfuzzer"):
+    for family in (".", "laf", "msan", "libfuzzer", "coverage"):
         printed = run(project / "bin" / family / "own", tmp_path / "input", cwd=tmp_path).stdout
         assert printed.startswith("own main") and "the harness ran" in printed, family
 

@@ -132,6 +132,24 @@ def test_a_project_is_measured_together_and_each_harness_alone(project, tmp_path
             - {row["file"] for row in result["unreachable"]}) == {"reader.c", "lib/shared.cpp"}
 
 
+def test_one_command_with_namesakes_and_a_section_of_handlers(tmp_path):
+    """The linker may not drop what only __start_ and __stop_ lead to."""
+    folder = shutil.copytree(PROJECT, tmp_path / "project")
+    (folder / "main.c").write_text("""
+        typedef int Handler(int);
+        extern Handler first_util, *__start_handlers[], *__stop_handlers[];
+        __attribute__((used, section("handlers"))) static Handler* entry = first_util;
+        int main(void) {
+          for (Handler** each = __start_handlers; each < __stop_handlers; ++each) (*each)(0);
+        }
+    """)
+    (folder / "build.sh").write_text("$CC main.c lib/a/util.c lib/b/util.c -o $OUT/main\n")
+    build(folder, "--families", "coverage")
+    out = afl_folder(tmp_path / "out", ["./moved"], "x")
+    files = by_file(measure(out, "--", folder / "bin/coverage/main"))
+    assert (files["lib/a/util.c"][1], files["lib/b/util.c"][1]) == ((2, 2), (0, 3))
+
+
 def test_a_real_campaign_its_report_and_a_stale_build(tmp_path):
     folder = tmp_path / "small"
     folder.mkdir()
