@@ -70,7 +70,7 @@ def test_the_figures_are_of_the_library_and_failures_lose_nothing(project, tmp_p
             for comment in ("A", "B", "after the crash")] == [2, 1, 0]
 
     files = by_file(result)
-    assert files.pop("lib/parse.c")[1:] == [(1, 5), (9, 14)]
+    assert files.pop("lib/parse.c") == [(11, 26), (1, 5), (9, 14)]  # without the macro's own line
     assert files == {
         "lib/parse.h": [(1, 1), (1, 1), (2, 2)],  # once, though two files have a copy
         "lib/a/util.c": [(2, 2), (2, 2), (0, 0)],

@@ -165,6 +165,17 @@ class ExportReader : public nlohmann::json_sax<Json> {
   std::vector<Row> branches_;
 };
 
+// llvm-cov exports the definition of each macro that is used as a line, even a mere number. Its
+// own report counts the lines of functions alone.
+void keep_lines_of_functions(FileCounts& file) {
+  std::map<uint32_t, uint64_t> kept;
+  for (const auto& [place, function] : file.functions) {
+    if (function.last_line < place.line) continue;
+    kept.insert(file.lines.lower_bound(place.line), file.lines.upper_bound(function.last_line));
+  }
+  file.lines = std::move(kept);
+}
+
 void tally(Count& count, uint64_t runs) {
   ++count.total;
   count.covered += runs > 0 ? 1 : 0;
@@ -227,6 +238,7 @@ SourceCounts count_source(const build::CoverageRecord& record, const Measured& m
   // Only the first format has lines, and only the second has columns.
   reader.take_lines(llvm.exported(measured.objects, profile, {"-format=lcov", "-skip-functions"}));
   Json::sax_parse(llvm.exported(measured.objects, profile, {"-skip-expansions"}), &reader);
+  for (auto& [key, file] : counts) keep_lines_of_functions(file);
   return counts;
 }
 
