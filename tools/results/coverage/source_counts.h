@@ -20,6 +20,7 @@ struct Place {
   uint32_t line = 0;
   uint32_t column = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied 0 for a pointer.
   auto operator<=>(const Place&) const = default;
 };
 
@@ -37,6 +38,7 @@ struct Condition {
   Place start;
   Place end;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied 0 for a pointer.
   auto operator<=>(const Condition&) const = default;
 };
 
