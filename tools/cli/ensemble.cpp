@@ -10,10 +10,13 @@ constexpr const char* kEnsembleHelp = R"(Example:
   adarare build -o bin -- ./build.sh
   adarare ensemble -j 6 -i seeds -o out -- bin/TARGET
 
-Results appear in out/corpus/ and out/crashes/. The same command resumes.)";
+Results appear in out/corpus/ and out/crashes/. The same command resumes.
+TARGET.options applies, as in OSS-Fuzz. For many targets, use `adarare project`.)";
 
 void add_campaign_options(CLI::App& parser, ensemble::Options& options) {
-  parser.add_option("-i", options.harness.seeds, "Sample inputs; not needed to resume")
+  parser
+      .add_option("-i", options.harness.seeds,
+                  "Sample inputs (default: TARGET_seed_corpus.zip, or none)")
       ->type_name("SEEDS");
   parser.add_option("-o", options.harness.out, "The output folder")->type_name("OUT")->required();
   parser.add_option("-j", options.workers, "Workers, a core each (default: every core)")

@@ -27,7 +27,7 @@ void add_project_options(CLI::App& parser, project::Options& options) {
   parser.add_option("-j", common.workers, "Workers, a core each (default: every core)")
       ->type_name("N");
   parser.add_option("-V", common.duration_seconds, "Stop after this long")->type_name("SECONDS");
-  parser.add_option("-i", common.harness.seeds, "More seeds: those of harness T are in SEEDS/T")
+  parser.add_option("-i", common.harness.seeds, "Sample inputs: those of harness T are in SEEDS/T")
       ->type_name("SEEDS");
   parser
       .add_option("--harnesses", options.patterns,
