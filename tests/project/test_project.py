@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from engines.instances import wait_for
+from harness.browser import open_browser
 from harness.leftovers import descendants, stat_fields
 from harness.programs import ADARARE, WRAPPER, environment, run
 
@@ -115,6 +116,12 @@ def test_three_harnesses_share_the_cores_and_one_bug(project):
     report = project.ask("report")
     assert [each["harnesses"] for each in report["crashes"]["bugs"]] == [bug["harnesses"]]
     assert report["crashes"]["saved"] == []
+    if shutil.which("chromium"):
+        run(ADARARE, "report", project.out)
+        with open_browser() as browser:
+            browser.open(project.out / "report.html")
+            assert {"Coverage", "Speed", "Harnesses"} <= set(browser.texts("h3"))
+            assert ODD in browser.text("#bugs") and not browser.texts("main i")
 
 
 def test_a_killed_project_resumes_with_other_harnesses_and_outlives_a_broken_one(project):

@@ -156,10 +156,17 @@ void Lender::take_back(size_t worker) {
   const scheduling::Loan& loan = lent.value();
   Member& member = members_[loan.harness];
   if (member.campaign) member.last = member.campaign->loop().status();
-  const scheduling::Outcome outcome = record ? record->outcome : scheduling::Outcome();
-  const store::ProjectTurn turn{loan.harness,      worker,          std::string(loan.reason),
-                                loan.start_ms,     now_ms(),        outcome.new_edges,
-                                outcome.new_paths, outcome.crashes, member.last.edges};
+  const dispatch::TurnRecord own = record.value_or(dispatch::TurnRecord());
+  const store::ProjectTurn turn{.harness = loan.harness,
+                                .worker = worker,
+                                .reason = std::string(loan.reason),
+                                .start_ms = loan.start_ms,
+                                .end_ms = now_ms(),
+                                .new_edges = own.outcome.new_edges,
+                                .finds = own.outcome.new_paths,
+                                .crashes = own.outcome.crashes,
+                                .executions = own.executions,
+                                .edges = member.last.edges};
   rota_.finish(loan, turn.end_ms, outcome_of(turn));
   // A loan that came to no fuzzing is left out, so that the next run begins with its harness.
   if (!record) return;

@@ -51,6 +51,7 @@ std::vector<ProjectTurn> read_project_turns(const std::filesystem::path& out, si
     read("new_edges", turn.new_edges);
     read("finds", turn.finds);
     read("crashes", turn.crashes);
+    read("executions", turn.executions);
     // A kill can leave the last cell empty.
     if (!table.may_be_cut() || !table.cell(table.column("edges")).empty())
       read("edges", turn.edges);
@@ -60,9 +61,9 @@ std::vector<ProjectTurn> read_project_turns(const std::filesystem::path& out, si
 }
 
 std::string project_turns_row(const ProjectTurn& turn) {
-  return fmt::format("{},{},{},{},{},{},{},{},{}", turn.harness, turn.worker, turn.reason,
+  return fmt::format("{},{},{},{},{},{},{},{},{},{}", turn.harness, turn.worker, turn.reason,
                      turn.start_ms, turn.end_ms, turn.new_edges, turn.finds, turn.crashes,
-                     turn.edges);
+                     turn.executions, turn.edges);
 }
 
 std::vector<std::string> started_harnesses(const std::filesystem::path& out) {

@@ -44,11 +44,12 @@ struct ProjectTurn {
   uint64_t new_edges = 0;
   uint64_t finds = 0;
   uint64_t crashes = 0;
+  uint64_t executions = 0;
   uint64_t edges = 0;  // The harness's total.
 };
 
 constexpr const char* kProjectTurnsHeader =
-    "harness,worker,reason,start_ms,end_ms,new_edges,finds,crashes,edges";
+    "harness,worker,reason,start_ms,end_ms,new_edges,finds,crashes,executions,edges";
 
 bool is_project(const std::filesystem::path& out);
 

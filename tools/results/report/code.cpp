@@ -170,6 +170,19 @@ bool has_other_context_build(const campaign::Campaign& campaign,
          campaign::recorded_target(campaign)->location != program;
 }
 
+// Edges and blockers belong to one program, so a project as a whole has none.
+std::optional<CoveredEdges> refer_to_harnesses(const campaign::Campaign& project,
+                                               const Options& options, Json& notices) {
+  if (project.harnesses.empty()) return std::nullopt;
+  const std::string command =
+      "adarare report " + shell_word(project.harnesses.front().folder.native());
+  if (options.replay || !options.target.empty()) {
+    throw Error("only the report of one harness can run a program, as in `{} --replay`.", command);
+  }
+  notices.push_back(notice("Each harness has a report of its own, with what blocks it:", command));
+  return std::nullopt;
+}
+
 }  // namespace
 
 Json source_coverage_json(const campaign::Campaign& campaign, const Options& options,
@@ -199,7 +212,10 @@ Json source_coverage_json(const campaign::Campaign& campaign, const Options& opt
 Json code_json(const campaign::Campaign& campaign, const status::Status& status,
                const Options& options) {
   Json notices = Json::array();
-  const std::optional<CoveredEdges> edges = find_covered_edges(campaign, status, options, notices);
+  const std::optional<CoveredEdges> edges =
+      campaign.kind == campaign::Kind::kProject
+          ? refer_to_harnesses(campaign, options, notices)
+          : find_covered_edges(campaign, status, options, notices);
   Json source_coverage = source_coverage_json(campaign, options, notices);
   Json code = {{"source", edges ? Json(edges->source) : Json()},
                {"notices", std::move(notices)},

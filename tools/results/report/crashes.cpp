@@ -30,6 +30,7 @@ Json seconds_or_null(const std::optional<uint64_t>& ms) { return ms ? Json(*ms /
 // The command names the target only if it is no longer where the campaign had it.
 std::string triage_command(const campaign::Campaign& campaign) {
   std::string command = "adarare triage " + shell_word(campaign.folder.native());
+  if (campaign.kind == campaign::Kind::kProject) return command;
   const std::optional<campaign::RecordedTarget> target = campaign::recorded_target(campaign);
   if (target && target->location) return command;
   return command + " -- TARGET" + (target ? shell_arguments(target->arguments) : "");
@@ -58,6 +59,7 @@ Json bug_json(const triage::Bug& bug, bool with_source) {
           {"severity_reason", failure.severity.reason},
           {"access", triage::access_text(failure.access)},
           {"notes", notes},
+          {"harnesses", bug.harnesses},
           {"minimized_size", bug.minimized.empty() ? Json() : Json(bug.minimized_size)},
           {"markdown", bug.markdown},
           {"report", failure.report},
@@ -86,6 +88,18 @@ Json timeline_json(const std::vector<SavedInput>& crashes, size_t points) {
           {"crashes", short_numbers(slices.last(totals))}};
 }
 
+// Each of a project's harnesses has a clock of its own, so their times are left out.
+std::vector<SavedInput> crashes_of(const campaign::Campaign& campaign) {
+  std::vector<SavedInput> crashes;
+  for (const campaign::Campaign& part : parts_of(campaign)) {
+    for (SavedInput& crash : campaign::saved_crashes(part)) {
+      if (campaign.kind == campaign::Kind::kProject) crash.run_time_ms.reset();
+      crashes.push_back(std::move(crash));
+    }
+  }
+  return crashes;
+}
+
 bool lost_a_reproducer(const triage::Findings& findings, const std::vector<SavedInput>& crashes) {
   const auto tail = [](const std::filesystem::path& path) {
     return file_name(path.parent_path()) + '/' + file_name(path);
@@ -100,7 +114,7 @@ bool lost_a_reproducer(const triage::Findings& findings, const std::vector<Saved
 }  // namespace
 
 Json crashes_json(const campaign::Campaign& campaign, size_t points, bool with_source) {
-  const std::vector<SavedInput> crashes = campaign::saved_crashes(campaign);
+  const std::vector<SavedInput> crashes = crashes_of(campaign);
   Json notices = Json::array();
   std::optional<triage::Findings> stored;
   try {

@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "libadarare/support/display.h"
 #include "libadarare/support/error.h"
 #include "tools/ensemble/store/decisions.h"
 #include "tools/ensemble/store/folder.h"
 #include "tools/ensemble/store/inputs.h"
+#include "tools/ensemble/store/project.h"
 #include "tools/results/report/history.h"
 #include "tools/results/report/parts.h"
 #include "tools/results/report/schedule.h"
@@ -125,6 +127,23 @@ void add_engine_details(const EngineDigest& digest, const scheduling::Score& sco
 }
 
 }  // namespace
+
+void add_project(const campaign::Campaign& campaign, size_t points, Json& report) {
+  std::vector<uint64_t> edges(store::read_project(campaign.folder).harnesses.size());
+  uint64_t seeds = 0;
+  for (const campaign::Campaign& harness : campaign.harnesses) seeds += count_seeds(harness.folder);
+  EnsembleHistory history(seeds);
+  uint64_t total = 0;
+  for (const store::ProjectTurn& turn : store::read_project_turns(campaign.folder, edges.size())) {
+    total += turn.edges - std::exchange(edges[turn.harness], turn.edges);
+    history.add({.start_ms = turn.start_ms,
+                 .end_ms = turn.end_ms,
+                 .edges = total,
+                 .outcome = {.new_paths = turn.finds},
+                 .executions = turn.executions});
+  }
+  report["histories"].push_back(history.evenly(points).as_json("all harnesses", "project", points));
+}
 
 void add_ensemble(const campaign::Campaign& campaign, size_t points, Json& report) {
   store::DecisionReader reader(campaign.folder);

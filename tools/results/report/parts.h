@@ -16,10 +16,11 @@ inline Json notice(const std::string& text, const std::string& command = "") {
   return {{"text", text}, {"command", command.empty() ? Json() : Json(command)}};
 }
 
-// These two append to the report's `histories`, `schedules` and `notices`. No series gets more than
+// These append to the report's `histories`, `schedules` and `notices`. No series gets more than
 // `points` values.
 void add_afl_instance(const campaign::Instance& instance, size_t points, Json& report);
 void add_ensemble(const campaign::Campaign& campaign, size_t points, Json& report);
+void add_project(const campaign::Campaign& campaign, size_t points, Json& report);
 
 Json crashes_json(const campaign::Campaign& campaign, size_t points, bool with_source);
 

@@ -22,11 +22,12 @@ constexpr int kReportFormat = 1;
 
 // About one value a pixel, and fewer when many instances must share the page.
 size_t points_per_series(const campaign::Campaign& campaign) {
-  if (campaign.kind == campaign::Kind::kEnsemble) return 1000;
+  if (campaign.kind != campaign::Kind::kAfl) return 1000;
   return std::clamp<size_t>(6000 / campaign.instances.size(), 20, 1000);
 }
 
 Json target_json(const campaign::Campaign& campaign) {
+  if (campaign.kind == campaign::Kind::kProject) return nullptr;
   const std::optional<campaign::RecordedTarget> target = campaign::recorded_target(campaign);
   if (!target) return nullptr;
   return {{"name", printable(std::filesystem::path(target->program).filename().native())},
@@ -44,6 +45,8 @@ Json gather(const campaign::Campaign& campaign, const Options& options) {
   const size_t points = points_per_series(campaign);
   if (campaign.kind == campaign::Kind::kEnsemble) {
     add_ensemble(campaign, points, report);
+  } else if (campaign.kind == campaign::Kind::kProject) {
+    add_project(campaign, points, report);
   } else {
     for (const auto& instance : campaign.instances) add_afl_instance(instance, points, report);
   }

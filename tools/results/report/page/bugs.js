@@ -7,8 +7,8 @@ const bugTitle = ({fault, stack: [innermost]}) => `${fault}${innermost ? ` in ${
 const STATE_WORDS = {back: 'back again', changed: 'changed', fixed: 'fixed'};
 
 function bugCard(bug, index) {
-  const when = bug.first_seen_sec === null ? `on ${date(bug.first_seen_unix_ms)}`
-                                           : `after ${duration(bug.first_seen_sec)} of fuzzing`;
+  const when = bug.first_seen_sec === null || bug.harnesses.length > 0
+      ? `on ${date(bug.first_seen_unix_ms)}` : `after ${duration(bug.first_seen_sec)} of fuzzing`;
   // The first release stored no report.
   const report = bug.report || [bug.message, ...bug.stack.map((frame, depth) => `#${depth} ${frameText(frame)}`)].join('\n');
   const details = [report.trimEnd(), bug.source].filter(Boolean).join('\n\n');
@@ -19,6 +19,7 @@ function bugCard(bug, index) {
               bug.access && `${bug.access}. `,
               `${plural(bug.count, 'input')}, first seen ${when}. ` +
               `The smallest has ${plural(bug.minimized_size ?? bug.reproducer_size, 'byte')}.`),
+      bug.harnesses.length > 0 && element('p', `Reached by ${bug.harnesses.join(', ')}.`),
       bug.notes.map(note => element('p', note)),
       element('details', element('summary', 'Command, report and source'), element('pre.command', bug.command),
           bug.markdown && element('p', 'To send upstream: ', element('code', bug.markdown)),

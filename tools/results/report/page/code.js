@@ -149,8 +149,11 @@ function blockersSection({code}, link) {
   return code.source && section('blockers', 'Blockers', blockersCard(code, link));
 }
 
-function codeSection({code}, link) {
-  if (!code.source) return section('code', 'Code coverage', code.source_coverage && sourceCoverageCards(code), code.notices.map(notice));
+function codeSection({code, status}, link) {
+  if (!code.source) {
+    return section('code', 'Code coverage', (code.source_coverage || status.kind === 'project') && sourceCoverageCards(code),
+                   code.notices.map(notice));
+  }
   return section('code', 'Code coverage',
       sourceCoverageCards(code),
       element('p', `The campaign covered ${count(code.covered)} of the ${plural(code.edges, 'edge')} in `,

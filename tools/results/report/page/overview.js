@@ -1,11 +1,12 @@
 // The top of the page: the totals, the warnings, and coverage and speed over time.
 
 function pageHeader({status, target, version, unix_ms}) {
-  const kind = status.kind === 'ensemble' ? 'An ensemble' : 'afl-fuzz';
+  const kind = {afl: 'afl-fuzz', ensemble: 'An ensemble', project: 'A project'}[status.kind];
+  const parts = status.kind === 'project' ? ['harness', 'harnesses'] : ['instance'];
   return element('header',
       element('div.title', element('h1', target?.name ?? status.folder),
               element(`span.state.${status.state}`, status.state)),
-      element('p', `${kind} with ${plural(status.instances.length, 'instance')} in `,
+      element('p', `${kind} with ${plural(status.instances.length, ...parts)} in `,
               element('code', status.folder), target && [', fuzzing ', element('code', target.command)],
               `. Written by AdaRare ${version} on ${date(unix_ms)}.`));
 }
@@ -30,7 +31,8 @@ function totalTiles({status, histories, code, crashes}) {
            total.since_find_sec !== null && `${duration(total.since_find_sec)} since a find`),
       tile('Executions', compact(total.execs),
            total.execs_per_sec !== null && `${count(total.execs_per_sec)} a second`),
-      tile('Edges found', count(total.edges), several ? 'by the best instance' : hasClones ? 'counting clones’ copies' : 'in the coverage map'),
+      tile('Edges found', count(total.edges), several ? 'by the best instance'
+           : status.kind === 'project' ? 'summed over the harnesses' : hasClones ? 'counting clones’ copies' : 'in the coverage map'),
       coverageTile(code),
       tile('Corpus', count(total.corpus), several ? 'inputs in the largest queue' : 'inputs kept'),
       crashes.triaged
@@ -52,9 +54,10 @@ function warningBoxes(warnings) {
   });
 }
 
-function instancesCard({instances}) {
+function instancesCard({instances, kind}) {
+  const isProject = kind === 'project';
   const columns = [
-    textColumn('Instance', row => row.name),
+    textColumn(isProject ? 'Harness' : 'Instance', row => row.name),
     textColumn('State', row => row.state, row => element(`span.state.${row.state}`, row.state)),
     numberColumn('Turns', row => row.turns),
     numberColumn('Time', row => row.run_time_sec, duration),
@@ -68,7 +71,7 @@ function instancesCard({instances}) {
     numberColumn('Stability', row => row.stability, percent),
     textColumn('Batches', row => row.batches),
   ];
-  return card('Instances', null,
+  return card(isProject ? 'Harnesses' : 'Instances', null,
               table(columns.filter(column => instances.some(row => column.value(row) !== null)), instances, 8));
 }
 
@@ -87,7 +90,7 @@ function speedSeries(histories, seriesOf) {
 function progressCharts(report) {
   const histories = report.histories.filter(history => history.time_sec.length > 1);
   if (histories.length === 0) {
-    return notice({text: report.status.kind === 'ensemble'
+    return notice({text: report.status.kind !== 'afl'
         ? 'There is nothing to chart until two turns have finished. Write the report again later.'
         : 'There is nothing to chart yet. afl-fuzz starts to record its progress after a minute, and ' +
           'the controller after its first window. Fuzz for longer, and write the report again.'});
@@ -110,5 +113,5 @@ function progressSection(report) {
                    'between runs. Drag across a chart to zoom, and double-click to go back.'),
       progressCharts(report),
       report.crashes.timeline.time_sec.length > 1 && crashChart(report.crashes, report.status.total.run_time_sec),
-      report.status.instances.length > 1 && instancesCard(report.status));
+      (report.status.instances.length > 1 || report.status.kind === 'project') && instancesCard(report.status));
 }
