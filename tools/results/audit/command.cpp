@@ -1,5 +1,5 @@
-#include "tools/ensemble/store/project.h"
 #include "tools/results/audit/command.h"
+#include "tools/ensemble/store/project.h"
 
 #include <fmt/core.h>
 
