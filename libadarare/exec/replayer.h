@@ -1,6 +1,7 @@
 // Runs inputs one at a time, and tells what each covered. Only run() waits for the target.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -38,6 +39,8 @@ class Replayer {
 
   // Starts the input and waits for its verdict, for a caller with nothing else to do.
   Verdict run(std::string_view input);
+  // Likewise, but gives up within a second of `is_cancelled`, and is then of no more use.
+  std::optional<Verdict> run(std::string_view input, const std::atomic<bool>& is_cancelled);
 };
 
 // For a target that AFL++ did not instrument: passes every input, and sees no coverage.

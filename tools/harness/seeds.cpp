@@ -152,28 +152,33 @@ fs::path SeedFolder::add(std::string_view name, std::string_view contents) {
   return path;
 }
 
-std::vector<fs::path> list_files(const fs::path& folder, const fs::path& out) {
+void for_each_file(const fs::path& folder, const fs::path& out,
+                   const std::function<void(const fs::path&)>& visit) {
   std::error_code failure;
-  std::vector<fs::path> files;
   std::set<fs::path> seen = {fs::canonical(folder, failure),
                              fs::weakly_canonical(fs::absolute(out, failure), failure)};
   for (std::vector<fs::path> pending = {folder}; !pending.empty();) {
     const fs::directory_iterator entries(pending.back(), failure);
     if (failure) {
-      throw Error("cannot read the seeds in {}: {}. Give -i a folder of sample inputs.",
+      throw Error("cannot read the seeds in {}: {}. Give a folder of sample inputs.",
                   pending.back().string(), failure.message());
     }
     pending.pop_back();
     for (const fs::directory_entry& entry : entries) {
       if (entry.path().filename().native().starts_with('.')) continue;
       if (entry.is_regular_file(failure)) {
-        files.push_back(entry);
+        visit(entry.path());
       } else if (entry.is_directory(failure)) {
         const auto [real, is_new] = seen.insert(fs::canonical(entry));
         if (is_new) pending.push_back(*real);
       }
     }
   }
+}
+
+std::vector<fs::path> list_files(const fs::path& folder, const fs::path& out) {
+  std::vector<fs::path> files;
+  for_each_file(folder, out, [&](const fs::path& file) { files.push_back(file); });
   std::sort(files.begin(), files.end());
   return files;
 }

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -32,8 +34,12 @@ class SeedFolder {
   size_t count_ = 0;
 };
 
-// Every file below the folder, in order. Hidden ones and `out` are left out. Links are followed,
-// and no folder is read twice. Throws Error if a folder cannot be read.
+// Visits every file below the folder. Hidden ones and `out` are left out. Links are followed, and
+// no folder is read twice. Throws Error if a folder cannot be read.
+void for_each_file(const std::filesystem::path& folder, const std::filesystem::path& out,
+                   const std::function<void(const std::filesystem::path&)>& visit);
+
+// The same files, in order.
 std::vector<std::filesystem::path> list_files(const std::filesystem::path& folder,
                                               const std::filesystem::path& out);
 

@@ -1,1 +1,1 @@
-add_library(adarare_cmin INTERFACE)
+adarare_component(${CMAKE_CURRENT_SOURCE_DIR} adarare_harness adarare_sanitize adarare_triage)
