@@ -66,6 +66,10 @@ Wake ForkServer::wake() const {
   return {descriptor >= 0 ? deadline_ms_ : polled_ms_ + kExitCheckMs, descriptor};
 }
 
+void ForkServer::retire_process() {
+  if (server_ && WIFSTOPPED(server_->status().value_or(0))) server_->kill_child();
+}
+
 std::string ForkServer::last_output() const {
   constexpr size_t kLongestReport = 128 << 10;
   return read_tail(log_path_, kLongestReport);

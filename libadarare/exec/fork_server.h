@@ -35,6 +35,9 @@ class ForkServer : public Replayer {
     return polled_ms_ - (deadline_ms_ - target_.limits.timeout_ms);
   }
 
+  // After a verdict: the next input gets a new process, even of a persistent target.
+  void retire_process();
+
   // The end of what the last run printed.
   std::string last_output() const;
 

@@ -1,5 +1,6 @@
 """`adarare cmin`, checked against afl-showmap."""
 
+import bisect
 import json
 import os
 import random
@@ -33,8 +34,10 @@ def state(folder):
 def features(folder, *target):
     """Each edge with each class of its hit counts."""
     maps = folder.with_name(folder.name + " maps")
-    run(afl_tool("afl-showmap"), "-q", "-i", folder, "-o", maps, "-t", 60_000, "--", *target)
-    return {line for file in maps.iterdir() for line in file.read_text().split()}
+    shutil.rmtree(maps, ignore_errors=True)
+    run(afl_tool("afl-showmap"), "-q", "-r", "-i", folder, "-o", maps, "-t", 60_000, "--", *target)
+    hits = (line.split(":") for file in maps.iterdir() for line in file.read_text().split())
+    return {(edge, bisect.bisect([2, 3, 4, 8, 16, 32, 128], int(count))) for edge, count in hits}
 
 
 def cmin(out, *words, env=TWIN):
@@ -61,8 +64,7 @@ def test_every_kind_of_target_keeps_its_features_whatever_the_threads(tmp_path):
 
         cmin(edges, "-e", "-t", 60_000, corpus, "--", *target)
         assert len(texts(edges)) < 10
-        assert ({line.split(":")[0] for line in features(edges, *target)}
-                == {line.split(":")[0] for line in wanted})
+        assert dict(features(edges, *target)).keys() == dict(wanted).keys()
 
 
 def test_failures_are_set_apart_and_nothing_else_is_touched(tmp_path):
@@ -75,14 +77,14 @@ def test_failures_are_set_apart_and_nothing_else_is_touched(tmp_path):
     plain = fill(sources / "plain", ["a", "aa.", "", "f..#", "f.....", "!", "b.......!"])
     fill(plain / "crashes", ["c"])
     fill(sources / "afl/default/queue", ["d", "!"])
-    fill(sources / "afl/default/crashes", ["aaa#...."])
+    fill(sources / "afl/default/crashes", ["aaa#.."])
     (sources / "afl/default/fuzzer_stats").write_text("e")
     before = state(sources)
 
     out = tmp_path / "new/out"
     report = cmin(out, "-e", "-t", 60_000, plain, sources / "afl", "--", target)
     assert texts(out) == ["a", "b.......", "c", "d", "f....."]
-    assert texts(out / ".crashes") == ["!", "aaa#....", "f..#"]
+    assert texts(out / ".crashes") == ["!", "aaa#..", "f..#"]
     assert [crash.get("build") for crash in report["crashes"]] == [None, "twin", "twin"]
     assert (report["cut"], report["empty"], report["edges_set_apart"]) == (1, 1, 0)
     again = tmp_path / "again"

@@ -10,11 +10,6 @@ namespace {
 
 using exec::Verdict;
 
-exec::Target without_loop(exec::Target target) {
-  target.runtime.is_persistent = false;
-  return target;
-}
-
 // An input that is slower than this gets its whole time when it runs again.
 exec::Target with_short_timeout(exec::Target target) {
   constexpr int64_t kFirstTryMs = 250;
@@ -35,7 +30,7 @@ std::unique_ptr<exec::BatchExecutor> start_batches(exec::Target target,
 }  // namespace
 
 Sieve::Sieve(Work& work, const std::filesystem::path& folder)
-    : work_(work), fresh_(without_loop(work.target), folder / "fresh", std::nullopt) {
+    : work_(work), fresh_(work.target, folder / "fresh", std::nullopt) {
   for (const auto& [name, target] : work.sanitized) {
     checkers_.push_back(
         std::make_unique<sanitize::Checker>(name, target, folder / name, faults_, std::nullopt));
@@ -121,6 +116,7 @@ void Sieve::confirm(const Loaded& input, exec::Novelty& novelty, exec::Trace see
 bool Sieve::judge(const Loaded& input) {
   const std::optional<Verdict> verdict = fresh_.run(input.contents, work_.is_cancelled);
   if (!verdict) return false;
+  fresh_.retire_process();
   Candidate candidate = {
       .rank = input.rank, .verdict = *verdict, .is_suspect = work_.inputs[input.rank].is_suspect};
   if (verdict != Verdict::kExited) {
