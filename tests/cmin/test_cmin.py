@@ -86,7 +86,9 @@ def test_failures_are_set_apart_and_nothing_else_is_touched(tmp_path):
     assert texts(out) == ["a", "b.......", "c", "d", "f....."]
     assert texts(out / ".crashes") == ["!", "aaa#..", "f..#"]
     assert [crash.get("build") for crash in report["crashes"]] == [None, "twin", "twin"]
-    assert (report["cut"], report["empty"], report["edges_set_apart"]) == (1, 1, 0)
+    kept, apart = (dict(features(fill(tmp_path / name, inputs), target)).keys() for name, inputs
+                   in [("kept", texts(out)), ("apart", ["aaa#..", "f..#"])])
+    assert (report["cut"], report["empty"], report["edges_set_apart"]) == (1, 1, len(apart - kept))
     again = tmp_path / "again"
     again.mkdir()
     result = run(ADARARE, "cmin", "-e", "-t", 60_000, "-o", again, out, "--", target)
