@@ -1,7 +1,5 @@
 #include "tools/results/cmin/cmin.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <map>
 #include <set>
@@ -50,11 +48,6 @@ std::vector<exec::SanitizedBuild> builds_to_check(const exec::Target& target) {
   if (builds.empty() || sanitize::sanitizers_are_allowed()) return builds;
   note("no sanitized build is run: ADARARE_SANITIZE is 0");
   return {};
-}
-
-size_t allowed_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 // The parts are handed out in order, so each thread's ranks rise.
@@ -155,7 +148,7 @@ void run(const Options& options) {
     checked.push_back(build.name);
   }
   note(fmt::format("running {}", counted(sources.inputs.size(), "input")));
-  sift_all(work, options.jobs.value_or(allowed_cores()), scratch.path());
+  sift_all(work, options.jobs.value_or(triage::usable_cores()), scratch.path());
   stop_if_interrupted();
 
   const Selection selection = candidates.select();
