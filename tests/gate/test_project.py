@@ -8,9 +8,15 @@ from gate.reports import gate
 from harness.programs import ADARARE, afl_tool, run
 from triage.crashes import triage
 
-LIBRARY = """#include <stdlib.h>
-void parse(const unsigned char* data) {
-  if (data[0] == 'p' && getenv("STRICT")) __builtin_trap();
+# The optimiser merges the two calls of abort(), so only the message tells the place. That has the
+# program's name and the source's folder in it.
+LIBRARY = """#include <err.h>
+#include <stdlib.h>
+#define REQUIRE(x) if (!(x)) warnx("%s: not %s", __FILE__, #x), abort()
+__attribute__((noinline)) void parse(const unsigned char* data) {
+  if (!getenv("STRICT")) return;
+  REQUIRE(data[0] != 'p');
+  REQUIRE(!getenv("NEVER_SET"));
 }
 """
 HARNESS = """#include <stdlib.h>
@@ -34,8 +40,8 @@ def checkout(folder):
     (folder / "library.c").write_text(LIBRARY)
     for name in "ab":
         (folder / name / "fuzz.c").write_text(HARNESS)
-        run(afl_tool("afl-clang-lto"), "-g", "-O0", "-fsanitize=fuzzer", f"{name}/fuzz.c",
-            "library.c", "-o", f"bin/{name}", cwd=folder)
+        run(afl_tool("afl-clang-lto"), "-g", "-O2", "-fsanitize=fuzzer", f"{name}/fuzz.c",
+            folder / "library.c", "-o", f"bin/{name}", cwd=folder)
         (folder / f"bin/{name}.options").write_text("[env]\nSTRICT = 1\n")
     shutil.copy(folder / "bin/a", folder / "bin/sub/a2")
     for name in ("a", "b", "sub/a2"):
@@ -80,6 +86,9 @@ def test_a_bug_is_one_across_harnesses_and_checkouts(tmp_path):
     assert [bug["state"] for bug in left["closed"]] == ["fixed"] and len(left["bugs"]) == 2
     assert all(bug["doubt"].startswith("Not checked on b") for bug in left["bugs"])
     assert reach(triage(out, "--", there / "bin", status=3)["bugs"]) == reach(bugs)
+
+    shutil.rmtree(here / "bin")
+    assert gate(here, "triage", "out", status=1).cases["b"] == "skipped"
 
     # One harness that does not start is enough, and so is a folder without harnesses.
     for name in ("a", "b", "sub/a2"):

@@ -264,17 +264,24 @@ void accept_open_bugs(const triage::Findings& findings, const fs::path& file, Ba
   fmt::print(stderr, "adarare: added {} to {}\n", counted(count, "bug"), printable(file.native()));
 }
 
-std::vector<HarnessOutcome> recorded_harnesses(const triage::Options& triage) {
+// A project may have lost some harnesses. If it has lost them all, nothing was checked.
+Outcome recorded_harnesses(const triage::Options& triage) {
   const campaign::Campaign campaign = campaign::open_campaign(triage.folder);
-  std::vector<HarnessOutcome> harnesses;
+  Outcome outcome;
+  size_t gone = 0;
   for (const triage::Part& part : triage::recorded_parts(campaign, triage.target, triage.runs)) {
-    const auto target = part.campaign ? campaign::recorded_target(*part.campaign) : std::nullopt;
-    const bool is_named = part.name.empty() && !triage.target.empty();
-    harnesses.push_back({part.name, is_named ? triage.target.front()
-                                    : target ? target->program
-                                             : part.name});
+    HarnessOutcome& harness = outcome.harnesses.emplace_back(HarnessOutcome{part.name, part.name});
+    try {
+      harness.program = part.subjects().front().target.program;
+    } catch (const Error& problem) {
+      harness.not_fuzzed = problem.what();
+      ++gone;
+    }
   }
-  return harnesses;
+  if (gone > 0 && gone == outcome.harnesses.size()) {
+    outcome.problems.emplace_back("no harness's program is there. Name their folder after --.");
+  }
+  return outcome;
 }
 
 }  // namespace
@@ -322,7 +329,7 @@ int review(const Options& options, triage::Options triage, bool accepts) {
     if (accepts) accept_open_bugs(findings, options.baseline.value(), baseline);
     int status = 0;
     if (options.is_wanted()) {
-      Outcome outcome = {recorded_harnesses(triage)};
+      Outcome outcome = recorded_harnesses(triage);
       weigh(findings, baseline, outcome);
       status = conclude(options, outcome);
     }

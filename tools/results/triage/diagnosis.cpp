@@ -61,13 +61,16 @@ std::string_view canonical_fault(std::string_view fault) {
 }
 
 // What a message has in common on every input, harness and machine. Its numbers are likely to come
-// from the input, and assert() adds the program's name and the source's folder.
-std::string lasting_part(std::string_view message) {
-  const size_t name_end = message.find(": ");
-  if (message.find(": Assertion ") != message.npos && name_end == message.find(':')) {
-    message.remove_prefix(name_end + 2);
-    const size_t folder_end = message.substr(0, message.find(':')).rfind('/');
-    if (folder_end != message.npos) message.remove_prefix(folder_end + 1);
+// from the input, and assert() or err() adds the program's name and the source's folder.
+std::string lasting_part(std::string_view message, const std::string& harness, const Stack& stack) {
+  const std::string module = stack.empty() ? "" : stack.back().module;
+  for (const std::filesystem::path program : {harness, module}) {
+    const std::string prefix = program.filename().string() + ": ";
+    if (message.starts_with(prefix)) message.remove_prefix(prefix.size());
+  }
+  // A folder's name may have spaces in it.
+  if (message.starts_with('/')) {
+    message.remove_prefix(message.substr(0, message.find(':')).rfind('/') + 1);
   }
   std::string text;
   for (const char letter : message) {
@@ -181,7 +184,8 @@ std::string Diagnoser::identify(const Crash& crash, const Stack& stack, size_t r
   // The optimiser merges calls that end the program, and then no line tells them apart.
   const bool lost_line = !stack.empty() && !stack[reporting].file.empty() &&
                          stack[reporting].line == 0 && was_deliberate(crash);
-  if (lost_line || crash.message.starts_with("UBSan")) description += lasting_part(crash.message);
+  if (lost_line || crash.message.starts_with("UBSan"))
+    description += lasting_part(crash.message, home_.harness, stack);
   return id_from(description + owner_of(stack, reporting));
 }
 
