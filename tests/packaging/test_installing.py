@@ -82,7 +82,7 @@ def test_bash_completes_subcommands_options_and_profiles():
                    *words).stdout.split()
 
     assert complete("") == subcommands()
-    assert complete("triage", "--j") == ["--jobs", "--json"]
+    assert complete("triage", "--j") == ["--jobs", "--json", "--junit"]
     assert {"-i", "-x", "-M", "--sarif", "--diff", "--help-all"} <= set(complete("fuzz", "-"))
     assert complete("fuzz", "--profile", "no-r") == ["no-rarity-context", "no-rarity-reward"]
     assert complete("triage", "out", "--", "./target", "--j") == []
