@@ -35,9 +35,13 @@ test:
 	$(MAKE) test-sanitized
 	$(CTEST) "$(BUILD)"
 
+# AFL++'s clang compiles sanitized code in half of gcc's time.
 test-sanitized:
 	scripts/install-packages build test
-	$(MAKE) configure BUILD="$(BUILD)/sanitized" CMAKE_FLAGS="-DADARARE_TESTS=ON -DADARARE_SANITIZE=ON"
+	llvm=$$(PATH="$${AFL_PATH:+$$AFL_PATH:}$$PATH" AFL_QUIET=1 afl-clang-lto -dumpversion | cut -d. -f1); \
+	command -v clang++-$$llvm >/dev/null && export CC=clang-$$llvm CXX=clang++-$$llvm LDFLAGS=-fuse-ld=lld; \
+	$(MAKE) configure BUILD="$(BUILD)/sanitized" \
+	  CMAKE_FLAGS="-DADARARE_TESTS=ON -DADARARE_SANITIZE=ON -DADARARE_PRECOMPILE=ON"
 	cmake --build "$(BUILD)/sanitized" --parallel $(JOBS) --target unit_tests
 	$(CTEST) "$(BUILD)/sanitized"
 

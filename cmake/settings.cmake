@@ -29,6 +29,11 @@ if(ADARARE_SANITIZE)
   add_link_options(${sanitizers})
 endif()
 
+if(ADARARE_PRECOMPILE)
+  # Programs can then share a precompiled header with libraries.
+  set(CMAKE_CXX_COMPILE_OPTIONS_PIE -fPIC)
+endif()
+
 set(ADARARE_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 set(ADARARE_LIB_DIR ${PROJECT_BINARY_DIR}/lib/adarare)
 set(ADARARE_LIBEXEC_DIR ${PROJECT_BINARY_DIR}/libexec/adarare)

@@ -14,6 +14,10 @@ using namespace std::string_literals;
 using Tokens = std::vector<std::string>;
 
 // Format 1 as it was released, in this very program.
+#ifdef __clang__
+// Its ASan would pad the section.
+[[clang::no_sanitize("address")]]
+#endif
 [[gnu::used, gnu::retain, gnu::section(".adarare.tokens")]] const char kOwnTokens[] = {
     'A', 'D', 'T', 'K', 1, 0, 0, 0, 2, 0, 0, 0, 3, 'G', 'I', 'F', 2, 0, '\n'};
 

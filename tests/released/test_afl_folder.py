@@ -68,8 +68,12 @@ def test_a_binary_of_its_wrapper_fuzzes_with_the_solver(tmp_path):
     run("git", "-C", SOURCE, "archive", "-o", tmp_path / "source.tar", FIRST_RELEASE)
     run("tar", "-xf", tmp_path / "source.tar", "--one-top-level", cwd=tmp_path)
     llvm = run(afl_tool("afl-clang-lto"), "-dumpversion").stdout.split()[-1].split(".")[0]
+    # Unoptimised, with clang and with precompiled headers, it builds in the least time.
+    with open(tmp_path / "source/CMakeLists.txt", "a") as project:
+        print(f'include("{SOURCE}/cmake/precompile.cmake")', file=project)
     run("cmake", "-S", tmp_path / "source", "-B", tmp_path / "build", "-G", "Ninja",
-        "-DCMAKE_BUILD_TYPE=None", f"-DADARARE_LLVM_VERSIONS={llvm}")
+        "-DCMAKE_BUILD_TYPE=None", f"-DADARARE_LLVM_VERSIONS={llvm}",
+        env={"CXX": shutil.which(f"clang++-{llvm}")})
     run("ninja", "-C", tmp_path / "build", "-j1", "adarare-clang-lto", timeout=550)
     run(tmp_path / "build/bin/adarare-clang-lto", "-O1", "-fsanitize=fuzzer",
         SOURCE / "tests/search/targets/locks.c", "-o", tmp_path / "locks")
