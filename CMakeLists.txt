@@ -28,8 +28,9 @@ if(ADARARE_TESTS)
 endif()
 
 if(ADARARE_SANITIZE)
-  # Unoptimised, Eigen would take most of the tests' time.
+  # Unoptimised, these two would take most of the tests' time.
   target_compile_options(adarare_learn PRIVATE -O1)
+  target_compile_options(adarare_scheduling PRIVATE -O1)
   # clang leaves the sanitizers' runtime to the program.
   target_link_options(adarare_library PRIVATE LINKER:-z,undefs)
   # This is preloaded into programs that have no such runtime.
