@@ -17,6 +17,8 @@ COLUMNS = ["target", "seed", "bug", "kind", "line", "trigger", "corpus", "cap",
            *(f"{side}_{what}" for side in SIDES for what in ("start", "fuzzing", "found"))]
 # The kernel counts CPU time in hundredths, so a shorter time says nothing.
 SHORTEST_SECONDS = 0.05
+# A bug that both sides hit sooner than this needs no aim.
+TELLING_SECONDS = 1
 
 Row = Mapping[str, str]
 
@@ -74,7 +76,11 @@ def summarise(results: Path) -> None:
     rows = [row for row in every if row["plain_found"]]
     print("| Bugs | Count | Found, plain | Found, aimed | Median s, plain | Median s, aimed "
           "| Median ratio | With the dry run |\n|---|---|---|---|---|---|---|---|")
-    groups = {"all": rows}
+    # Either side can put a bug in the second group, so the choice favours neither.
+    groups = {"all": rows,
+              f"{TELLING_SECONDS} s or more on either side": [
+                  row for row in rows
+                  if max(fuzzing_seconds(row, side) for side in SIDES) >= TELLING_SECONDS]}
     for column, values in (("kind", KINDS), ("target", tuple(LIBRARIES))):
         groups |= {value: [row for row in rows if row[column] == value] for value in values}
     for title, group in groups.items():
@@ -90,10 +96,10 @@ def main() -> None:
     parser.add_argument("results", type=Path, help="the CSV file to write")
     parser.add_argument("--summary", action="store_true", help="only summarise that file")
     parser.add_argument("--targets", type=lambda text: text.split(","),
-                        default="stb_image,stb_truetype,duktape",
+                        default="stb_image,stb_truetype",
                         help=f"among {', '.join(LIBRARIES)} (default: %(default)s)")
     parser.add_argument("--seed", type=int, default=2, help="of the rule that plants the bugs")
-    parser.add_argument("--rounds", type=int, default=2, help="bugs of each kind in each target")
+    parser.add_argument("--rounds", type=int, default=4, help="bugs of each kind in each target")
     parser.add_argument("--cap", type=float, default=20, help="CPU seconds after the dry run")
     parser.add_argument("--build", type=Path, default=SOURCE / "build")
     parser.add_argument("--cache", type=Path, default=SOURCE / "build/bench-diff")
