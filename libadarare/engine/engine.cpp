@@ -97,7 +97,9 @@ void Engine::add_find(const char* file, Execution run) {
 
 void Engine::profile(std::optional<SeedId> seed, const Execution& run, feedback::Signals& signals) {
   for (feedback::Feedback* feedback : feedbacks_) feedback->profile(seed, run, signals);
-  if (seed && search_ && search_->aim() != nullptr) search_->aim()->add(*seed, run.trace);
+  if (seed && search_ && search_->aim() != nullptr) {
+    search_->aim()->add(*seed, run.trace, run.seconds());
+  }
 }
 
 void Engine::set_disabled(SeedId seed, bool disabled) {

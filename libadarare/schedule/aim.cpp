@@ -61,14 +61,15 @@ void Aim::mark_relevant() {
   }
 }
 
-void Aim::add(SeedId seed, exec::Trace trace) {
+void Aim::add(SeedId seed, exec::Trace trace, double seconds) {
   if (by_seed_.size() <= seed) by_seed_.resize(size_t{seed} + 1);
-  if (std::exchange(by_seed_[seed].is_known, true)) return;
+  SeedState& own = by_seed_[seed];
+  own.run_seconds = own.is_known ? std::min(own.run_seconds, seconds) : seconds;
+  if (std::exchange(own.is_known, true)) return;
   exec::for_each_hit(trace,
                      [&](exec::EdgeId id, uint8_t) { table_.mark_run(id, is_in_work_, work_); });
-  const bool runs_lines =
+  own.runs_lines =
       std::ranges::any_of(work_, [&](BlockId block) { return states_[block].has_lines; });
-  by_seed_[seed].runs_lines = runs_lines;
   for (const BlockId block : work_) {
     is_in_work_[block] = false;
     if (states_[block].is_relevant) keep(seed, states_[block]);
@@ -175,17 +176,22 @@ std::optional<Aim::Pick> Aim::pick() {
   return seed ? std::optional(Pick{*seed, block}) : std::nullopt;
 }
 
-// In a small seed a mutation is likely to hit what matters, and the others bring variety. Of two
-// draws it takes the one that has had less time, so that slow seeds get fewer bursts.
+// In a small seed a mutation is likely to hit what matters, and the others bring variety. Of a few
+// draws it takes the one that will have had least time after a burst, so slow seeds get fewer.
 std::optional<SeedId> Aim::pick_seed(BlockId block) {
   constexpr double kShareOfSmallest = 0.4;
+  constexpr int kDraws = 4;
+  constexpr double kRunsInABurst = 32;
+  const auto cost = [&](SeedId seed) {
+    return by_seed_[seed].seconds + kRunsInABurst * by_seed_[seed].run_seconds;
+  };
   const State& state = states_[block];
   const auto& pool = random_.chance(kShareOfSmallest) ? state.smallest : state.sample;
   std::optional<SeedId> best;
-  for (int draw = 0; draw < 2; ++draw) {
+  for (int draw = 0; draw < kDraws; ++draw) {
     const SeedId seed = pool[random_.below(pool.size())];
     if (!seeds_[seed].is_usable()) continue;
-    if (!best || by_seed_[seed].seconds < by_seed_[*best].seconds) best = seed;
+    if (!best || cost(seed) < cost(*best)) best = seed;
   }
   return best;
 }

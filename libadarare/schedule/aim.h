@@ -35,8 +35,8 @@ class Aim {
 
   Aim(Lines lines, const corpus::Seeds& seeds, uint64_t random_seed);
 
-  // Takes note of a seed's own run. Only the first counts.
-  void add(SeedId seed, exec::Trace trace);
+  // Takes note of a seed's own run. Of any later ones, only the time counts.
+  void add(SeedId seed, exec::Trace trace, double seconds);
   // Weighs the blocks again, as often as a hundredth of the time allows.
   void refresh_if_due(exec::Time now);
 
@@ -68,7 +68,8 @@ class Aim {
   struct SeedState {
     bool is_known = false;
     bool runs_lines = false;
-    double seconds = 0;
+    double run_seconds = 0;  // of its fastest run
+    double seconds = 0;      // spent on it
   };
 
   void mark_beyond();
