@@ -89,7 +89,8 @@ class PlantedTarget:
         key = digest(self.key, digest_files([HERE / "survey.c", HERE / "planted.h"]), sites)
 
         def survey(folder: Path) -> None:
-            program = self._compile(folder, with_survey(self.lines, sites), ["cc", HERE / "survey.c"])
+            program = self._compile(folder, with_survey(self.lines, sites),
+                                    ["cc", HERE / "survey.c"])
             with open(folder / "values", "w") as values:
                 subprocess.run([program, *self.inputs], stdout=values, check=True)
 

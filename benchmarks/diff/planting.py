@@ -1,8 +1,8 @@
 """The rule that chooses where bugs go and what sets them off. It never sees a trial.
 
 A site is a statement that assigns an integer to a variable. A survey notes the values at each site,
-first on the corpus that trials start from, and then on what more fuzzing without an aim added. A bug
-needs something that only the second shows, so it can be hit, and the start does not hit it.
+first on the corpus that trials start from, and then on what more fuzzing without an aim added. A
+bug needs something that only the second shows, so it can be hit, and the start does not hit it.
 """
 
 import random

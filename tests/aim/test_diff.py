@@ -59,8 +59,8 @@ def test_a_patch_chooses_the_harnesses_and_ends_with_the_lines_that_ran(tmp_path
     (tree.root / "tests").mkdir()
     (tree.root / "tests/shapes.c").write_text("\n" * 30)
 
-    def added(path, line=17):
-        return f"--- {path}\t2020-01-01\n+++ {path}\t2020-01-02\n@@ -{line},1 +{line - 1},0 @@\n-x;\n"
+    def removal(path, line=17):
+        return f"--- {path}\t1970\n+++ {path}\t1971\n@@ -{line},1 +{line - 1},0 @@\n-x;\n"
 
     for patch, for_parser, for_printer in [
             (tree.patch("// middle"), "has 1 changed line", SKIPPED),
@@ -73,18 +73,18 @@ def test_a_patch_chooses_the_harnesses_and_ends_with_the_lines_that_ran(tmp_path
             (tree.patch("in the middle"), "only documents and comments", None),
             (tree.patch("// Each comment", old="#define WIDE"), "outside its functions", None),
             (tree.patch("// printing").replace("'}'", "0"), "not as the patch leaves it", None),
-            (added("tests/shapes.c"), SKIPPED, None),
-            (added("new/tree/src/shapes.c"), "has 1 changed line", SKIPPED),
-            (added("Makefile"), "Makefile may bear on the build", None),
-            (added("docs/guide.md"), "only documents and comments", None),
-            (added('"src/\\303\\251 \\"q\\".h"'), 'src/é "q".h has changed', None),
+            (removal("tests/shapes.c"), SKIPPED, None),
+            (removal("new/tree/src/shapes.c"), "has 1 changed line", SKIPPED),
+            (removal("Makefile"), "Makefile may bear on the build", None),
+            (removal("docs/guide.md"), "only documents and comments", None),
+            (removal('"src/\\303\\251 \\"q\\".h"'), 'src/é "q".h has changed', None),
             ("diff --git a/x.bin b/x.bin\nindex 1..2\nBinary files a/x.bin and b/x.bin differ\n",
              ": x.bin may bear", None),
             ("--- a/gone.c\n+++ /dev/null\n@@ -1 +0,0 @@\n-x;\n", ": gone.c was deleted", None),
             (b"", "no file has changed", None),
             ("17c17\n< a\n---\n> b\n", "is not a unified diff", None),
-            (added("a.c").replace(",1 ", ",2 "), "patch:4: the last hunk is cut short", None),
-            (added("a.c") * 2, "changes a.c more than once", None)]:
+            (removal("a.c").replace(",1 ", ",2 "), "patch:4: the last hunk is cut short", None),
+            (removal("a.c") * 2, "changes a.c more than once", None)]:
         assert for_parser in tree.fuzz("parser", patch), patch
         assert for_printer is None or for_printer in tree.fuzz("printer", patch), patch
     for encoding in ("utf-8-sig", "utf-16"):
@@ -110,7 +110,8 @@ def test_code_that_cannot_be_seen_never_skips_a_harness(tmp_path):
     tree = Tree(tmp_path)
     source = tree.root / "src/shapes.c"
     run("cc", "-c", source, "-o", tmp_path / "native.o")
-    run(WRAPPER, "-O1", "-g0", "-c", source, "-o", tmp_path / "bare.o", env={"AFL_DONT_OPTIMIZE": 1})
+    run(WRAPPER, "-O1", "-g0", "-c", source, "-o", tmp_path / "bare.o",
+        env={"AFL_DONT_OPTIMIZE": 1})
     run(WRAPPER, "-O1", "-g", "-shared", "-fPIC", source, "-o", tmp_path / "libshapes.so")
     for linked, reason in [("native.o", "was not compiled by adarare-clang-lto"),
                            ("bare.o", "is called by it, but has no lines there"),
