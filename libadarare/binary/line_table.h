@@ -33,7 +33,7 @@ class LineTable {
     uint32_t line = 0;
     BlockId block = 0;
 
-    auto operator<=>(const Spot&) const = default;
+    auto operator<=>(const Spot&) const = default;  // NOLINT(modernize-use-nullptr): it is not one.
   };
 
   // `section` is the ELF section's contents, and `program` is only for messages. Throws Error if it

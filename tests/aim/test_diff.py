@@ -105,6 +105,16 @@ def test_a_patch_chooses_the_harnesses_and_ends_with_the_lines_that_ran(tmp_path
     assert ending in tree.fuzz("parser", patch, "-j", 1, "-V", 1, "--engines", "adarare",
                                command="ensemble")
 
+    (tmp_path / "bin").mkdir()
+    for name in ("parser", "printer"):
+        shutil.copy(tmp_path / name, tmp_path / "bin")
+        shutil.make_archive(tmp_path / f"bin/{name}_seed_corpus", "zip", tmp_path / "seeds")
+    (tmp_path / "patch").write_text(tree.patch("// middle"))
+    said = run(ADARARE, "project", "--diff", tmp_path / "patch", "-o", tmp_path / "project",
+               "-j", 1, "-V", 1, tmp_path / "bin", cwd=tree.root).stderr
+    assert "skipping printer" in said and f"  ran          src/shapes.c: {middle}\n" in said
+    assert [each.name for each in (tmp_path / "project/harnesses").iterdir()] == ["parser"]
+
 
 def test_code_that_cannot_be_seen_never_skips_a_harness(tmp_path):
     tree = Tree(tmp_path)

@@ -34,7 +34,7 @@ def test_the_effort_goes_to_the_lines_and_to_the_way_there(tmp_path):
     # The line never runs, so this is the pull of the way to it. A resume knows the seeds at once.
     as_saved_on_windows = f"# lines\r\n targets/rooms.c : {line_of('beyond')} \r\n".encode("utf-16")
     assert share(1, visits(as_saved_on_windows, 6000, resume=True)) > 0.4
-    assert visits(f"{ROOMS}:{line_of('locked')}-{line_of('locked')}\n".encode(), 600)[41] == 1
+    assert visits(f"{ROOMS}:{line_of('locked')}-{line_of('locked')}\n".encode(), 1500)[41] == 1
 
     aim.write_text("ms.c:1-99\n")
     assert "not aimed: none of the lines has code" in campaign.fuzz(

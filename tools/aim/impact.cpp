@@ -18,7 +18,7 @@ using Spots = std::span<const LineTable::Spot>;
 
 bool is_systems(const std::filesystem::path& file) {
   const std::string path = file.lexically_normal();
-  return path.starts_with("/lib") || path.starts_with("/usr/lib") ||
+  return path.starts_with("/lib/") || path.starts_with("/lib64/") || path.starts_with("/usr/lib") ||
          path.starts_with("/usr/include/");
 }
 

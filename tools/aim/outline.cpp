@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 #include <span>
+#include <utility>
 
 namespace adarare::aim {
 namespace {
@@ -88,11 +89,12 @@ std::vector<Token> read_tokens(std::string_view text, Outline& outline) {
   return tokens;
 }
 
-// `head` ends just before the parameters. A name in capitals is a macro that makes the real one,
-// and a constructor, a destructor or an operator has no return type before its name.
+// `head` ends just before the parameters. A name in capitals is a macro that makes the real one. A
+// constructor or an operator is called without its name, and a constexpr function may set the size
+// of a type.
 std::string_view function_name(std::span<const Token> head) {
   const auto is_implicit = [](const Token& token) {
-    return is_among(token.text, {"operator", "~"});
+    return is_among(token.text, {"operator", "~", "constexpr", "consteval"});
   };
   if (head.size() < 2 || !is_identifier(head.front().text) || !is_identifier(head.back().text) ||
       std::ranges::any_of(head, is_implicit)) {
@@ -101,7 +103,7 @@ std::string_view function_name(std::span<const Token> head) {
   const std::string_view name = head.back().text;
   const std::string_view before = head[head.size() - 2].text;
   const bool is_constructor =
-      is_among(before, {"explicit", "inline", "constexpr", ">"}) ||
+      is_among(before, {"explicit", "inline", ">"}) ||
       (before == ":" && (head.size() < 5 || head[head.size() - 4].text == name));
   const bool has_lower = std::ranges::any_of(name, [](char c) { return c >= 'a' && c <= 'z'; });
   return has_lower && !is_constructor && !name.starts_with("__") ? name : std::string_view();
