@@ -1,6 +1,7 @@
 #include "llvm-passes/program-map/line_table.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/CFG.h>

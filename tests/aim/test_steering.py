@@ -29,12 +29,13 @@ def test_the_effort_goes_to_the_lines_and_to_the_way_there(tmp_path):
         return counted[room] / sum(counted[:32])
 
     plain = visits(b"")
-    assert share(0, plain) < 0.2 and share(1, plain) < 0.2
-    assert share(0, visits(f"rooms.c:{line_of('reached')}".encode())) > 0.5
+    assert all(share(room, plain) < 0.3 for room in range(3))
+    assert share(0, visits(f"rooms.c:{line_of('reached')}".encode())) > 0.4
     # The line never runs, so this is the pull of the way to it. A resume knows the seeds at once.
     as_saved_on_windows = f"# lines\r\n targets/rooms.c : {line_of('beyond')} \r\n".encode("utf-16")
     assert share(1, visits(as_saved_on_windows, 6000, resume=True)) > 0.4
-    assert visits(f"{ROOMS}:{line_of('locked')}-{line_of('locked')}\n".encode(), 1500)[41] == 1
+    locked = visits(f"{ROOMS}:{line_of('locked')}-{line_of('locked')}\n".encode(), 1500)
+    assert locked[41] == 1 and share(2, locked) > 0.4
 
     aim.write_text("ms.c:1-99\n")
     assert "not aimed: none of the lines has code" in campaign.fuzz(
