@@ -81,7 +81,7 @@ def test_a_patch_chooses_the_harnesses_and_ends_with_the_lines_that_ran(tmp_path
             ("diff --git a/x.bin b/x.bin\nindex 1..2\nBinary files a/x.bin and b/x.bin differ\n",
              ": x.bin may bear", None),
             ("--- a/gone.c\n+++ /dev/null\n@@ -1 +0,0 @@\n-x;\n", ": gone.c was deleted", None),
-            (b"", "no file has changed", None),
+            (b"", "changes the contents of no file", None),
             ("17c17\n< a\n---\n> b\n", "is not a unified diff", None),
             (removal("a.c").replace(",1 ", ",2 "), "patch:4: the last hunk is cut short", None),
             (removal("a.c") * 2, "changes a.c more than once", None)]:
@@ -168,4 +168,5 @@ def test_a_revision_reads_the_same_under_any_git_settings(tmp_path):
     tree.git("clone", "--depth=1", f"file://{tree.root}", tmp_path / "shallow")
     assert "git fetch --unshallow" in tree.fuzz("parser", "HEAD~1", cwd=tmp_path / "shallow")
     tree.git("checkout", "--force", "base")
+    assert "no file has changed" in tree.fuzz("parser", "HEAD")
     assert "topic is not checked out" in tree.fuzz("parser", "base..topic")

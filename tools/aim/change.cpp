@@ -89,8 +89,12 @@ Change read_change(const std::string& revision_or_patch, const harness::Say& say
   std::error_code absent;
   if (std::filesystem::exists(revision_or_patch, absent) &&
       !std::filesystem::is_directory(revision_or_patch, absent)) {
-    return {std::filesystem::current_path(),
-            parse_patch(read_file(revision_or_patch, kLargestPatch), revision_or_patch)};
+    Change change = {std::filesystem::current_path(),
+                     parse_patch(read_file(revision_or_patch, kLargestPatch), revision_or_patch)};
+    // A command that failed to write it must not look like a change that needs no fuzzing.
+    if (!change.files.empty()) return change;
+    throw Error("{} changes the contents of no file. Check the command that made it.",
+                printable(revision_or_patch));
   }
   if (trim(revision_or_patch).empty()) {
     throw Error("--diff was given an empty word. Give it a revision, or a patch's file.");
