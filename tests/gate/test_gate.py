@@ -37,6 +37,9 @@ def test_a_bug_fails_until_it_is_accepted_and_again_when_it_is_back(tmp_path):
     assert place(result) == ("src%20%C3%A9/switches.c", marked_line(SOURCE, "overread"))
     assert (result["level"], result["baselineState"]) == ("error", "new")
     assert len(result["stacks"]) == 2 and found.cases == {"t": "failure"}
+    assert [step["location"]["message"]["text"]
+            for step in result["codeFlows"][0]["threadFlows"][0]["locations"]] == [
+                "LLVMFuzzerTestOneInput", "overread"]
     assert str(tmp_path) not in (tmp_path / "reports/r.sarif").read_text()
     [bug] = triage(tmp_path / "out", cwd=tmp_path, env={"FAULTS": "r"})["bugs"]
     line = f"{bug['id']} heap-buffer-overflow in overread (switches.c)"

@@ -130,9 +130,9 @@ class ResultWriter {
   // GitHub shows code flows, and not stacks.
   void add_code_flow(const triage::Stack& stack, Json& result) const {
     Json steps = Json::array();
-    for (auto frame = stack.rbegin(); frame != stack.rend(); ++frame) {
-      const Json location = location_of(*frame);
-      if (location.contains("physicalLocation")) steps.push_back({{"location", location}});
+    for (const triage::Frame& frame : stack) {
+      const Json step = {{"location", location_of(frame)}};
+      if (step["location"].contains("physicalLocation")) steps.insert(steps.begin(), step);
     }
     if (steps.size() < 2) return;
     Json flow;
