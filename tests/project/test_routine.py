@@ -27,21 +27,22 @@ def test_the_commands_do_what_the_page_says(tmp_path):
                 return result.stdout
         raise AssertionError(result.stdout)
 
-    def bugs():
-        return json.loads((project / "out/.adarare_bugs.json").read_text())["bugs"]
+    def bugs(kind):
+        return json.loads((project / "out/.adarare_bugs.json").read_text())[kind]
 
     shell(next(blocks))
     repeat(next(blocks), lambda result: result.returncode == 0 and len(
         {crash.parents[1] for crash in project.glob("out/harnesses/*/crashes/*")}) == 2)
 
     shell(next(blocks))
-    [bug] = bugs()
+    [bug] = bugs("bugs")
     assert (bug["function"], bug["harnesses"]) == ("set_title", ["line_fuzzer", "text_fuzzer"])
     assert "heap-buffer-overflow" in (project / f"out/bugs/{bug['id']}.md").read_text()
     assert (project / f"out/bugs/inputs/{bug['id']}").read_bytes().startswith(b"title=")
 
     shell(next(blocks))
-    assert [(each["id"], each["state"]) for each in bugs()] == [(bug["id"], "fixed")]
+    assert [(each["id"], each["state"]) for each in bugs("closed")] == [(bug["id"], "fixed")]
+    assert bugs("bugs") == []
     repeat(next(blocks), lambda result: result.returncode == 0 and "settings.c" in result.stdout)
 
     assert "settings_quote" in shell(next(blocks)).stdout

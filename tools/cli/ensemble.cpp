@@ -16,7 +16,7 @@ TARGET.options applies, as in OSS-Fuzz. For many targets, use `adarare project`.
 void add_campaign_options(CLI::App& parser, ensemble::Options& options) {
   parser
       .add_option("-i", options.harness.seeds,
-                  "Sample inputs (default: TARGET_seed_corpus.zip, or none)")
+                  "Sample inputs (default: TARGET_seed_corpus.zip, or a built-in one)")
       ->type_name("SEEDS");
   parser.add_option("-o", options.harness.out, "The output folder")->type_name("OUT")->required();
   parser.add_option("-j", options.workers, "Workers, a core each (default: every core)")

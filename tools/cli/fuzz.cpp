@@ -49,8 +49,9 @@ void describe_afl_options(CLI::App& parser) {
 void set_fuzz_help(CLI::App& parser) {
   parser.set_help_all_flag("--help-all", "Print this, and the variables that tune the search");
   // Some releases of CLI11 re-wrap a footer, which would ruin the table of settings.
-  const std::string usual = parser.help() + kFuzzHelp;
-  parser.formatter_fn([usual](const CLI::App*, const std::string&, CLI::AppFormatMode mode) {
+  const std::string options = parser.help();
+  parser.formatter_fn([options](const CLI::App*, const std::string&, CLI::AppFormatMode mode) {
+    std::string usual = options + kFuzzHelp;
     if (mode != CLI::AppFormatMode::All) return usual;
     return usual + kSettingsHelp + config::settings_help(config::Scope::kController);
   });

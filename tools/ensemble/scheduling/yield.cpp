@@ -14,6 +14,8 @@ namespace {
 // Yields fall by orders of magnitude within a few turns. So they are averaged as logarithms, and
 // the latest counts for half.
 constexpr double kLatestWeight = 0.5;
+// The first turn is all that is known, but it takes the easy edges.
+constexpr double kFirstWeight = 0.75;
 // The edges that a turn is still expected to bring after one barren turn. It falls with each more.
 constexpr double kHope = 0.1;
 
@@ -29,9 +31,10 @@ class YieldRule : public Rule {
     return {mean, 0, std::log(share) + learn::draw_gumbel(random)};
   }
 
-  void learn(const Turn& turn, const TrackRecord&) override {
+  void learn(const Turn& turn, const TrackRecord& history) override {
     double& average = log_yields_[turn.engine];
-    average += kLatestWeight * (std::log1p(turn.outcome.new_edges) - average);
+    const double weight = history.turns() == 1 ? kFirstWeight : kLatestWeight;
+    average += weight * (std::log1p(turn.outcome.new_edges) - average);
   }
 
  private:
