@@ -11,6 +11,7 @@ namespace {
 
 constexpr size_t kIdLength = 12;
 constexpr size_t kLargestBaseline = 4 << 20;
+constexpr std::string_view kFormatLine = "format=1";  // Optional.
 constexpr std::string_view kBackMark = "back:";
 
 // Empty for a comment or a blank line.
@@ -40,6 +41,10 @@ Baseline::Baseline(const std::filesystem::path& file) : lines_() {
     lines_.emplace_back(line);
     if (trim(line).empty() || trim(line).starts_with('#')) continue;
     const std::string id = first_word(line);
+    if (id == kFormatLine) continue;
+    if (id.starts_with("format=")) {
+      throw Error("{} is for a newer AdaRare. Use that release.", printable(file.native()));
+    }
     if (id.size() != kIdLength || id.find_first_not_of("0123456789abcdef") != std::string::npos) {
       constexpr size_t kShown = 40;
       throw Error(
@@ -72,8 +77,9 @@ void Baseline::add(const triage::Bug& bug) {
     *own = fmt::format("{} {}{}", id, kBackMark, trim(*own).substr(kIdLength));
     return;
   }
-  auto place = std::ranges::find_if(
-      lines_, [&](const std::string& other) { return first_word(other) > id; });
+  auto place = std::ranges::find_if(lines_, [&](const std::string& other) {
+    return first_word(other) > id && first_word(other) != kFormatLine;
+  });
   // A comment stays with the line below it, unless it opens the file.
   auto top = place;
   while (top != lines_.begin() && trim(top[-1]).starts_with('#')) --top;
