@@ -47,7 +47,12 @@ bool Host::report(Execution& run, exec::Time wall_time) {
     // An import may come first, even when there is no dry run.
     had_dry_run_ = had_dry_run_ || run.input.origin.kind == exec::Origin::kDryRun;
     dry_runs_.resize(engine_.seeds().size());
-    if (const auto seed = run.input.origin.seed) note_dry_run(*seed, run);
+    if (const auto seed = run.input.origin.seed) {
+      note_dry_run(*seed, run);
+    } else if (unrepeated_ && run.input.origin.kind == exec::Origin::kDryRun) {
+      // Another mutator has rewritten that seed in its first run, and afl-fuzz repeats the result.
+      note_dry_run(*unrepeated_, run);
+    }
   }
   if (run.input.origin.kind == exec::Origin::kHandover) on_handover(run);
   if (on_run) on_run(run);
@@ -59,6 +64,7 @@ void Host::note_dry_run(SeedId seed, const Execution& run) {
   ++record.runs;
   record.has_failed = record.has_failed || run.outcome != exec::Outcome::kOk;
   if (!record.path && !run.trace.empty()) record.path = hash_of_path(run);
+  unrepeated_ = record.runs <= engine_.seeds()[seed].files ? std::optional(seed) : std::nullopt;
 }
 
 // afl-fuzz calibrates each file by running it several times, but stops at the first crash or
@@ -79,6 +85,8 @@ void Host::dry_run_ended() {
     if (kept == seed) continue;
     seeds[seeds[seed].size < seeds[kept].size ? std::exchange(kept, seed) : seed].disabled = true;
   }
+  // afl-fuzz does not start without a sound seed, and would ask for ever if we refused them all.
+  if (failed_seeds_.size() == seeds.size()) failed_seeds_.clear();
   dry_runs_ = {};
 }
 

@@ -74,7 +74,8 @@ class Host : public exec::Executor {
   exec::Duration parked_{};
   exec::Time last_end_;
   bool had_dry_run_ = false;
-  std::vector<DryRun> dry_runs_;  // by seed
+  std::vector<DryRun> dry_runs_;      // by seed
+  std::optional<SeedId> unrepeated_;  // The last to run, unless it has run again.
   std::unordered_set<SeedId> failed_seeds_;
 };
 
