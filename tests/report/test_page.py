@@ -86,7 +86,7 @@ def test_the_page_answers_to_the_mouse(make_gates):
         starts = browser.evaluate("charts.map(chart => chart.graph.xAxisRange()[0])")
         assert len(starts) == plots and min(starts) > 0
 
-        functions = "#code .card:nth-of-type(1)"
+        functions = "#code .notice + p + .card"
         browser.click(f"{functions} th button")
         names = browser.texts(f"{functions} td:first-child")
         assert names == sorted(names) and "vault" in names
