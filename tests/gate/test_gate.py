@@ -52,7 +52,8 @@ def test_a_bug_fails_until_it_is_accepted_and_again_when_it_is_back(tmp_path):
     assert gate(tmp_path, "fuzz", *FUZZ, status=0, flag=(), FAULTS="r").cases == {"t": "failure"}
 
     baseline = tmp_path / "accepted.txt"
-    baseline.write_text("FORMAT=1\r\n# Ours\r\n\r\n# Why\r\nFFFFFFFFFFFF\tlast\r\n", encoding="utf-16")
+    baseline.write_text("FORMAT=1\r\n# Ours\r\n\r\n# Why\r\nFFFFFFFFFFFF\tlast\r\n",
+                        encoding="utf-16")
     accept = (ADARARE, "triage", "out", "--baseline", baseline, "--accept")
     run(*accept, cwd=tmp_path, env={"FAULTS": "r"})
     assert baseline.read_bytes().decode().split("\r\n") == [
