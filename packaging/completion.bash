@@ -8,6 +8,8 @@ _adarare() {
     choices=$("$program" --help | awk '/^  [a-z]/ { print $1 }')
   elif [[ $word == -* ]]; then
     choices=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null | grep -oE '^ +-[^ ]*( +--[^ ]*)?' | tr , ' ')
+  elif ((COMP_CWORD == 2)) && [[ $previous == cluster ]]; then
+    choices="submit status cancel compact"
   elif [[ $previous == --profile || $previous == profiles ]]; then
     choices=$("$program" profiles default 2>/dev/null | sed -n 's/^[* ] \([a-z][^ ]*\) .*/\1/p')
   fi

@@ -6,13 +6,14 @@ adarare_component(build adarare_programs adarare_config adarare_exec nlohmann_js
 
 adarare_component(ensemble/scheduling adarare_learn adarare_support)
 adarare_component(ensemble/store adarare_support nlohmann_json::nlohmann_json)
+adarare_component(ensemble/share adarare_store)
 add_subdirectory(ensemble/engines)
 adarare_component(ensemble/dispatch adarare_engines adarare_sanitize adarare_store adarare_scheduling)
-adarare_component(ensemble adarare_audit adarare_dispatch adarare_harness)
+adarare_component(ensemble adarare_audit adarare_dispatch adarare_harness adarare_share)
 adarare_component(ensemble/project adarare_build adarare_ensemble)
 
 adarare_component(results/inspect adarare_binary nlohmann_json::nlohmann_json)
-adarare_component(results/campaign adarare_programs adarare_audit adarare_store)
+adarare_component(results/campaign adarare_programs adarare_audit adarare_share)
 adarare_component(results/status adarare_campaign adarare_sanitize adarare_triage)
 add_subdirectory(results/triage)
 # The library has an audit/ too, so this one cannot be named after its folder.
@@ -24,6 +25,7 @@ add_subdirectory(results/cmin)
 add_subdirectory(results/gate)
 add_subdirectory(results/report)
 add_subdirectory(aim)
+add_subdirectory(cluster)
 
 add_subdirectory(cc)
 add_subdirectory(cli)

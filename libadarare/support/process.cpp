@@ -64,10 +64,14 @@ int run_and_wait(const Command& command) {
   return WEXITSTATUS(status);
 }
 
-std::string capture_output(const Command& command, const std::vector<std::string>& environment) {
+Captured run_and_capture(const Command& command, const std::vector<std::string>& environment) {
   const FileDescriptor output = memory_file("");
-  spawn_and_wait(command, as_argv(environment).data(), &output);
-  return read_file(path_of(output), kLargestOutput);
+  const int status = spawn_and_wait(command, as_argv(environment).data(), &output);
+  return {read_file(path_of(output), kLargestOutput), status == 0};
+}
+
+std::string capture_output(const Command& command, const std::vector<std::string>& environment) {
+  return run_and_capture(command, environment).output;
 }
 
 std::vector<std::string> own_environment() {

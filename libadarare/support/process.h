@@ -17,8 +17,15 @@ std::vector<char*> as_argv(const Command& command);
 // Returns the exit status. Throws Error if a signal ended the program.
 int run_and_wait(const Command& command);
 
-// What the program prints on both streams, whatever its exit status. `environment` is all of its
-// NAME=value pairs.
+struct Captured {
+  std::string output;  // of both streams
+  bool succeeded = false;
+};
+
+// `environment` is all of the program's NAME=value pairs.
+Captured run_and_capture(const Command& command, const std::vector<std::string>& environment);
+
+// The same, for a caller to whom the exit status does not matter.
 std::string capture_output(const Command& command, const std::vector<std::string>& environment);
 
 // All of this process's NAME=value pairs.

@@ -38,6 +38,7 @@ int run_doctor(CLI::App& parser, const Words& words);
 int run_profiles(CLI::App& parser, const Words& words);
 int run_ensemble(CLI::App& parser, const Words& words);
 int run_project(CLI::App& parser, const Words& words);
+int run_cluster(CLI::App& parser, const Words& words);
 int run_cmin(CLI::App& parser, const Words& words);
 int run_coverage(CLI::App& parser, const Words& words);
 int run_status(CLI::App& parser, const Words& words);
@@ -55,6 +56,7 @@ inline constexpr std::array kCommands = {
     Command{"fuzz", "Run afl-fuzz with the AdaRare controller inside", run_fuzz},
     Command{"ensemble", "Fuzz on many cores, and learn which fuzzer deserves each", run_ensemble},
     Command{"project", "Fuzz every harness of a project on the same cores", run_project},
+    Command{"cluster", "Fuzz on many machines, through Slurm", run_cluster},
     Command{"status", "Show how a campaign is doing, and what is wrong with it", run_status},
     Command{"triage", "Replay a campaign's crashes, and group them into bugs", run_triage},
     Command{"replay", "Run any inputs on a target, and say which crash or hang", run_replay},

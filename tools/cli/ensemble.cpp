@@ -80,6 +80,7 @@ int run_ensemble(CLI::App& parser, const Words& words) {
   options.command_line.insert(options.command_line.end(), words.begin(), words.end());
   add_campaign_options(parser, options);
   add_scheduling_options(parser, options);
+  add_share_options(parser, options.share);
   RoutineOptions routine;
   add_routine_options(parser, routine);
   parser
@@ -90,6 +91,7 @@ int run_ensemble(CLI::App& parser, const Words& words) {
 
   parse_with_command(parser, words, options.harness.target);
   if (options.harness.target.empty()) throw CLI::RequiredError("-- TARGET");
+  shorten_turns(parser, options);
   return run_routine(routine, options.harness.out, {options.harness}, [&](const Requests&) {
     ensemble::run(options);
     return 0;

@@ -75,8 +75,10 @@ int run_project(CLI::App& parser, const Words& words) {
   add_project_options(parser, options);
   add_routine_options(parser, routine);
   add_project_tuning(parser, options.common);
+  add_share_options(parser, options.common.share);
   parser.footer(kProjectHelp);
   parse(parser, words);
+  shorten_turns(parser, options.common);
   options.has_fixed_turn = parser.count("--turn") > 0;
 
   const std::filesystem::path& out = options.common.harness.out;

@@ -16,8 +16,7 @@ namespace adarare::cli {
 namespace {
 
 void add_folder(CLI::App& parser, std::filesystem::path& folder) {
-  parser.add_option("OUT", folder, "The output folder of afl-fuzz, an ensemble or a project")
-      ->required();
+  parser.add_option("OUT", folder, "A campaign's output folder, or a share folder")->required();
 }
 
 // The exit status when an input fails that should not.

@@ -26,6 +26,28 @@ void add_routine_options(CLI::App& parser, RoutineOptions& options) {
       ->type_name("REV_OR_PATCH");
 }
 
+void add_share_options(CLI::App& parser, share::Options& options) {
+  const auto is_named = [](const std::string& name) { return name.empty() ? "it is empty" : ""; };
+  CLI::Option* folder =
+      parser.add_option("--share", options.folder, "Exchange finds with other machines through it")
+          ->check(is_named)
+          ->type_name("DIR");
+  parser.add_option("--exchange", options.period_seconds, "The period of that (default: 60)")
+      ->type_name("SECONDS")
+      ->needs(folder);
+  parser.add_option("--node", options.node, "This node's name there (default: from the host's)")
+      ->type_name("NAME")
+      ->needs(folder);
+  parser.add_flag("!--no-create", options.may_create, "If DIR is absent, wait for it to come back")
+      ->needs(folder);
+}
+
+// Finds leave and imports arrive only between turns.
+void shorten_turns(const CLI::App& parser, ensemble::Options& options) {
+  if (!options.share.is_wanted() || parser.count("--turn") > 0) return;
+  options.turn_seconds = std::clamp(options.share.step_seconds(), 0.1, options.turn_seconds);
+}
+
 int run_routine(const RoutineOptions& options, const std::filesystem::path& out,
                 const Requests& harnesses, const std::function<int(const Requests&)>& fuzz) {
   const auto with_aim = [&](const aim::Fuzz& work) {

@@ -1,4 +1,5 @@
-// What `fuzz`, `ensemble` and `project` share: the gate for CI, and aiming at a change.
+// What `fuzz`, `ensemble` and `project` have in common: the gate for CI, aiming at a change, and
+// the share folder.
 #pragma once
 
 #include <CLI/CLI.hpp>
@@ -8,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "tools/ensemble/options.h"
 #include "tools/harness/harness.h"
 #include "tools/results/gate/gate.h"
 
@@ -26,6 +28,10 @@ void add_report_options(CLI::App& parser, gate::Options& options);
 
 // The command must have -o. Parsing ends with gate::open_reports().
 void add_routine_options(CLI::App& parser, RoutineOptions& options);
+
+// For `ensemble` and `project`, which must have --turn. Call shorten_turns() after parsing.
+void add_share_options(CLI::App& parser, share::Options& options);
+void shorten_turns(const CLI::App& parser, ensemble::Options& options);
 
 using Requests = std::vector<harness::Request>;
 

@@ -12,6 +12,7 @@
 #include "libadarare/support/installation.h"
 #include "tools/build/layout.h"
 #include "tools/ensemble/job.h"
+#include "tools/ensemble/sharing.h"
 
 namespace adarare::ensemble {
 namespace {
@@ -170,6 +171,9 @@ Campaign::Campaign(const Options& options, const Host& host)
   plan_evaluation(measured, plan);
   plan_sanitizers(job, host, plan);
   plan_time(options, claim_.manifest, plan);
+  if (host.node != nullptr) {
+    plan_sharing(*host.node, shared_name(options.harness), job, measured.program, plan);
+  }
   plan.scheduler = scheduler_options(options);
   plan.scheduler.seed = claim_.manifest.seed;
   note_.emplace(out_);

@@ -10,6 +10,7 @@
 #include "tools/ensemble/dispatch/loop.h"
 #include "tools/ensemble/engines/catalogue.h"
 #include "tools/ensemble/options.h"
+#include "tools/ensemble/share/node.h"
 #include "tools/ensemble/store/failure.h"
 
 namespace adarare::ensemble {
@@ -23,6 +24,7 @@ struct Host {
   dispatch::Say say_of_machine;  // What holds for any target.
   dispatch::Say mention;         // What is a matter of course.
   std::function<void(const dispatch::TurnRecord&)> on_turn;
+  share::Node* node = nullptr;  // With --share.
 };
 
 class Campaign {

@@ -76,7 +76,7 @@ class Saver {
 
 }  // namespace
 
-void drive(dispatch::Stepped& loop, Display& display) {
+void drive(dispatch::Stepped& loop, Display& display, share::Node* node) {
   catch_stop_signals();
   const auto run_ms = [start = std::chrono::steady_clock::now()] {
     const auto elapsed = std::chrono::steady_clock::now() - start;
@@ -87,6 +87,7 @@ void drive(dispatch::Stepped& loop, Display& display) {
   Saver saver(loop);
   while (const std::optional<dispatch::Pause> pause = loop.step(run_ms())) {
     saver.after_step();
+    if (node != nullptr) node->tell();
     if (display.is_live() && run_ms() >= redraw_ms) {
       display.show_table(loop.status());
       redraw_ms = run_ms() + kRedrawMs;

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "libadarare/support/display.h"
 #include "libadarare/support/error.h"
+#include "tools/ensemble/share/pack.h"
 
 namespace adarare::ensemble {
 namespace {
@@ -18,6 +20,25 @@ void check_range(std::string_view option, std::optional<double> value, double le
                  std::string_view unit) {
   if (!value || (*value >= least && *value <= most)) return;
   throw Error("{} is {}; give from {} to {} {}", option, *value, least, most, unit);
+}
+
+void check_sharing(const Options& options) {
+  const share::Options& share = options.share;
+  if (!share.is_wanted()) return;
+  check_range("--exchange", share.period_seconds, 0.2, 86'400, "seconds");
+  if (!share.node.empty() && !share::is_node_name(share.node)) {
+    throw Error("--node is '{}'; give up to 64 letters, digits, '.', '_' or '-'",
+                printable(share.node));
+  }
+  // By their spelling alone, because the folder may hang.
+  const auto spelt = [](const std::filesystem::path& path) {
+    return (absolute(path) / "").lexically_normal().native();
+  };
+  const std::string shared = spelt(share.folder);
+  const std::string own = spelt(options.harness.out);
+  if (shared.starts_with(own) || own.starts_with(shared)) {
+    throw Error("-o and --share must be folders apart. Give -o one on this machine's own disk.");
+  }
 }
 
 }  // namespace
@@ -46,6 +67,7 @@ void check_options(const Options& options) {
               "seconds");
   check_range("-t", options.harness.timeout_ms, 5, 3'600'000, "milliseconds");
   check_range("-m", options.harness.memory_mb, 0, 1e9, "MiB");
+  check_sharing(options);
   reward_rule(options);
   const scheduling::Scheduler trial(scheduler_options(options));
 }

@@ -9,6 +9,7 @@
 
 #include "tools/ensemble/dispatch/coverage_tracker.h"
 #include "tools/ensemble/scheduling/scheduler.h"
+#include "tools/ensemble/share/options.h"
 #include "tools/harness/harness.h"
 
 namespace adarare::ensemble {
@@ -29,6 +30,8 @@ struct Options {
   std::optional<double> ridge;
   std::string reward = "coverage_interval";
   std::optional<uint64_t> seed;
+
+  share::Options share;
 };
 
 // Throws Error for a value that is out of range or a name that is unknown. Touches no file.

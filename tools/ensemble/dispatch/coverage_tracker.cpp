@@ -20,10 +20,11 @@ using exec::EdgeId;
 CoverageTracker::CoverageTracker(std::optional<binary::ProgramMap> map, RewardRule rule)
     : map_(std::move(map)), rule_(rule) {}
 
-// Calls visit(edge, record, whether its class of count is new) after counting each hit.
+// Calls visit(edge, record) after counting each hit.
 template <typename Visit>
 void CoverageTracker::count_hits(exec::Trace trace, Visit visit) {
   if (records_.size() < trace.size()) records_.resize(trace.size());
+  last_features_.clear();
   exec::for_each_hit(trace, [&](EdgeId edge, uint8_t count) {
     if (edge == 0) return;  // AFL++'s runtime sets it as a sign of life.
     TrackedEdge& record = records_[edge];
@@ -32,15 +33,26 @@ void CoverageTracker::count_hits(exec::Trace trace, Visit visit) {
       ++edges_;
       if (const binary::Edge* known = describe(edge)) total_depth_ += known->depth;
     }
-    const uint8_t before = record.buckets;
-    record.buckets |= exec::bucket_bit(count);
-    visit(edge, record, record.buckets != before);
+    const uint8_t bucket = exec::bucket_bit(count);
+    if ((record.buckets & bucket) == 0) {
+      last_features_.push_back(store::feature_of(edge, std::countr_zero(bucket)));
+    }
+    record.buckets |= bucket;
+    visit(edge, record);
   });
+}
+
+bool CoverageTracker::is_novel(exec::Trace trace) const {
+  bool is_novel = false;
+  exec::for_each_hit(trace, [&](EdgeId edge, uint8_t count) {
+    is_novel |= edge != 0 && (record_of(edge).buckets & exec::bucket_bit(count)) == 0;
+  });
+  return is_novel;
 }
 
 std::vector<EdgeId> CoverageTracker::add_known(exec::Trace trace, uint64_t round) {
   std::vector<EdgeId> new_edges;
-  count_hits(trace, [&](EdgeId edge, TrackedEdge& record, bool) {
+  count_hits(trace, [&](EdgeId edge, TrackedEdge& record) {
     record.round = std::min(record.round, round);
     if (record.hits == 1) new_edges.push_back(edge);
   });
@@ -49,21 +61,19 @@ std::vector<EdgeId> CoverageTracker::add_known(exec::Trace trace, uint64_t round
 
 void CoverageTracker::add(exec::Trace trace, Gain& gain) {
   if (gain.reached.size() < trace.size()) gain.reached.resize(trace.size());
-  bool is_novel = false;
   double rarity = 0;
   double edges = 0;
-  count_hits(trace, [&](EdgeId edge, const TrackedEdge& record, bool is_new_count) {
+  count_hits(trace, [&](EdgeId edge, const TrackedEdge& record) {
     if (record.hits == 1) {
       gain.new_edges.push_back(edge);
       ++unsettled_edges_;
     }
     gain.reached[edge] = true;
-    is_novel |= is_new_count;
     if (rule_ == RewardRule::kRarityDensity) rarity += rarity_of(record.hits);
     ++edges;
   });
   // Otherwise an engine could earn by trimming an import, or by repeating another engine's find.
-  if (is_novel) gain.rarity_density += rarity / edges;
+  if (!last_features_.empty()) gain.rarity_density += rarity / edges;
 }
 
 Earnings CoverageTracker::settle(const Gain& gain, uint64_t round) {

@@ -14,6 +14,7 @@
 #include "libadarare/binary/program_map.h"
 #include "libadarare/exec/trace.h"
 #include "tools/ensemble/scheduling/turn.h"
+#include "tools/ensemble/store/news.h"
 
 namespace adarare::dispatch {
 
@@ -45,6 +46,11 @@ class CoverageTracker {
 
   void add(exec::Trace trace, Gain& gain);
 
+  // Whether the trace has an edge, or a class of hit count on one, that no input has shown.
+  bool is_novel(exec::Trace trace) const;
+  // Those that the input of the last add() or add_known() had.
+  const std::vector<store::Feature>& last_features() const { return last_features_; }
+
   // Once for each Gain, when its turn finishes as number `round`.
   Earnings settle(const Gain& gain, uint64_t round);
 
@@ -75,6 +81,7 @@ class CoverageTracker {
   std::optional<binary::ProgramMap> map_;
   RewardRule rule_;
   std::vector<TrackedEdge> records_;
+  std::vector<store::Feature> last_features_;
   uint64_t edges_ = 0;
   uint64_t unsettled_edges_ = 0;
   uint64_t total_hits_ = 0;

@@ -14,6 +14,13 @@ constexpr int kFilesAtOnce = 64;
 
 }  // namespace
 
+Candidate imported_candidate(store::Import import, int64_t time_ms, uint64_t round) {
+  return {.kind = import.kind,
+          .origin = {.instance = "node:" + import.node, .time_ms = time_ms},
+          .round = round,
+          .imported = std::move(import.contents)};
+}
+
 Evaluator::Evaluator(Store& store, CoverageTracker& tracker, MakeReplayer make_replayer, Say say,
                      Checkers checkers)
     : store_(store),
@@ -25,8 +32,14 @@ Evaluator::Evaluator(Store& store, CoverageTracker& tracker, MakeReplayer make_r
 bool Evaluator::advance(Batch& batch, int64_t now_ms) {
   for (int files = 0; files < kFilesAtOnce; ++files) {
     if (current_) {
-      if (!verdict_) verdict_ = replayer_->poll(now_ms);
-      if (!verdict_) return false;
+      if (!verdict_) {
+        verdict_ = replayer_->poll(now_ms);
+        if (!verdict_) return false;
+        if (is_needless_import()) {
+          current_.reset();
+          continue;
+        }
+      }
       const exec::Verdict verdict = *verdict_;
       const bool needs_checks = verdict == exec::Verdict::kExited && !current_->is_stored;
       if (needs_checks && !advance_checks(batch, now_ms)) return false;
@@ -47,10 +60,11 @@ exec::Wake Evaluator::wake() const {
 void Evaluator::keep(const Candidate& candidate, Batch& batch) {
   const std::optional<std::string> contents = read(candidate);
   const bool is_new = contents && store_.add(candidate.kind, *contents, candidate.origin);
-  if (is_new && candidate.kind == Kind::kCrash) ++batch.crashes;
+  if (is_new && candidate.kind == Kind::kCrash && !candidate.imported) ++batch.crashes;
 }
 
 std::optional<std::string> Evaluator::read(const Candidate& candidate) const {
+  if (candidate.imported) return candidate.imported;
   try {
     return read_file(candidate.file, kLargestFile);
   } catch (const Error& failure) {
@@ -121,6 +135,15 @@ void Evaluator::conclude(exec::Verdict verdict, Batch& batch) {
     tracker_.add(replayer_->trace(), batch.gain);
     batch.positions.push_back(store_.corpus().size() - 1);
   }
+  if (replayer_->trace().empty() || !tracker_.last_features().empty()) {
+    store_.add_news({Kind::kCorpus, hash_bytes(contents_), tracker_.last_features()});
+  }
+}
+
+// Where no edge can be seen, every input is taken on trust.
+bool Evaluator::is_needless_import() const {
+  return current_.value().imported && verdict_ == exec::Verdict::kExited &&
+         !replayer_->trace().empty() && !tracker_.is_novel(replayer_->trace());
 }
 
 bool Evaluator::is_duplicate(const Candidate& candidate, Batch& batch) const {

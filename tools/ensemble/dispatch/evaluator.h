@@ -23,9 +23,13 @@ struct Candidate {
   Origin origin;
   std::optional<uint64_t> round;  // Set for an input that earns nothing.
   bool is_stored = false;         // Only its coverage is missing.
+  // The contents of an import, which has no file. It joins the corpus only if it is novel here.
+  std::optional<std::string> imported;
 
   bool can_earn() const { return !round; }
 };
+
+Candidate imported_candidate(store::Import import, int64_t time_ms, uint64_t round);
 
 // Several evaluators may work on one batch.
 struct Batch {
@@ -63,6 +67,7 @@ class Evaluator {
   void begin(Candidate candidate, Batch& batch, int64_t now_ms);
   bool advance_checks(Batch& batch, int64_t now_ms);
   void conclude(exec::Verdict verdict, Batch& batch);
+  bool is_needless_import() const;
   bool is_duplicate(const Candidate& candidate, Batch& batch) const;
 
   Store& store_;

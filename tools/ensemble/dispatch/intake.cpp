@@ -14,9 +14,11 @@ constexpr int64_t kLongestUnloggedMs = 600'000;
 }  // namespace
 
 Intake::Intake(const std::filesystem::path& out, const std::vector<std::filesystem::path>& seeds,
-               const Calendar& last_run, const Store& store, const TurnLog& turn_log)
+               const Calendar& last_run, const Store& store, const TurnLog& turn_log,
+               std::vector<store::Import> imports)
     : store_(store),
       turn_log_(turn_log),
+      imports_(std::move(imports)),
       stored_(store.corpus().size()),
       resume_ms_(std::max({last_run.start_ms, store::read_clock(out), store.last_time_ms(),
                            turn_log.last_time_ms()})) {
@@ -33,6 +35,10 @@ Batch& Intake::batch() {
                               .origin = {.time_ms = resume_ms_},
                               .round = turn_log_.round_of(entry.dispatch, entry.time_ms),
                               .is_stored = true});
+  }
+  if (next_stored_ < stored_) return batch_;
+  for (store::Import& import : std::exchange(imports_, {})) {
+    batch_.waiting.push_back(imported_candidate(std::move(import), resume_ms_, turn_log_.turns()));
   }
   return batch_;
 }

@@ -13,11 +13,13 @@
 namespace adarare::dispatch {
 
 // In order: what the instances of a killed run had not handed in, the seeds, the store's strays,
-// and the corpus, whose coverage is measured again so that the target may have been rebuilt.
+// the corpus, whose coverage is measured again so that the target may have been rebuilt, and the
+// imports from other machines.
 class Intake {
  public:
   Intake(const std::filesystem::path& out, const std::vector<std::filesystem::path>& seeds,
-         const Calendar& last_run, const Store& store, const TurnLog& turn_log);
+         const Calendar& last_run, const Store& store, const TurnLog& turn_log,
+         std::vector<store::Import> imports);
 
   // The latest campaign time that any earlier run is known to have reached.
   int64_t resume_ms() const { return resume_ms_; }
@@ -25,7 +27,9 @@ class Intake {
   // Tops the batch up a little at a time, because a corpus can be large.
   Batch& batch();
 
-  size_t remaining() const { return batch_.waiting.size() + (stored_ - next_stored_); }
+  size_t remaining() const {
+    return batch_.waiting.size() + (stored_ - next_stored_) + imports_.size();
+  }
 
   // Once every candidate has been evaluated.
   void finish() const;
@@ -38,6 +42,7 @@ class Intake {
   const TurnLog& turn_log_;
   Batch batch_;
   std::vector<std::filesystem::path> salvaged_;
+  std::vector<store::Import> imports_;
   size_t stored_;
   size_t next_stored_ = 0;
   int64_t resume_ms_;

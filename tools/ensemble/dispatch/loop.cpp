@@ -29,9 +29,10 @@ store::Run describe_run(const Plan& plan, int64_t start_ms, uint64_t last_dispat
 Loop::Loop(Plan plan, CoverageTracker tracker)
     : plan_(std::move(plan)),
       tracker_(std::move(tracker)),
-      store_(plan_.out),
+      store_(plan_.out, plan_.peers.has_value()),
       turn_log_(plan_.out, plan_.engine_names),
-      intake_(std::in_place, plan_.out, plan_.seeds, plan_.last_run, store_, turn_log_),
+      intake_(std::in_place, plan_.out, plan_.seeds, plan_.last_run, store_, turn_log_,
+              take_imports()),
       run_(describe_run(plan_, intake_->resume_ms(),
                         std::max(store_.last_dispatch(), turn_log_.last_dispatch()))),
       scheduler_(turn_log_.restore(options_of(run_, plan_.scheduler.seed))),
@@ -69,6 +70,7 @@ std::optional<Pause> Loop::step(int64_t run_ms) {
   if (intake_ && !ending_) take_in(pause);
   if (!intake_) {
     for (size_t index = 0; index < workers_.size(); ++index) tend(index, pause);
+    offer_news();
   }
   const auto is_busy = [](const Worker& worker) { return worker.turn.has_value(); };
   if (!ending_ || std::any_of(workers_.begin(), workers_.end(), is_busy)) return pause;
@@ -137,7 +139,7 @@ void Loop::list_known_edges() {
 void Loop::tend(size_t index, Pause& pause) {
   Worker& worker = workers_[index];
   if (!worker.evaluator) return;
-  if (worker.turn && advance_turn(*worker.turn, *worker.evaluator)) {
+  if (worker.turn && advance_turn(worker)) {
     finish_turn(*worker.turn);
     worker.turn.reset();
     if (!pools_.any_available()) stop(Ending::kNoEngines);
@@ -148,12 +150,30 @@ void Loop::tend(size_t index, Pause& pause) {
   if (worker.turn) wait_for(worker.turn->wake(*worker.evaluator), pause);
 }
 
-// A turn ends with the files that the user has put in the corpus's folder.
-bool Loop::advance_turn(RunningTurn& turn, Evaluator& evaluator) {
+std::vector<store::Import> Loop::take_imports() const {
+  return plan_.peers ? plan_.peers->take_imports() : std::vector<store::Import>();
+}
+
+// Not before the intake has ended, because on a machine where the target cannot run, every input
+// looks like a crash.
+void Loop::offer_news() {
+  std::vector<store::News> news = store_.take_news();
+  if (plan_.peers && !news.empty()) plan_.peers->offer(std::move(news));
+}
+
+// A turn ends with the imports, and the files that the user has put in the corpus's folder.
+bool Loop::advance_turn(Worker& worker) {
+  RunningTurn& turn = worker.turn.value();
+  Evaluator& evaluator = worker.evaluator.value();
   // Listing takes about a microsecond a file, so this keeps it to a fiftieth of the loop's time.
   constexpr int64_t kFilesPerMs = 20;
   if (!turn.advance(evaluator, now_ms_)) return false;
-  if (now_ms_ < next_listing_ms_) return true;
+  if (!ending_ && !std::exchange(worker.has_imported, true)) {
+    for (store::Import& import : take_imports()) {
+      turn.add_seed(imported_candidate(std::move(import), now_ms_, turn_log_.turns()));
+    }
+  }
+  if (now_ms_ < next_listing_ms_) return turn.advance(evaluator, now_ms_);
   next_listing_ms_ = now_ms_ + 1 + static_cast<int64_t>(store_.corpus().size()) / kFilesPerMs;
   for (const std::filesystem::path& file : store_.take_newcomers()) {
     turn.add_seed({.file = file, .origin = {.time_ms = now_ms_}, .round = turn_log_.turns()});
@@ -183,6 +203,7 @@ void Loop::start_turn(size_t index) {
                     .imports = imports.size(),
                     .instance = member.folder.filename()};
   Worker& worker = workers_[index];
+  worker.has_imported = false;
   RunningTurn& turn = worker.turn.emplace(std::move(member), std::move(record),
                                           worker.lent_ms.value_or(decision.length_ms), calendar());
   turn.member().instance->start_turn(plan_.cores[index], imports);

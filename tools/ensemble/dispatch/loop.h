@@ -25,6 +25,12 @@
 
 namespace adarare::dispatch {
 
+// The other machines of a shared campaign. Neither call waits for them.
+struct Peers {
+  std::function<void(std::vector<store::News>)> offer;
+  std::function<std::vector<store::Import>()> take_imports;
+};
+
 struct Plan {
   std::filesystem::path out;
   std::vector<std::filesystem::path> seeds;
@@ -43,6 +49,7 @@ struct Plan {
   std::optional<int64_t> duration_ms;  // of this run
   std::optional<int64_t> idle_ms;      // without a new edge
   Calendar last_run;
+  std::optional<Peers> peers;
 
   Say say = [](const std::string&) {};
   Say mention = [](const std::string&) {};  // For what is a matter of course.
@@ -117,6 +124,7 @@ class Loop final : public Stepped {
     std::optional<Evaluator> evaluator;  // While the loop holds the worker.
     std::optional<int64_t> lent_ms;
     std::optional<RunningTurn> turn;
+    bool has_imported = false;  // in this turn
   };
 
   Calendar calendar() const { return {run_.start_ms, run_.start_unix_ms}; }
@@ -124,7 +132,9 @@ class Loop final : public Stepped {
   void take_in(Pause& pause);
   void list_known_edges();
   void tend(size_t index, Pause& pause);
-  bool advance_turn(RunningTurn& turn, Evaluator& evaluator);
+  bool advance_turn(Worker& worker);
+  std::vector<store::Import> take_imports() const;
+  void offer_news();
   void start_turn(size_t index);
   void finish_turn(RunningTurn& turn);
   void log_turn(const RunningTurn& turn);

@@ -26,8 +26,8 @@ bool is_damaged(const std::filesystem::path& file, uint64_t hash) {
 
 }  // namespace
 
-Store::Store(const std::filesystem::path& out)
-    : out_(out), list_(out / store::kInputsFile, store::kInputsHeader) {
+Store::Store(const std::filesystem::path& out, bool keeps_news)
+    : out_(out), keeps_news_(keeps_news), list_(out / store::kInputsFile, store::kInputsHeader) {
   std::array unlisted = {scan_folder(Kind::kCorpus), scan_folder(Kind::kCrash),
                          scan_folder(Kind::kHang)};
   store::InputReader reader(out);
@@ -57,6 +57,10 @@ bool Store::add(Kind kind, std::string_view contents, const Origin& origin) {
   unsynced_.push_back(file);
   enter({kind, hash, origin});
   return true;
+}
+
+void Store::add_news(store::News news) {
+  if (keeps_news_) news_.push_back(std::move(news));
 }
 
 std::optional<size_t> Store::position_of(uint64_t hash) const {
@@ -123,6 +127,8 @@ void Store::enter(const store::InputRecord& record) {
   ++own.counts[origin.engine];
   if (record.kind == Kind::kCorpus) {
     corpus_.push_back({record.hash, origin.dispatch, origin.time_ms, origin.engine.empty()});
+  } else {
+    add_news({record.kind, record.hash});
   }
   last_dispatch_ = std::max(last_dispatch_, origin.dispatch);
   last_time_ms_ = std::max(last_time_ms_, origin.time_ms);

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "tools/ensemble/store/inputs.h"
+#include "tools/ensemble/store/news.h"
 #include "tools/ensemble/store/table_writer.h"
 
 namespace adarare::dispatch {
@@ -37,7 +38,7 @@ class Store {
   };
 
   // Takes up what `out` already holds, and forgets inputs whose files were deleted or damaged.
-  explicit Store(const std::filesystem::path& out);
+  explicit Store(const std::filesystem::path& out, bool keeps_news = false);
 
   // False if that kind already holds the input. A kill never leaves a partial file.
   bool add(Kind kind, std::string_view contents, const Origin& origin);
@@ -45,6 +46,10 @@ class Store {
   // The files that add() has written since the last call.
   std::vector<std::filesystem::path> take_unsynced() { return std::exchange(unsynced_, {}); }
   void close() { list_.close(); }
+
+  // For other machines. Every crash and hang is news by itself, also one of an earlier run.
+  void add_news(store::News news);
+  std::vector<store::News> take_news() { return std::exchange(news_, {}); }
 
   std::optional<size_t> position_of(uint64_t hash) const;
   const std::vector<Entry>& corpus() const { return corpus_; }
@@ -79,6 +84,8 @@ class Store {
   void enter(const store::InputRecord& record);
 
   std::filesystem::path out_;
+  bool keeps_news_;
+  std::vector<store::News> news_;
   store::TableWriter list_;
   std::array<Shelf, store::kKindFolders.size()> shelves_;
   std::vector<Entry> corpus_;

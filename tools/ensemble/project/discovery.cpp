@@ -10,6 +10,7 @@
 #include "tools/build/file_kind.h"
 #include "tools/build/toolchain.h"
 #include "tools/ensemble/project/project.h"
+#include "tools/ensemble/sharing.h"
 #include "tools/ensemble/store/project.h"
 
 namespace adarare::project {
@@ -93,6 +94,15 @@ harness::Request request_for(const Options& options, const std::string& name) {
 }
 
 }  // namespace
+
+share::Identity identity_of(const Options& options) {
+  std::vector<std::string> names = programs_in(options.bin);
+  std::erase_if(names, [&](const std::string& name) {
+    return !share::is_harness_name(name) || access((options.bin / name).c_str(), X_OK) != 0;
+  });
+  const fs::path first = options.bin / names.at(0);
+  return ensemble::identity_of(true, std::move(names), first);
+}
 
 std::vector<harness::Request> find_harnesses(const Options& options) {
   ensemble::check_options(options.common);

@@ -127,7 +127,8 @@ void Lender::open(size_t harness) {
                               .say = say,
                               .say_of_machine = say_once,
                               .mention = [](const std::string&) {},
-                              .on_turn = on_turn});
+                              .on_turn = on_turn,
+                              .node = plan_.node});
   member.opened_ms = run_ms_;
   remove_spent_instances(options.harness.out);
 }

@@ -26,6 +26,7 @@ struct Plan {
   bool wants_one_engine = true;
   size_t instance_limit = 0;
   scheduling::RotaOptions rota;
+  share::Node* node = nullptr;  // With --share.
 };
 
 class Lender final : public dispatch::Stepped {

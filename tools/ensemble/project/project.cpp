@@ -88,6 +88,20 @@ std::string engines_text(const Options& options, const Plan& plan) {
   return plan.wants_one_engine ? "the strongest engine only" : "all engines";
 }
 
+// Null without --share.
+std::unique_ptr<share::Node> join_share(const Options& options,
+                                        const std::vector<harness::Request>& harnesses,
+                                        const Plan& plan, ensemble::Display& display) {
+  if (!options.common.share.is_wanted()) return nullptr;
+  share::Node::Plan own{.options = options.common.share,
+                        .identity = identity_of(options),
+                        .out = plan.out,
+                        .workers = plan.cores.size(),
+                        .say = [&display](const std::string& text) { display.say(text); }};
+  for (const harness::Request& request : harnesses) own.harnesses.insert(request.name);
+  return std::make_unique<share::Node>(std::move(own));
+}
+
 // Returns whether every harness could be fuzzed.
 bool conclude(const Lender& lender, const store::ProjectManifest& manifest,
               ensemble::Display& display) {
@@ -123,6 +137,8 @@ bool run(const Options& options, const std::vector<harness::Request>& harnesses)
   if (store::is_ensemble(out)) {
     throw Error("{} is one target's ensemble. Give -o another folder.", out.string());
   }
+  const std::unique_ptr<share::Node> node = join_share(options, harnesses, plan, display);
+  plan.node = node.get();
   const bool is_resume = store::is_project(out);
   const FileDescriptor lock = ensemble::take_folder(out, is_resume, "a project");
   store::ProjectManifest manifest = manifest_for(options, plan.cores.size());
@@ -139,9 +155,10 @@ bool run(const Options& options, const std::vector<harness::Request>& harnesses)
   const store::FailureNote note(out);
   try {
     Lender lender(std::move(plan), manifest, display);
-    ensemble::drive(lender, display);
+    ensemble::drive(lender, display, node.get());
     manifest.ending = dispatch::ending_name(lender.ending());
     store::write_project(out, manifest);
+    if (node) node->leave(manifest.ending);
     return conclude(lender, manifest, display);
   } catch (const std::exception& failure) {
     note.write(failure.what());

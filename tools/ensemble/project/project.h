@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "tools/ensemble/options.h"
+#include "tools/ensemble/share/folder.h"
 
 namespace adarare::project {
 
@@ -24,6 +25,10 @@ struct Options {
 
 // By name. Throws Error if there is none, or for a bad option. Writes nothing.
 std::vector<harness::Request> find_harnesses(const Options& options);
+
+// What a share folder knows the project by: every program in BIN, chosen or not. Call
+// find_harnesses() first.
+share::Identity identity_of(const Options& options);
 
 // Runs until the time is up or a signal comes. Returns false if a harness could not be fuzzed.
 // Throws Error if the project itself cannot start or go on.

@@ -22,6 +22,10 @@ struct AuditedLog {
 
 std::vector<AuditedLog> audit_logs(const Options& options) {
   const campaign::Campaign campaign = campaign::open_campaign(options.folder);
+  if (campaign.share) {
+    throw Error("{} is a share folder, which holds no decisions. Give what followed a node's -o.",
+                printable(options.folder.native()));
+  }
   if (campaign.kind == campaign::Kind::kProject) {
     throw Error("{} is a project. Give the folder of one harness, in {}.",
                 printable(options.folder.native()),

@@ -8,6 +8,7 @@
 #include "libadarare/support/error.h"
 #include "libadarare/support/files.h"
 #include "libadarare/support/text.h"
+#include "tools/ensemble/share/view.h"
 #include "tools/ensemble/store/folder.h"
 #include "tools/ensemble/store/project.h"
 
@@ -85,6 +86,32 @@ Campaign project_at(const fs::path& out) {
   return project;
 }
 
+Campaign share_at(const fs::path& folder) {
+  const auto view = std::make_shared<share::View>(folder);
+  if (!view->identity().is_project)
+    return {.kind = Kind::kEnsemble, .folder = folder, .share = view};
+  Campaign project{.kind = Kind::kProject, .folder = folder, .share = view};
+  for (const auto& [name, totals] : view->harnesses()) {
+    project.harnesses.push_back({Kind::kEnsemble, view->folder_of(name), {}, {}, name, view});
+  }
+  return project;
+}
+
+// SHARE/harnesses/NAME, which need not exist until something is stored there.
+std::optional<Campaign> shared_harness_at(const fs::path& folder) {
+  const fs::path wanted = (fs::current_path() / folder / "").lexically_normal().parent_path();
+  for (fs::path above = wanted; above.has_relative_path(); above = above.parent_path()) {
+    if (above != store::harness_folder(above.parent_path(), "").parent_path() ||
+        !share::is_share(above.parent_path())) {
+      continue;
+    }
+    for (const Campaign& harness : share_at(above.parent_path()).harnesses) {
+      if (harness.folder == wanted) return harness;
+    }
+  }
+  return std::nullopt;
+}
+
 // The usual slips are to name something inside a campaign, or the folder above it.
 std::string advice_for(const fs::path& path) {
   const fs::path above = fs::canonical(path).parent_path();
@@ -102,6 +129,8 @@ std::string advice_for(const fs::path& path) {
 }  // namespace
 
 Campaign open_campaign(const fs::path& folder) {
+  if (share::is_share(folder)) return share_at(folder);
+  if (std::optional<Campaign> harness = shared_harness_at(folder)) return *harness;
   std::error_code failure;
   const fs::file_status status = fs::status(folder, failure);
   if (failure) {
@@ -119,6 +148,10 @@ Campaign open_campaign(const fs::path& folder) {
   }
   throw Error("{} is not an output folder of afl-fuzz or of an ensemble. {}", folder.string(),
               printable(advice_for(folder)));
+}
+
+const std::string& shared_name(const Campaign& campaign) {
+  return campaign.name.empty() ? campaign.share->identity().harnesses.front() : campaign.name;
 }
 
 std::span<const Campaign> parts_of(const Campaign& campaign) {

@@ -1,14 +1,20 @@
 // Works out what an output folder holds. Every command that takes OUT starts here.
 //
 // The other headers each answer one question about a Campaign or an Instance: its state.h, its
-// progress.h, its batches.h, its saved_inputs.h and its target.h. None writes or runs anything.
+// progress.h, its batches.h, its saved_inputs.h and its target.h. None runs anything, and none
+// writes but to unpack a share folder's inputs.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
+
+namespace adarare::share {
+class View;
+}
 
 namespace adarare::campaign {
 
@@ -36,14 +42,20 @@ struct Campaign {
   // by name. The program of one may since have been removed.
   std::vector<Campaign> harnesses;
   std::string name;  // Of one of those: its program's path below BIN.
+  // Set for a share folder and for each of its harnesses. It is then an ensemble or a project whose
+  // records and inputs are in the view, and has no instances.
+  std::shared_ptr<share::View> share;
 };
+
+// For a part of a share folder, what the view calls it.
+const std::string& shared_name(const Campaign& campaign);
 
 // The campaigns of one target each: a project's harnesses, or else the campaign itself. The other
 // headers here answer only for those.
 std::span<const Campaign> parts_of(const Campaign& campaign);
 
-// Takes what was given to -o of afl-fuzz, an ensemble or a project, or one instance's folder.
-// Throws Error for anything else. Writes nothing.
+// Takes what was given to -o of afl-fuzz, an ensemble or a project, or to --share, or the folder of
+// one instance or harness. Throws Error for anything else. Writes nothing.
 Campaign open_campaign(const std::filesystem::path& folder);
 
 // False if the instance's latest run is known to have loaded no mutator library.

@@ -7,6 +7,7 @@
 
 #include "libadarare/support/dates.h"
 #include "libadarare/support/text.h"
+#include "tools/ensemble/share/view.h"
 #include "tools/ensemble/store/inputs.h"
 #include "tools/results/campaign/campaign.h"
 
@@ -90,7 +91,19 @@ void add_origins(const std::filesystem::path& out, store::Kind kind,
   }
 }
 
+std::vector<SavedInput> shared_inputs(const Campaign& campaign, store::Kind kind) {
+  std::vector<SavedInput> inputs;
+  const int64_t start_ms = campaign.share->start_unix_ms();
+  for (const share::Unpacked& input : campaign.share->unpack(shared_name(campaign), kind)) {
+    inputs.push_back({input.file, input.node, input.size, input.unix_ms,
+                      std::max<int64_t>(input.unix_ms - start_ms, 0)});
+  }
+  std::ranges::sort(inputs, {}, &SavedInput::path);
+  return inputs;
+}
+
 std::vector<SavedInput> saved_inputs(const Campaign& campaign, store::Kind kind) {
+  if (campaign.share) return shared_inputs(campaign, kind);
   const bool is_ensemble = campaign.kind == Kind::kEnsemble;
   const std::string_view stem = kind == store::Kind::kCorpus && !is_ensemble
                                     ? "queue"

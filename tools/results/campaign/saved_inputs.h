@@ -13,7 +13,7 @@ namespace adarare::campaign {
 
 struct SavedInput {
   std::filesystem::path path;
-  std::string instance;  // Empty for an ensemble's seed.
+  std::string instance;  // Empty for an ensemble's seed. In a share folder, the node.
   uint64_t size = 0;
   int64_t modified_ms = 0;  // Unix time, which copying a folder may have changed.
   // From the name that afl-fuzz gave the file, or from an ensemble's list of inputs.

@@ -15,11 +15,13 @@ enum class State : uint8_t {
   kFinished,  // Exited by itself, or on Ctrl-C or SIGTERM.
   kDead,      // Killed, or stopped by a fatal error.
   kStopped,   // One of those two, but the folder does not say which.
+  kLate,      // A node that has missed its heartbeats.
+  kGone,      // A node that has left, or has been silent for long.
 };
 
 constexpr std::string_view state_name(State state) {
-  constexpr std::array<std::string_view, 5> kNames = {"starting", "running", "finished", "dead",
-                                                      "stopped"};
+  constexpr std::array<std::string_view, 7> kNames = {"starting", "running", "finished", "dead",
+                                                      "stopped",  "late",    "gone"};
   return kNames[static_cast<size_t>(state)];
 }
 

@@ -13,6 +13,7 @@
 #include "libadarare/support/files.h"
 #include "libadarare/support/hash.h"
 #include "libadarare/support/text.h"
+#include "tools/ensemble/share/view.h"
 #include "tools/ensemble/store/folder.h"
 #include "tools/results/campaign/campaign.h"
 
@@ -170,7 +171,21 @@ RecordedRun instance_run(const Instance& instance) {
   return run;
 }
 
+RecordedRun shared_run(const Campaign& campaign) {
+  const auto example = campaign.share->example_of(shared_name(campaign));
+  if (!example) return {};
+  const share::HarnessRecord& record = *example->record;
+  const std::optional<std::filesystem::path> program = find_program(record.target);
+  return {RecordedTarget{record.target, record.arguments, program},
+          {.folder = unless_current(example->run->directory),
+           .program = program,
+           .variables = record.variables,
+           .memory_mb = record.memory_mb,
+           .hang_ms = record.timeout_ms}};
+}
+
 RecordedRun ensemble_run(const Campaign& campaign) {
+  if (campaign.share) return shared_run(campaign);
   const store::Manifest manifest = store::read_manifest(campaign.folder);
   RecordedRun run = {
       recorded_target(campaign),
@@ -195,6 +210,7 @@ std::optional<RecordedTarget> recorded_target(const Instance& instance) {
 }
 
 std::optional<RecordedTarget> recorded_target(const Campaign& campaign) {
+  if (campaign.share) return shared_run(campaign).target;
   if (campaign.kind == Kind::kEnsemble) {
     const store::Manifest manifest = store::read_manifest(campaign.folder);
     return RecordedTarget{manifest.target, manifest.arguments, find_program(manifest.target)};
@@ -203,6 +219,17 @@ std::optional<RecordedTarget> recorded_target(const Campaign& campaign) {
     if (auto target = recorded_target(instance)) return target;
   }
   return std::nullopt;
+}
+
+std::optional<RecordedTarget> measured_target(const Campaign& ensemble) {
+  std::optional<RecordedTarget> target = recorded_target(ensemble);
+  if (!target) return std::nullopt;
+  target->program =
+      ensemble.share
+          ? ensemble.share->example_of(shared_name(ensemble)).value().record->measured_target
+          : store::read_manifest(ensemble.folder).measured_target;
+  target->location = find_program(target->program);
+  return target;
 }
 
 std::vector<RecordedRun> recorded_runs(const Campaign& campaign) {

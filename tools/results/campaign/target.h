@@ -45,6 +45,9 @@ std::optional<RecordedTarget> recorded_target(const Instance& instance);
 // An ensemble's own, or that of the first instance that has one.
 std::optional<RecordedTarget> recorded_target(const Campaign& campaign);
 
+// The build on which an ensemble counts its edges.
+std::optional<RecordedTarget> measured_target(const Campaign& ensemble);
+
 // An ensemble's own, or one for each instance. Throws Error if a record is damaged or newer.
 std::vector<RecordedRun> recorded_runs(const Campaign& campaign);
 

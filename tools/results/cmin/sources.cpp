@@ -7,6 +7,7 @@
 
 #include "libadarare/support/display.h"
 #include "libadarare/support/error.h"
+#include "tools/ensemble/share/view.h"
 #include "tools/ensemble/store/folder.h"
 #include "tools/ensemble/store/project.h"
 #include "tools/harness/seeds.h"
@@ -25,6 +26,7 @@ bool is_campaign(const fs::path& folder) {
     return is_directory(path / "queue", absent) &&
            (is_plain_file(path / "fuzzer_stats") || is_plain_file(path / "fuzzer_setup"));
   };
+  if (share::is_share(folder)) return true;
   if (store::is_project(folder) || store::is_ensemble(folder) || is_instance(folder)) return true;
   std::error_code unreadable;
   const fs::directory_iterator entries(folder, unreadable);
@@ -68,6 +70,10 @@ Sources list_sources(const std::vector<fs::path>& folders, const fs::path& progr
       add(folder, file_size(folder), false);
     } else if (is_campaign(folder)) {
       const campaign::Campaign whole = campaign::open_campaign(folder);
+      if (whole.share) {
+        whole.share->leave_untouched();
+        sources.views.push_back(whole.share);
+      }
       const campaign::Campaign& part = part_for(whole, program);
       add_saved(saved_corpus(part), false);
       add_saved(saved_crashes(part), true);

@@ -3,8 +3,11 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
+
+#include "tools/results/campaign/campaign.h"
 
 namespace adarare::cmin {
 
@@ -18,7 +21,8 @@ struct Sources {
   std::vector<Input> inputs;  // By size and then by path. An input's place here is its rank.
   size_t empty = 0;           // These are not among the inputs, since no fuzzer has a use for them.
   size_t cut = 0;
-  int64_t hang_ms = 0;  // The longest timeout of any campaign.
+  int64_t hang_ms = 0;                              // The longest timeout of any campaign.
+  std::vector<std::shared_ptr<share::View>> views;  // These own a share folder's unpacked files.
 };
 
 // Of a project's folder it takes the harness that is `program`. Throws Error if a folder cannot be

@@ -92,6 +92,8 @@ Json as_json(const Measurement& measurement) {
 }
 
 void store(const Measurement& measurement, const campaign::Campaign& campaign) {
+  std::error_code reported_below;
+  create_directories(campaign.folder, reported_below);  // A shared harness may have none yet.
   replace_file(campaign.folder / kStoredFile, json_text(as_json(measurement)));
 }
 

@@ -166,8 +166,9 @@ class CodeCoverage {
 
 bool has_other_context_build(const campaign::Campaign& campaign,
                              const std::filesystem::path& program) {
-  return campaign.kind == campaign::Kind::kEnsemble &&
-         campaign::recorded_target(campaign)->location != program;
+  if (campaign.kind != campaign::Kind::kEnsemble) return false;
+  const std::optional<campaign::RecordedTarget> target = campaign::recorded_target(campaign);
+  return target && target->location != program;
 }
 
 // Edges and blockers belong to one program, so a project as a whole has none.

@@ -11,7 +11,6 @@
 #include "libadarare/support/files.h"
 #include "libadarare/support/hash.h"
 #include "libadarare/support/scratch_folder.h"
-#include "tools/ensemble/store/folder.h"
 #include "tools/results/campaign/saved_inputs.h"
 #include "tools/results/campaign/target.h"
 #include "tools/results/triage/subject.h"
@@ -31,9 +30,7 @@ std::vector<RecordedTarget> recorded_builds(const campaign::Campaign& campaign, 
   };
   add(campaign::recorded_target(campaign));
   if (campaign.kind == campaign::Kind::kEnsemble) {
-    const auto manifest = store::read_manifest(campaign.folder);
-    const std::string& plain = manifest.measured_target;
-    add(RecordedTarget{plain, manifest.arguments, find_program(plain)});
+    add(campaign::measured_target(campaign));
     if (!for_replay) std::reverse(builds.begin(), builds.end());
   } else {
     for (const auto& instance : campaign.instances) add(campaign::recorded_target(instance));

@@ -10,6 +10,7 @@
 #include "libadarare/support/files.h"
 #include "libadarare/support/hash.h"
 #include "libadarare/support/limits.h"
+#include "tools/ensemble/share/view.h"
 #include "tools/ensemble/store/edges.h"
 #include "tools/ensemble/store/folder.h"
 #include "tools/results/campaign/campaign.h"
@@ -78,6 +79,13 @@ Evidence gather_evidence(const campaign::Campaign& campaign, const status::Statu
   const auto cover = [&](uint64_t id) {
     if (id < map_size) evidence.covered[id] = true;
   };
+  if (campaign.share) {
+    const auto& builds = campaign.share->harnesses().at(shared_name(campaign)).edges;
+    const auto build = builds.find(hash_file(program));
+    if (build == builds.end()) return evidence;
+    for (const auto& [edge, date] : build->second) cover(edge);
+    return {std::move(evidence.covered), true, 1, true};
+  }
   const bool is_ensemble = campaign.kind == campaign::Kind::kEnsemble;
   if (is_ensemble && ensemble_measured(campaign.folder, program)) {
     const auto records = store::read_edges(campaign.folder);

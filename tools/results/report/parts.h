@@ -21,6 +21,7 @@ inline Json notice(const std::string& text, const std::string& command = "") {
 void add_afl_instance(const campaign::Instance& instance, size_t points, Json& report);
 void add_ensemble(const campaign::Campaign& campaign, size_t points, Json& report);
 void add_project(const campaign::Campaign& campaign, size_t points, Json& report);
+void add_share(const campaign::Campaign& campaign, size_t points, Json& report);
 
 Json crashes_json(const campaign::Campaign& campaign, size_t points, bool with_source);
 

@@ -43,7 +43,9 @@ Json gather(const campaign::Campaign& campaign, const Options& options) {
   // First, since a mistyped target should not have to wait for a long log.
   report["code"] = code_json(campaign, status, options);
   const size_t points = points_per_series(campaign);
-  if (campaign.kind == campaign::Kind::kEnsemble) {
+  if (campaign.share) {
+    add_share(campaign, points, report);
+  } else if (campaign.kind == campaign::Kind::kEnsemble) {
     add_ensemble(campaign, points, report);
   } else if (campaign.kind == campaign::Kind::kProject) {
     add_project(campaign, points, report);
@@ -78,6 +80,8 @@ void write_report(const Options& options) {
   check_source_folders(options);
   std::filesystem::path output = options.output.value_or(options.folder);
   std::error_code absent;
+  // The folder of a shared harness is made when it is first needed.
+  if (!options.output && !options.json) create_directories(output, absent);
   if (std::filesystem::is_directory(output, absent)) {
     output /= options.json ? "report.json" : "report.html";
   }

@@ -39,17 +39,24 @@ Json instance_json(const InstanceStatus& instance) {
 Json as_json(const Status& status) {
   Json json;
   json["format"] = kStatusFormat;
-  json["kind"] = kind_name(status.kind);
+  json["kind"] = status.kind_name();
   json["folder"] = status.folder;
   json["state"] = state_name(status.state);
   add_figures(status.total, json["total"]);
   json["instances"] = Json::array();
   for (const InstanceStatus& instance : status.instances) {
-    json["instances"].push_back(instance_json(instance));
+    Json& row = json["instances"].emplace_back(instance_json(instance));
+    if (!status.is_share) continue;
+    row["host"] = or_null(instance.host);
+    row["ending"] = or_null(instance.ending);
+  }
+  if (status.is_share) json["harnesses"] = Json::array();
+  for (const InstanceStatus& harness : status.harnesses) {
+    json["harnesses"].push_back(instance_json(harness));
   }
   if (status.bugs) {
     json["bugs"] = {{"open", status.bugs->open}, {"closed", status.bugs->closed}};
-  } else if (status.kind == campaign::Kind::kProject) {
+  } else if (status.kind == campaign::Kind::kProject || status.is_share) {
     json["bugs"] = nullptr;
   }
   json["warnings"] = Json::array();

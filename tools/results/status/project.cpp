@@ -68,6 +68,8 @@ void add_up(Status& status) {
   }
 }
 
+}  // namespace
+
 std::optional<BugCount> count_bugs(const std::filesystem::path& out) {
   const std::optional<triage::Findings> findings = triage::read_findings(out);
   if (!findings) return std::nullopt;
@@ -75,8 +77,6 @@ std::optional<BugCount> count_bugs(const std::filesystem::path& out) {
   return BugCount{static_cast<uint64_t>(open), findings->bugs.size() - open,
                   findings->crashes + findings->saved_hangs};
 }
-
-}  // namespace
 
 Status read_project(const campaign::Campaign& campaign) {
   const std::filesystem::path& out = campaign.folder;

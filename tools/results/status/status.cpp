@@ -74,14 +74,15 @@ bool has_no_room(const std::filesystem::path& folder) {
 Status read_status(const campaign::Campaign& campaign) {
   const int64_t now_unix_ms = unix_ms_now();
   const bool is_project = campaign.kind == campaign::Kind::kProject;
-  Status status = is_project ? read_project(campaign)
+  Status status = campaign.share ? read_share(campaign, now_unix_ms)
+                  : is_project   ? read_project(campaign)
                   : campaign.kind == campaign::Kind::kEnsemble
                       ? read_ensemble(campaign, now_unix_ms)
                       : read_afl_campaign(campaign, now_unix_ms);
   status.kind = campaign.kind;
   status.folder = printable(campaign.folder.native());
   status.disk_is_full = has_no_room(campaign.folder);
-  if (!is_project) {
+  if (!is_project && !campaign.share) {
     count_saved(campaign::saved_crashes(campaign), &Figures::crashes, status);
     count_saved(campaign::saved_hangs(campaign), &Figures::hangs, status);
   }

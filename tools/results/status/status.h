@@ -1,7 +1,7 @@
 // How a campaign is doing now. docs/status-and-report.md gives the meaning of every figure.
 //
-// afl_instance.cpp, ensemble.cpp and project.cpp read the kinds of folder into one Status,
-// warnings.cpp judges it, and show.cpp prints it. The report starts from the same Status.
+// afl_instance.cpp, ensemble.cpp, project.cpp and share.cpp read the kinds of folder into one
+// Status, warnings.cpp judges it, and show.cpp prints it. The report starts from the same Status.
 #pragma once
 
 #include <cstdint>
@@ -28,7 +28,7 @@ struct Figures {
   std::optional<double> since_find_sec;  // Until now, or until it stopped.
 };
 
-// In a project, it is a harness.
+// In a project, it is a harness, and in a share folder a node.
 struct InstanceStatus {
   std::string name;
   std::optional<campaign::State> state;  // An ensemble's instances have none of their own.
@@ -51,6 +51,10 @@ struct InstanceStatus {
   std::optional<uint64_t> new_edges;
 
   std::optional<std::string> problem;  // Why a project gave the harness up.
+
+  // Of a node's latest run.
+  std::optional<std::string> host;
+  std::optional<std::string> ending;  // If it left in good order.
 };
 
 // As the last triage left them.
@@ -75,8 +79,12 @@ struct Status {
   bool disk_is_full = false;           // Now, where the folder is.
   Figures total;
   std::vector<InstanceStatus> instances;
+  bool is_share = false;
+  std::vector<InstanceStatus> harnesses;  // Of a shared project.
   std::vector<Warning> warnings;
-  std::optional<BugCount> bugs;  // Of a project that has been triaged.
+  std::optional<BugCount> bugs;  // Of a project or a share folder that has been triaged.
+
+  const char* kind_name() const { return is_share ? "share" : campaign::kind_name(kind); }
 };
 
 // Its names are printable.
@@ -89,6 +97,8 @@ Json as_json(const Status& status);
 InstanceStatus read_afl_instance(const campaign::Instance& instance, int64_t now_unix_ms);
 Status read_ensemble(const campaign::Campaign& campaign, int64_t now_unix_ms);
 Status read_project(const campaign::Campaign& campaign);
+Status read_share(const campaign::Campaign& campaign, int64_t now_unix_ms);
+std::optional<BugCount> count_bugs(const std::filesystem::path& out);
 
 std::vector<Warning> find_warnings(const Status& status);
 

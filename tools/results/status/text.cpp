@@ -27,9 +27,11 @@ Cell count_cell(const std::optional<Number>& count) {
 }
 
 // A column that no row can fill is left out.
-const std::array<Column, 14> kColumns = {{
+const std::array<Column, 16> kColumns = {{
     {"instance", false, [](auto& row) -> Cell { return row.name; }},
     {"state", false, [](auto& row) { return row.state ? Cell(state_name(*row.state)) : Cell(); }},
+    {"ending", false, [](auto& row) { return row.ending; }},
+    {"host", false, [](auto& row) { return row.host; }},
     {"turns", true, [](auto& row) { return count_cell(row.turns); }},
     {"time", true, [](auto& row) -> Cell { return duration_text(row.figures.run_time_sec); }},
     {"execs", true, [](auto& row) { return count_cell(row.figures.execs); }},
@@ -149,9 +151,25 @@ std::string bugs_text(const Status& status) {
                      saved > triaged ? "; run " + cure + " again for the inputs saved since" : "");
 }
 
+std::string share_text(const Status& status) {
+  std::map<campaign::State, size_t> in_state;
+  for (const InstanceStatus& node : status.instances) ++in_state[node.state.value()];
+  std::string states;
+  for (const auto& [state, count] : in_state) {
+    states += fmt::format(", {} {}", grouped_digits(count), state_name(state));
+  }
+  std::vector<InstanceStatus> rows = status.instances;
+  rows.push_back(total_row(status));
+  return fmt::format("{}: share folder, {}{}\n\n{}{}{}{}", status.folder,
+                     counted(status.instances.size(), "node"), states,
+                     status.harnesses.empty() ? "" : table_of(status.harnesses, "harness") + '\n',
+                     table_of(rows, "node"), bugs_text(status), warnings_text(status.warnings));
+}
+
 }  // namespace
 
 std::string as_text(const Status& status) {
+  if (status.is_share) return share_text(status);
   const bool is_afl = status.kind == campaign::Kind::kAfl;
   const bool is_project = status.kind == campaign::Kind::kProject;
   const size_t count = status.instances.size();

@@ -71,7 +71,14 @@ std::vector<Warning> instance_warnings(const InstanceStatus& instance, const Sta
          "It did not exit cleanly, and is not running on this machine.",
          fmt::format("{} To resume, repeat its command with `-i -`.", likely_cause(status))});
   }
-  if (instance.silent_sec >= kLongestSilenceSec) {
+  if (status.is_share && instance.silent_sec > 0) {
+    warnings.push_back(
+        {"silent",
+         {},
+         fmt::format("It has sent no word for {}.", duration_text(instance.silent_sec)),
+         "It was killed or cannot reach the folder, or this copy of the folder is "
+         "old. All that it published counts. Its own output says more."});
+  } else if (instance.silent_sec >= kLongestSilenceSec) {
     warnings.push_back(
         {"unresponsive",
          {},

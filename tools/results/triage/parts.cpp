@@ -61,6 +61,7 @@ Subject harness_subject(const std::filesystem::path& out, const Part& part, cons
                         const RunOptions& options) {
   campaign::RecordedRun run =
       part.campaign ? campaign::recorded_runs(*part.campaign).front() : kept_run(out, part.name);
+  if (!run.target) throw Error("no node has said how it is run");
   if (!bin.empty()) {
     run.target.value().program = std::filesystem::path(bin.front()) / part.name;
     run.conditions.program = find_program(run.target->program);

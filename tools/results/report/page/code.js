@@ -151,7 +151,7 @@ function blockersSection({code}, link) {
 
 function codeSection({code, status}, link) {
   if (!code.source) {
-    return section('code', 'Code coverage', (code.source_coverage || status.kind === 'project') && sourceCoverageCards(code),
+    return section('code', 'Code coverage', (code.source_coverage || hasHarnesses(status)) && sourceCoverageCards(code),
                    code.notices.map(notice));
   }
   return section('code', 'Code coverage',

@@ -1,8 +1,12 @@
 // The top of the page: the totals, the warnings, and coverage and speed over time.
 
+function hasHarnesses(status) {
+  return status.kind === 'project' || status.harnesses?.length > 0;
+}
+
 function pageHeader({status, target, version, unix_ms}) {
-  const kind = {afl: 'afl-fuzz', ensemble: 'An ensemble', project: 'A project'}[status.kind];
-  const parts = status.kind === 'project' ? ['harness', 'harnesses'] : ['instance'];
+  const kind = {afl: 'afl-fuzz', ensemble: 'An ensemble', project: 'A project', share: 'A shared campaign'}[status.kind];
+  const parts = {project: ['harness', 'harnesses'], share: ['node']}[status.kind] ?? ['instance'];
   return element('header',
       element('div.title', element('h1', target?.name ?? status.folder),
               element(`span.state.${status.state}`, status.state)),
@@ -32,7 +36,7 @@ function totalTiles({status, histories, code, crashes}) {
       tile('Executions', compact(total.execs),
            total.execs_per_sec !== null && `${count(total.execs_per_sec)} a second`),
       tile('Edges found', count(total.edges), several ? 'by the best instance'
-           : status.kind === 'project' ? 'summed over the harnesses' : hasClones ? 'counting clones’ copies' : 'in the coverage map'),
+           : hasHarnesses(status) ? 'summed over the harnesses' : hasClones ? 'counting clones’ copies' : 'in the coverage map'),
       coverageTile(code),
       tile('Corpus', count(total.corpus), several ? 'inputs in the largest queue' : 'inputs kept'),
       crashes.triaged
@@ -55,9 +59,10 @@ function warningBoxes(warnings) {
 }
 
 function instancesCard({instances, kind}) {
-  const isProject = kind === 'project';
+  const [title, heading] =
+      {project: ['Harnesses', 'Harness'], share: ['Nodes', 'Node']}[kind] ?? ['Instances', 'Instance'];
   const columns = [
-    textColumn(isProject ? 'Harness' : 'Instance', row => row.name),
+    textColumn(heading, row => row.name),
     textColumn('State', row => row.state, row => element(`span.state.${row.state}`, row.state)),
     numberColumn('Turns', row => row.turns),
     numberColumn('Time', row => row.run_time_sec, duration),
@@ -71,7 +76,7 @@ function instancesCard({instances, kind}) {
     numberColumn('Stability', row => row.stability, percent),
     textColumn('Batches', row => row.batches),
   ];
-  return card(isProject ? 'Harnesses' : 'Instances', null,
+  return card(title, null,
               table(columns.filter(column => instances.some(row => column.value(row) !== null)), instances, 8));
 }
 
@@ -104,7 +109,8 @@ function progressCharts(report) {
       card('Coverage', null, lineChart(axis, seriesOf('edges'), {ylabel: 'Edges found'})),
       card('Speed', null, hasSpeed
           ? lineChart(axis, speedSeries(histories, seriesOf), {ylabel: 'Executions a second'})
-          : notice({text: 'None of these engines reports its executions.'})));
+          : notice({text: report.status.kind === 'share' ? 'A share folder keeps only each node’s total of executions.'
+                                                         : 'None of these engines reports its executions.'})));
 }
 
 function progressSection(report) {
@@ -113,5 +119,7 @@ function progressSection(report) {
                    'between runs. Drag across a chart to zoom, and double-click to go back.'),
       progressCharts(report),
       report.crashes.timeline.time_sec.length > 1 && crashChart(report.crashes, report.status.total.run_time_sec),
-      (report.status.instances.length > 1 || report.status.kind === 'project') && instancesCard(report.status));
+      report.status.harnesses?.length > 0 && instancesCard({instances: report.status.harnesses, kind: 'project'}),
+      (report.status.instances.length > 1 || ['project', 'share'].includes(report.status.kind)) &&
+          instancesCard(report.status));
 }

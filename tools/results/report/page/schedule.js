@@ -169,6 +169,7 @@ function noSchedule({status}) {
 // Both sections show one instance at a time.
 function scheduleSections(report) {
   const {schedules} = report;
+  if (['project', 'share'].includes(report.status.kind)) return null;  // Each part has its own.
   const {title} = report.status.kind === 'ensemble' ? ENSEMBLE_WORDS : CONTROLLER_WORDS;
   if (schedules.length === 0) return section('schedule', title, noSchedule(report));
 
