@@ -8,7 +8,7 @@ FUZZ_SECONDS ?= 60
 SUITES ?= trixie forky
 CTEST = ctest --parallel $(JOBS) --output-on-failure --no-tests=error --test-dir
 
-.PHONY: all configure demo bench bench-quick test test-sanitized test-matrix fuzz-parsers lint install package clean
+.PHONY: all configure demo bench bench-quick test test-sanitized test-cluster test-matrix fuzz-parsers lint install package clean
 
 all: configure
 	cmake --build "$(BUILD)" --parallel $(JOBS)
@@ -44,6 +44,12 @@ test-sanitized:
 	  CMAKE_FLAGS="-DADARARE_TESTS=ON -DADARARE_SANITIZE=ON -DADARARE_PRECOMPILE=ON"
 	cmake --build "$(BUILD)/sanitized" --parallel $(JOBS) --target unit_tests
 	$(CTEST) "$(BUILD)/sanitized"
+
+# `make test` has the short form. The long one waits for Slurm's own timers.
+test-cluster:
+	scripts/install-packages build test
+	$(MAKE) all
+	ADARARE_TEST_BUILD="$(BUILD)" ADARARE_TEST_CLUSTER=1 /usr/bin/python3 -B -m pytest -v tests/cluster
 
 # Every suite has its turn, even after one has failed.
 test-matrix:

@@ -2,7 +2,7 @@ add_library(parser_table STATIC parsers.cpp)
 target_compile_options(parser_table PRIVATE -O0)
 target_compile_definitions(parser_table PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_link_libraries(parser_table PUBLIC adarare_audit adarare_schedule adarare_mutate adarare_sanitize
-                      adarare_harness adarare_triage)
+                      adarare_harness adarare_share adarare_triage)
 
 add_executable(write_parser_seeds write_seeds.cpp)
 target_link_libraries(write_parser_seeds PRIVATE parser_table)

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstring>
 #include <stdexcept>
 
 #include "libadarare/audit/batch_tally.h"
@@ -21,6 +22,7 @@
 #include "libadarare/support/scratch_folder.h"
 #include "tests/binary/small_map.h"
 #include "tests/harness/windows.h"
+#include "tools/ensemble/share/heartbeat.h"
 #include "tools/harness/options_file.h"
 #include "tools/results/triage/crash_report.h"
 
@@ -194,7 +196,39 @@ Seeds sanitizer_output_seeds() {
       "==1==ERROR: AdaRare: deadly signal\n"};
 }
 
-constexpr std::array<Parser, 11> kParsers = {{
+// The header's size and checksum are mended first.
+void read_pack(std::string_view input) {
+  std::string bytes(input);
+  if (std::array<uint64_t, 4> header{}; bytes.size() >= sizeof header) {
+    std::memcpy(header.data(), bytes.data(), sizeof header);
+    header[1] = bytes.size();
+    header[3] = hash_bytes(input.substr(sizeof header, header[2]));
+    std::memcpy(bytes.data(), header.data(), sizeof header);
+  }
+  const share::Pack pack(as_file(bytes));
+  share::PackWriter merged;
+  for (const share::Group& group : pack.groups()) {
+    for (const share::Item& item : group.items) merged.add(group.source, item, pack.contents(item));
+  }
+  merged.bytes();
+}
+
+Seeds pack_seeds() {
+  share::PackWriter pack;
+  pack.add({"sub/a", "n1", 7, 1000}, {.hash = hash_bytes("x"), .features = {8, 90}}, "x");
+  pack.add({"b", "n2", 9, 2000}, {.kind = share::Kind::kCrash, .hash = hash_bytes("yz")}, "yz");
+  return {pack.bytes()};
+}
+
+void read_heartbeat(std::string_view input) {
+  share::heartbeat_text(share::parse_heartbeat(input));
+}
+
+Seeds heartbeat_seeds() {
+  return {share::heartbeat_text({.node = "n1", .harnesses = {{"a", "/a", {"@@"}}}})};
+}
+
+constexpr std::array<Parser, 13> kParsers = {{
     {"profile", read_profile, profile_seeds},
     {"dictionary", read_dictionary, dictionary_seeds},
     {"options", read_options, options_seeds},
@@ -206,6 +240,8 @@ constexpr std::array<Parser, 11> kParsers = {{
     {"program-map", read_program_map, program_map_seeds},
     {"sections", read_sections, section_seeds},
     {"sanitizer-output", read_sanitizer_output, sanitizer_output_seeds},
+    {"pack", read_pack, pack_seeds},
+    {"heartbeat", read_heartbeat, heartbeat_seeds},
 }};
 
 }  // namespace
