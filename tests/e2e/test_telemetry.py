@@ -35,7 +35,8 @@ def test_executions_edges_and_queue_match_afl_fuzz(tmp_path, host):
     assert 0 <= int(stats["corpus_count"]) - last["queued_paths"] <= 2
     assert total(rows, "delta_bits") >= last["queued_paths"] - 1 > 10
     assert 0 < last["favored_paths"] < last["active_paths"] <= last["queued_paths"]
-    assert rows[0]["delta_rarity"] / rows[0]["execs"] > 2 * last["delta_rarity"] / last["execs"] > 0
+    late_rarity = total(rows[-10:], "delta_rarity") / total(rows[-10:], "execs")
+    assert rows[0]["delta_rarity"] / rows[0]["execs"] > 2 * late_rarity > 0
 
 
 @on_every_host

@@ -21,7 +21,8 @@ def assert_main_job_runs(prefix, folder):
         return run("sh", "-c", line, env=env, cwd=folder).stdout
 
     shell(f"adarare-clang-lto -fsanitize=fuzzer '{TARGETS}/keyword.c' -o target")
-    said = shell("adarare fuzz -i seeds -o out -E 20000 -- ./target")
+    # With -s and -E the clock counts executions, so windows end however fast the machine is.
+    said = shell("adarare fuzz -i seeds -o out -s 1 -E 20000 -- ./target")
     assert str(BUILD) not in said
     assert "every decision recomputes" in shell("adarare audit out")
     [bug] = json.loads(shell("adarare triage --json out -- ./target"))["bugs"]
