@@ -64,16 +64,20 @@ PART void record_bytes(uint32_t site, const volatile uint8_t* left, const volati
                        uint64_t length, bool are_strings) {
   const uint32_t count = __adarare_comparisons.bytes_count;
   if (!take_turn(site) || count >= kBytesRecords) return;
-  const size_t limit = length < kComparedBytes ? length : kComparedBytes;
   size_t matching = 0;
-  while (matching < limit && left[matching] == right[matching] &&
+  while (matching < length && left[matching] == right[matching] &&
          !(are_strings && left[matching] == 0)) {
     ++matching;
   }
+  const size_t last = matching == length && length > 0 ? length - 1 : matching;
+  const size_t block = last / kComparedBytes * kComparedBytes;
+  const size_t limit = length - block < kComparedBytes ? length - block : kComparedBytes;
   volatile struct RecordedBytes* record = &__adarare_comparisons.bytes[count];
   record->site = site;
-  record->left_size = copy_operand(record->left, left, limit, matching, are_strings);
-  record->right_size = copy_operand(record->right, right, limit, matching, are_strings);
+  record->left_size =
+      copy_operand(record->left, left + block, limit, matching - block, are_strings);
+  record->right_size =
+      copy_operand(record->right, right + block, limit, matching - block, are_strings);
   __adarare_comparisons.bytes_count = count + 1;
 }
 

@@ -12,7 +12,7 @@ namespace adarare::binary {
 
 inline constexpr std::string_view kComparisonSection = ".adarare.cmp";
 inline constexpr std::string_view kComparisonMagic = "ADCM";
-inline constexpr uint32_t kComparisonFormat = 1;
+inline constexpr uint32_t kComparisonFormat = 2;
 
 // Followed by the table's key in 16 hexadecimal digits, this names the variable that holds the id
 // of the shared segment. So no other program mistakes the segment for its own.
@@ -35,6 +35,12 @@ constexpr bool compares_bytes(ComparisonKind kind) {
 // A site's flags in the section.
 inline constexpr uint32_t kComparisonIsSigned = 1;
 inline constexpr uint32_t kComparisonHasConstant = 2;
+inline constexpr uint32_t kComparisonIsReal = 4;  // The operands are the bits of floats or doubles.
+
+// A call that parses a number is recorded as if it compared its text with this, which is a number
+// in every usual base and is exact as a float. Once it is in place, its value shows where the
+// program uses that number.
+inline constexpr std::string_view kNumberProbe = "1234567";
 
 // Operands are extended with zeros, whatever their sign.
 struct IntegerRecord {
@@ -44,7 +50,10 @@ struct IntegerRecord {
   uint64_t right;
 };
 
+// A record is of the block of so many bytes in which the two sides first differ, or else of the
+// last. Blocks beyond the second limit are not looked at.
 inline constexpr size_t kMostComparedBytes = 32;
+inline constexpr size_t kLongestComparison = 1024;
 
 // A string's size includes its terminator, if that was reached.
 struct BytesRecord {

@@ -14,7 +14,7 @@ ComparisonSite take_comparison_site(SectionCursor& cursor) {
   const uint32_t width = cursor.take_number(1);
   const uint32_t flags = cursor.take_number(1);
   cursor.require(kind <= static_cast<uint32_t>(ComparisonKind::kString));
-  cursor.require(flags <= (kComparisonIsSigned | kComparisonHasConstant));
+  cursor.require(flags <= (kComparisonIsSigned | kComparisonHasConstant | kComparisonIsReal));
 
   ComparisonSite site;
   site.kind = static_cast<ComparisonKind>(kind);
@@ -22,6 +22,8 @@ ComparisonSite take_comparison_site(SectionCursor& cursor) {
   site.is_signed = (flags & kComparisonIsSigned) != 0;
   site.right_is_constant = (flags & kComparisonHasConstant) != 0;
   cursor.require(compares_bytes(site.kind) ? width == 0 : std::has_single_bit(width) && width <= 8);
+  site.is_real = (flags & kComparisonIsReal) != 0;
+  cursor.require(!site.is_real || (width >= sizeof(float) && site.kind < ComparisonKind::kSwitch));
   if (site.kind != ComparisonKind::kSwitch) return site;
 
   for (uint32_t left = cursor.take_number(4); left > 0; --left) {

@@ -15,6 +15,7 @@ struct ComparisonSite {
   bool is_signed = false;
   bool right_is_constant = false;
   std::vector<uint64_t> cases;  // of a switch: rising, and extended with zeros
+  bool is_real = false;         // The integers are the bits of floats or doubles.
 };
 
 struct ComparisonTable {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
+#include <compare>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -47,8 +49,18 @@ inline int64_t as_signed(uint64_t value, unsigned width) {
   return static_cast<int64_t>(value << unused_bits) >> unused_bits;
 }
 
+inline double as_real(uint64_t bits, unsigned width) {
+  return width == sizeof(float) ? std::bit_cast<float>(static_cast<uint32_t>(bits))
+                                : std::bit_cast<double>(bits);
+}
+
 inline bool integers_hold(const ComparisonSite& site, uint64_t left, uint64_t right) {
   if (site.kind == ComparisonKind::kSwitch) return false;
+  if (site.is_real) {
+    const std::partial_ordering order = as_real(left, site.width) <=> as_real(right, site.width);
+    return std::is_eq(order) ? site.kind != ComparisonKind::kLess
+                             : std::is_lt(order) && site.kind != ComparisonKind::kEqual;
+  }
   if (left == right) return site.kind != ComparisonKind::kLess;
   if (site.kind == ComparisonKind::kEqual) return false;
   return site.is_signed ? as_signed(left, site.width) < as_signed(right, site.width) : left < right;

@@ -83,7 +83,7 @@ void call_recorder(llvm::IRBuilder<>& emit, llvm::StringRef name,
 void record_integers(llvm::IRBuilder<>& emit, const Site& site, uint32_t number) {
   const auto recorded = [&](llvm::Value* operand) -> llvm::Value* {
     if (operand == nullptr) return emit.getInt64(0);
-    operand = emit.CreateTrunc(operand, emit.getIntNTy(site.bits));
+    operand = emit.CreateTruncOrBitCast(operand, emit.getIntNTy(site.bits));
     operand = emit.CreateIntCast(operand, emit.getIntNTy(8 * site.width()), site.is_signed);
     return emit.CreateZExt(operand, emit.getInt64Ty());
   };
@@ -91,17 +91,56 @@ void record_integers(llvm::IRBuilder<>& emit, const Site& site, uint32_t number)
                 {emit.getInt32(number), recorded(site.left), recorded(site.right)});
 }
 
+// Where an operand's bytes are. Both of libstdc++'s strings start with a pointer to them, and the
+// newer goes on with their number.
+llvm::Value* bytes_of(llvm::IRBuilder<>& emit, llvm::Value* operand, bool is_object,
+                      llvm::Value* position) {
+  llvm::PointerType* address = llvm_compat::pointer_to(emit.getInt8Ty());
+  if (operand == nullptr) {
+    return emit.CreatePointerCast(emit.CreateGlobalString(binary::kNumberProbe), address);
+  }
+  if (operand->getType()->isIntegerTy()) {
+    llvm::BasicBlock& entry = emit.GetInsertBlock()->getParent()->getEntryBlock();
+    llvm::Value* slot = llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(operand->getType());
+    emit.CreateStore(operand, slot);
+    return emit.CreatePointerCast(slot, address);
+  }
+  if (!is_object) return emit.CreatePointerCast(operand, address);
+  auto* head = llvm::StructType::get(address, emit.getInt64Ty());
+  llvm::Value* object = emit.CreatePointerCast(operand, llvm_compat::pointer_to(head));
+  llvm::Value* bytes = emit.CreateLoad(address, emit.CreateStructGEP(head, object, 0));
+  if (position == nullptr) return bytes;
+  llvm::Value* size = emit.CreateLoad(emit.getInt64Ty(), emit.CreateStructGEP(head, object, 1));
+  return emit.CreateGEP(emit.getInt8Ty(), bytes,
+                        emit.CreateBinaryIntrinsic(llvm::Intrinsic::umin, position, size));
+}
+
 void record_bytes(llvm::IRBuilder<>& emit, const Site& site, uint32_t number) {
-  llvm::Value* length = emit.getInt64(binary::kMostComparedBytes);
+  llvm::Value* length =
+      emit.getInt64(site.parses_number()                  ? binary::kNumberProbe.size()
+                    : site.left->getType()->isIntegerTy() ? kWideBits / 8
+                                                          : binary::kLongestComparison);
   for (llvm::Value* limit : site.lengths) {
     length = emit.CreateBinaryIntrinsic(llvm::Intrinsic::umin, length,
                                         emit.CreateZExtOrTrunc(limit, emit.getInt64Ty()));
   }
-  llvm::PointerType* address = llvm_compat::pointer_to(emit.getInt8Ty());
   const bool of_strings = site.kind == binary::ComparisonKind::kString;
-  call_recorder(emit, of_strings ? "__adarare_record_strings" : "__adarare_record_memory",
-                {emit.getInt32(number), emit.CreatePointerCast(site.left, address),
-                 emit.CreatePointerCast(site.right, address), length});
+  call_recorder(
+      emit, of_strings ? "__adarare_record_strings" : "__adarare_record_memory",
+      {emit.getInt32(number), bytes_of(emit, site.left, site.left_is_object, site.position),
+       bytes_of(emit, site.right, site.right_is_object, nullptr), length});
+}
+
+// Goes on in a block that runs only if the call's pointer leads to a function that compares.
+void skip_other_callees(llvm::IRBuilder<>& emit, const Site& site, llvm::BasicBlock* tail) {
+  llvm::Value* called = llvm::cast<llvm::CallBase>(site.instruction)->getCalledOperand();
+  llvm::Value* compares = emit.getFalse();
+  for (llvm::Function* callee : site.callees) {
+    compares = emit.CreateOr(compares, emit.CreateICmpEQ(called, callee));
+  }
+  auto* known = llvm::BasicBlock::Create(emit.getContext(), "", tail->getParent());
+  emit.CreateCondBr(compares, known, tail);
+  emit.SetInsertPoint(known);
 }
 
 void instrument(const Site& site, uint32_t number, llvm::GlobalVariable& area) {
@@ -120,6 +159,7 @@ void instrument(const Site& site, uint32_t number, llvm::GlobalVariable& area) {
       llvm::MDBuilder(emit.getContext()).createBranchWeights(1, kUnarmedRunsPerArmed));
 
   emit.SetInsertPoint(cold);
+  if (!site.callees.empty()) skip_other_callees(emit, site, tail);
   (binary::compares_bytes(site.kind) ? record_bytes : record_integers)(emit, site, number);
   emit.CreateBr(tail);
 }

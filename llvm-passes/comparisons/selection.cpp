@@ -62,7 +62,8 @@ bool is_sanitizer_branch(const llvm::User* user) {
 // The result of strcmp says nothing that the call's own record does not.
 bool is_result_of_site(llvm::Value& value) {
   auto* call = llvm::dyn_cast<llvm::CallBase>(&value);
-  return call != nullptr && as_site(*call).has_value();
+  const std::optional<Site> site = call != nullptr ? call_site(*call) : std::nullopt;
+  return site && !site->parses_number() && site->callees.empty();
 }
 
 bool is_address_arithmetic(const llvm::Value* value) {
@@ -139,15 +140,25 @@ bool has_easy_constant(const Site& site) {
          llvm::Operator::getOpcode(left) != llvm::Instruction::Xor;
 }
 
+// Numeric code is full of tests of a sign, and of bounds between two variables. Any change to the
+// input goes both ways there.
+bool is_telling_real(const Site& site) {
+  const auto* constant = llvm::dyn_cast<llvm::ConstantFP>(site.right);
+  if (constant == nullptr) return !is_ordering(site) && site.left != site.right;
+  return constant->getValueAPF().isFiniteNonZero();
+}
+
 }  // namespace
 
 bool is_worth_recording(const Site& site, const points_to::Sanitizers& sanitizers) {
   const llvm::Instruction& instruction = *site.instruction;
   if (instruction.hasMetadata("nosanitize")) return false;
-  if (binary::compares_bytes(site.kind)) return true;
+  if (llvm::isa<llvm::CallBase>(instruction)) return true;
   if (site.right != nullptr && llvm::all_of(instruction.users(), is_sanitizer_branch)) return false;
   if (has_easy_constant(site) || (is_ordering(site) && only_picks_values(instruction)))
     return false;
+  if (site.is_real()) return is_telling_real(site);
+  if (binary::compares_bytes(site.kind)) return true;
 
   bool sees_input = false;
   for (llvm::Value* operand : {site.left, site.right}) {

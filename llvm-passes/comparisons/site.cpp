@@ -8,25 +8,10 @@
 
 #include <bit>
 
-#include "llvm-passes/llvm_compat.h"
-
 namespace adarare::comparisons {
 namespace {
 
 using binary::ComparisonKind;
-
-struct LibraryComparison {
-  std::string_view name;
-  ComparisonKind kind;
-  std::string_view parameters;  // p for a pointer, n for a length
-};
-
-constexpr LibraryComparison kLibraryComparisons[] = {
-    {"memcmp", ComparisonKind::kMemory, "ppn"},      {"bcmp", ComparisonKind::kMemory, "ppn"},
-    {"memmem", ComparisonKind::kMemory, "pnpn"},     {"strcmp", ComparisonKind::kString, "pp"},
-    {"strncmp", ComparisonKind::kString, "ppn"},     {"strcasecmp", ComparisonKind::kString, "pp"},
-    {"strncasecmp", ComparisonKind::kString, "ppn"}, {"strstr", ComparisonKind::kString, "pp"},
-    {"strcasestr", ComparisonKind::kString, "pp"}};
 
 // Drops high bits that are zeros in all operands, or copies of the sign in all. Either keeps
 // equality and both orders, but under zeros signed order is unsigned order.
@@ -48,7 +33,47 @@ bool is_recordable_integer(const llvm::Value& value) {
   return type != nullptr && type->getBitWidth() >= 8 && type->getBitWidth() <= 64;
 }
 
+// Such integers are too wide for a record, so they are compared as their bytes.
+std::optional<Site> wide_site(llvm::ICmpInst& comparison) {
+  if (!comparison.isEquality()) return std::nullopt;
+  Site site;
+  site.instruction = &comparison;
+  site.kind = ComparisonKind::kMemory;
+  site.left = comparison.getOperand(0);
+  site.right = comparison.getOperand(1);
+  if (llvm::isa<llvm::Constant>(site.left)) std::swap(site.left, site.right);
+  site.right_is_constant = llvm::isa<llvm::Constant>(site.right);
+  return site;
+}
+
+// What a NaN does to the outcome is not recorded.
+std::optional<Site> real_site(llvm::FCmpInst& comparison) {
+  using Test = llvm::CmpInst;
+  Site site;
+  site.instruction = &comparison;
+  site.left = comparison.getOperand(0);
+  site.right = comparison.getOperand(1);
+  const llvm::Type& type = *site.left->getType();
+  if (!type.isFloatTy() && !type.isDoubleTy()) return std::nullopt;
+  auto predicate = static_cast<Test::Predicate>(comparison.getPredicate() & Test::FCMP_ORD);
+  if (llvm::isa<llvm::Constant>(site.left)) {
+    std::swap(site.left, site.right);
+    predicate = Test::getSwappedPredicate(predicate);
+  }
+  if (predicate == Test::FCMP_OLT || predicate == Test::FCMP_OGE) {
+    site.kind = ComparisonKind::kLess;
+  } else if (predicate == Test::FCMP_OLE || predicate == Test::FCMP_OGT) {
+    site.kind = ComparisonKind::kLessOrEqual;
+  } else if (predicate != Test::FCMP_OEQ && predicate != Test::FCMP_ONE) {
+    return std::nullopt;
+  }
+  site.right_is_constant = llvm::isa<llvm::ConstantFP>(site.right);
+  site.bits = type.getScalarSizeInBits();
+  return site;
+}
+
 std::optional<Site> integer_site(llvm::ICmpInst& comparison) {
+  if (comparison.getOperand(0)->getType()->isIntegerTy(kWideBits)) return wide_site(comparison);
   Site site;
   site.instruction = &comparison;
   site.left = comparison.getOperand(0);
@@ -84,44 +109,11 @@ std::optional<Site> switch_site(llvm::SwitchInst& choice) {
   return site;
 }
 
-bool points_at_constant(const llvm::Value& pointer) {
-  const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(pointer.stripInBoundsConstantOffsets());
-  return global != nullptr && global->isConstant();
-}
-
-std::optional<Site> call_site(llvm::CallBase& call) {
-  // A function that the program defines may mean anything by its arguments, and has its own sites.
-  const auto* callee = llvm::dyn_cast<llvm::Function>(call.getCalledOperand()->stripPointerCasts());
-  if (callee == nullptr || !callee->isDeclarationForLinker()) return std::nullopt;
-  const auto* known = llvm::find_if(kLibraryComparisons, [&](const LibraryComparison& function) {
-    return function.name == llvm_compat::view(callee->getName());
-  });
-  if (known == std::end(kLibraryComparisons) || call.arg_size() != known->parameters.size()) {
-    return std::nullopt;
-  }
-
-  Site site;
-  site.instruction = &call;
-  site.kind = known->kind;
-  for (unsigned i = 0; i < call.arg_size(); ++i) {
-    llvm::Value* argument = call.getArgOperand(i);
-    if (known->parameters[i] == 'n' && argument->getType()->isIntegerTy()) {
-      site.lengths.push_back(argument);
-    } else if (known->parameters[i] == 'p' && argument->getType()->isPointerTy()) {
-      (site.left == nullptr ? site.left : site.right) = argument;
-    } else {
-      return std::nullopt;
-    }
-  }
-  if (points_at_constant(*site.left)) std::swap(site.left, site.right);
-  site.right_is_constant = points_at_constant(*site.right);
-  return site;
-}
-
 }  // namespace
 
 std::optional<Site> as_site(llvm::Instruction& instruction) {
   if (auto* test = llvm::dyn_cast<llvm::ICmpInst>(&instruction)) return integer_site(*test);
+  if (auto* test = llvm::dyn_cast<llvm::FCmpInst>(&instruction)) return real_site(*test);
   if (auto* choice = llvm::dyn_cast<llvm::SwitchInst>(&instruction)) return switch_site(*choice);
   if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) return call_site(*call);
   return std::nullopt;

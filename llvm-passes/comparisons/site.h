@@ -1,6 +1,6 @@
 #pragma once
 
-#include <llvm/IR/Instruction.h>
+#include <llvm/IR/InstrTypes.h>
 #include <llvm/IR/Module.h>
 
 #include <optional>
@@ -9,6 +9,8 @@
 #include "llvm-passes/points-to/sanitizers.h"
 
 namespace adarare::comparisons {
+
+constexpr unsigned kWideBits = 128;
 
 // A comparison in the form in which it is recorded.
 struct Site {
@@ -24,13 +26,26 @@ struct Site {
 
   // Of a call: the arguments that limit how many bytes it compares.
   llvm::SmallVector<llvm::Value*, 2> lengths;
+  // Whether the operand is a std::string, and the position at which the left one is entered.
+  bool left_is_object = false;
+  bool right_is_object = false;
+  llvm::Value* position = nullptr;
+  // Of a call through a pointer: it is recorded only if that leads to one of these.
+  llvm::SmallVector<llvm::Function*, 2> callees;
 
-  // `bits` as 1, 2, 4 or 8 bytes, and 0 for a call.
+  bool is_real() const { return left->getType()->isFloatingPointTy(); }
+  // Such a call has no right operand. It is recorded against binary::kNumberProbe.
+  bool parses_number() const { return binary::compares_bytes(kind) && right == nullptr; }
+
+  // `bits` as 1, 2, 4 or 8 bytes, and 0 for a comparison of bytes.
   unsigned width() const { return llvm::PowerOf2Ceil(bits) / 8; }
 };
 
 // Nothing unless the instruction is a comparison of a kind that can be recorded.
 std::optional<Site> as_site(llvm::Instruction& instruction);
+
+// The same for a call.
+std::optional<Site> call_site(llvm::CallBase& call);
 
 // Every site costs a test in every run. This refuses those that are not the program's own, that
 // cannot depend on its input, or that random changes to the input pass with ease.

@@ -25,6 +25,7 @@ std::string encode_sites(llvm::ArrayRef<Site> sites) {
     bytes += static_cast<char>(site.kind);
     bytes += static_cast<char>(site.width());
     bytes += static_cast<char>((site.is_signed ? binary::kComparisonIsSigned : 0) |
+                               (site.is_real() ? binary::kComparisonIsReal : 0) |
                                (site.right_is_constant ? binary::kComparisonHasConstant : 0));
     if (site.kind == binary::ComparisonKind::kSwitch) append_cases(bytes, site);
   }
@@ -40,7 +41,7 @@ std::string outline(const llvm::Module& module, llvm::ArrayRef<Site> sites) {
   }
   for (const Site& site : sites) {
     if (const auto* constant = llvm::dyn_cast_or_null<llvm::ConstantInt>(site.right)) {
-      append_little_endian(bytes, constant->getZExtValue(), 8);
+      append_little_endian(bytes, constant->getLimitedValue(), 8);
     }
   }
   return bytes;

@@ -22,7 +22,7 @@ LIBC.shmat.restype = ctypes.c_void_p
 
 def table_offset(program):
     """Where the table starts in the file, or -1."""
-    return program.read_bytes().find(b"ADCM\1\0\0\0")
+    return program.read_bytes().find(b"ADCM\2\0\0\0")
 
 
 def read_table(program):

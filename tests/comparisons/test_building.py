@@ -100,7 +100,8 @@ def test_a_shared_library_has_no_sites(tmp_path):
 def test_the_program_may_use_the_names_of_the_library(tmp_path):
     program = build(tmp_path / "namesakes", "-fno-builtin", source="namesakes.c")
     printed, integers, strings = recorded(program)
-    assert (printed, operands(integers), strings) == ("four\n", [(1, 4242)], [])
+    [four] = struct.unpack("<I", struct.pack("<f", 4))
+    assert (printed, operands(integers), strings) == ("four\n", [(1, 4242), (four, four)], [])
 
 
 def test_sites_in_handlers_and_at_invokes_and_tail_calls(tmp_path):
@@ -108,7 +109,15 @@ def test_sites_in_handlers_and_at_invokes_and_tail_calls(tmp_path):
     printed, integers, strings = recorded(program, "8738", "8738")
     assert printed == "forwarded\ncaught\n"
     assert {(0x2222, 0x1111), (0x2222, 0x2222)} <= set(operands(integers))
-    assert operands(strings) == [(b"8738\0", b"invoked\0"), (b"8738\0", b"8738\0")]
+    assert operands(strings) == [(b"8738\0", b"1234567"), (b"8738\0", b"invoked\0"),
+                                 (b"8738\0", b"8738\0")]
+
+
+def test_a_table_of_the_first_format_is_read(parser, tmp_path):
+    data = bytearray(parser.read_bytes())
+    struct.pack_into("<I", data, table_offset(parser) + 4, 1)
+    (tmp_path / "older").write_bytes(data)
+    assert inspect_json(tmp_path / "older")["comparison_count"] == len(read_table(parser)[2])
 
 
 def test_inspect_counts_the_sites(parser):
@@ -118,7 +127,7 @@ def test_inspect_counts_the_sites(parser):
 
 
 @pytest.mark.parametrize("offset, number, message", [
-    (0, 0, "is damaged"), (4, 0, "is damaged"), (4, 2, "have format 2"), (16, 4096, "is damaged"),
+    (0, 0, "is damaged"), (4, 0, "is damaged"), (4, 3, "have format 3"), (16, 4096, "is damaged"),
     (20, 2**32 - 1, "is damaged"), (20, 1, "is damaged"), (24, 6, "is damaged")])
 def test_a_damaged_or_newer_table_is_refused(parser, tmp_path, offset, number, message):
     data = bytearray(parser.read_bytes())

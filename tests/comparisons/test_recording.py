@@ -48,6 +48,7 @@ def test_each_library_call(segment):
     segment.arm_all()
     segment.run("calls", "the input")
     assert [(record.site.kind, record.left, record.right) for record in segment.strings()] == [
+        ("string", b"the inp", b"1234567"),
         ("memory", b"the in", b"MA\0GIC"),
         ("string", b"the input\0", b"keyword\0"),
         ("string", b"the ", b"pref"),
@@ -60,10 +61,18 @@ def test_each_library_call(segment):
     assert not segment.integers()
 
 
+@pytest.mark.parametrize("end, recorded", [("", b"\0"), ("wx!", b"wx!\0"), ("wxyz", b"wxyz\0")])
+def test_a_long_comparison_shows_the_block_in_which_it_ends(segment, end, recorded):
+    segment.arm_all()
+    segment.run("calls", "0123456789abcdefghijklmnopqrstuv" + end)
+    assert segment.strings()[-1][2:] == (recorded, b"wxyz\0")
+
+
 def test_a_page_is_entered_only_if_the_call_must_enter_it(segment):
     segment.arm_all()
     assert segment.run("page", "head") == "nothing\nterminated\n"
-    assert [record.left for record in segment.strings()] == [b"headTail\0", b"head", b"", b"hea\0"]
+    assert [record.left for record in segment.strings()] == [
+        b"head\0", b"headTail\0", b"head", b"", b"hea\0"]
 
 
 def test_nothing_is_written_while_unarmed(segment):

@@ -59,8 +59,8 @@ TEST_CASE("the solver makes the recorded inputs") {
       tracer.reset();
     }
   }
-  CHECK(inputs == 1388);
-  CHECK(recording == 0x5e02f72728410382);
+  CHECK(inputs == 1534);
+  CHECK(recording == 0x185f547ef0c5ad00);
 }
 
 }  // namespace

@@ -16,6 +16,18 @@ void put_text(mutate::Mutant& input, size_t offset, size_t length, std::string_v
   std::memcpy(input.replace(offset, length, text.size()), text.data(), text.size());
 }
 
+// In the place of the number that is there, or else over what is there, with a space to end it.
+void put_probe(mutate::Mutant& input, size_t offset) {
+  size_t digits = 0;
+  while (offset + digits < input.size() && *input.at(offset + digits) >= '0' &&
+         *input.at(offset + digits) <= '9') {
+    ++digits;
+  }
+  constexpr std::string_view kProbe = binary::kNumberProbe;
+  put_text(input, offset, digits > 0 ? digits : kProbe.size(), kProbe);
+  if (digits == 0 && offset + kProbe.size() < input.size()) *input.at(offset + kProbe.size()) = ' ';
+}
+
 // The amount that a product must wrap around for. 0 if there is none.
 int64_t divide_with_overflow(int64_t change, int64_t slope, unsigned width) {
   const int twos = std::countr_zero(static_cast<uint64_t>(slope));
@@ -29,8 +41,22 @@ int64_t divide_with_overflow(int64_t change, int64_t slope, unsigned width) {
 
 }  // namespace
 
-Decimal::Decimal(int64_t number)
-    : size_(std::to_chars(digits_.begin(), digits_.end(), number).ptr - digits_.data()) {}
+Numeral::Numeral(const ComparisonSite& site, uint64_t value, Notation notation) {
+  const auto write = [&](auto... number) {
+    size_ = std::to_chars(digits_.begin(), digits_.end(), number...).ptr - digits_.data();
+  };
+  if (site.is_real && site.width == sizeof(float)) {
+    write(static_cast<float>(exec::as_real(value, site.width)));
+  } else if (site.is_real) {
+    write(exec::as_real(value, site.width));
+  } else if (notation == Notation::kDecimal) {
+    write(as_signed(value, site.width));
+  } else {
+    write(value & UINT64_MAX >> (64 - 8 * site.width), notation == Notation::kOctal ? 8 : 16);
+  }
+  if (notation != Notation::kUpperHex || site.is_real) return;
+  for (char& digit : digits_) digit = digit >= 'a' ? digit - 'a' + 'A' : digit;
+}
 
 bool add_at(mutate::Mutant& input, const LinearField& field, unsigned width, int64_t amount) {
   const bool downwards = field.order == ByteOrder::kBig;
@@ -68,9 +94,10 @@ void replace_operand(mutate::Mutant& input, const Replacement& change,
     const uint64_t step = change_to_turn(site, instance.before);
     const uint64_t wanted =
         operand(instance.before, change.found) + (change.found == Side::kLeft ? step : -step);
-    put_text(input, change.offset, change.length, Decimal(as_signed(wanted, site.width)).text());
+    put_text(input, change.offset, change.length, Numeral(site, wanted, change.notation).text());
     return;
   }
+  if (instance.parses_number()) return put_probe(input, change.offset);
   std::string_view wanted = operand(instance.bytes, opposite(change.found));
   // A word that was cut out of a text has its terminator only in the program's copy.
   if (change.length > 0 && wanted.ends_with('\0')) wanted.remove_suffix(1);

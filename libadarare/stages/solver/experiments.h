@@ -1,6 +1,8 @@
 // The changes that the solver tries. Each is made to a copy of the seed, and costs one execution.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -37,12 +39,23 @@ struct LinearSolve {
   uint32_t misses_left = 1;  // before the other cases are given up
 };
 
+// Sets several bytes at once, of which an operand is a weighted sum.
+struct SumSolve {
+  InstanceId instance = 0;
+};
+
+enum class Notation : uint8_t { kDecimal, kLowerHex, kUpperHex, kOctal };
+
+inline constexpr std::array kNotations = {Notation::kDecimal, Notation::kLowerHex,
+                                          Notation::kUpperHex, Notation::kOctal};
+
 // Input-to-state replacement: where the input holds one operand as text, puts the other there.
 struct Replacement {
   InstanceId instance = 0;
   Side found = Side::kLeft;
   uint32_t offset = 0;
-  uint32_t length = 0;  // how many bytes to take out; 0 overwrites instead
+  uint32_t length = 0;                     // how many bytes to take out; 0 overwrites instead
+  Notation notation = Notation::kDecimal;  // of a number
 };
 
 // Flips one bit near a byte that taints the instance in no linear way, and keeps it if that brings
@@ -69,7 +82,7 @@ struct LookAhead {
 };
 
 struct Experiment {
-  std::variant<Colorization, LinearSolve, Replacement, Climb, Sweep, LookAhead> change;
+  std::variant<Colorization, LinearSolve, SumSolve, Replacement, Climb, Sweep, LookAhead> change;
   // 0 starts from the seed. Any other number names a kept result of earlier experiments.
   uint32_t basis = 0;
   // It has worked in a batch, and is made again by itself so that its result can be kept.
@@ -82,18 +95,39 @@ bool add_at(mutate::Mutant& input, const LinearField& field, unsigned width, int
 // By how much a field must move. 0 if it cannot do the job.
 int64_t amount_to_add(const LinearSolve& solve, const ComparisonSite& site, const Comparison& seen);
 
+// Gives the terms' bytes the values that turn the comparison, and calls `set` for each. Returns
+// false if there are none that it can find. It sorts the terms.
+template <typename Set>
+bool solve_sum(std::span<Term> terms, const ComparisonSite& site, const Comparison& seen, Set set) {
+  // A byte with a negative slope counts down from 255, so that all weights are positive.
+  const auto count_of = [](const Term& term, uint8_t byte) {
+    return term.slope < 0 ? 255 - byte : byte;
+  };
+  std::ranges::sort(terms, std::greater(), [](const Term& term) { return magnitude(term.slope); });
+  __int128_t rest = change_to_turn(site, seen);
+  for (const Term& term : terms)
+    rest += __int128_t{magnitude(term.slope)} * count_of(term, term.byte);
+  for (const Term& term : terms) {
+    const __int128_t weight = magnitude(term.slope);
+    const auto count = static_cast<uint8_t>(std::clamp<__int128_t>(rest / weight, 0, 255));
+    rest -= weight * count;
+    set(term.offset, count_of(term, count));
+  }
+  return rest == 0;
+}
+
 void replace_operand(mutate::Mutant& input, const Replacement& change,
                      const ComparisonInstance& instance, const ComparisonSite& site);
 
-// The decimal digits of a number, without allocation.
-class Decimal {
+// An operand as text, without allocation. A real is decimal in every notation.
+class Numeral {
  public:
-  explicit Decimal(int64_t number);
+  Numeral(const ComparisonSite& site, uint64_t value, Notation notation);
   std::string_view text() const { return {digits_.data(), size_}; }
 
  private:
-  std::array<char, 20> digits_{};
-  size_t size_;
+  std::array<char, 32> digits_{};
+  size_t size_ = 0;
 };
 
 // The experiments that are still to be made on one seed. It never allocates: when it is full, what
@@ -146,14 +180,14 @@ class Leads {
 
   // Most operands are copied from the input unchanged, so look for them there. A value that stands
   // in many places says nothing, and is passed over.
-  void from_copies(InstanceId id, std::string_view input);
+  void from_copies(InstanceId id, std::string_view input, uint32_t basis = 0);
 
   // The same among the few bytes around a change that has just worked, in the input `basis`.
   void from_copies_near(InstanceId id, std::string_view input, uint32_t offset, uint32_t basis);
 
-  // The instance's last run differed from the seed's by `step` in the byte at `offset` alone, and
+  // The instance's last run differed from the seed's by `step` in the `byte` at `offset` alone, and
   // moved it.
-  void from_taint(InstanceId id, uint32_t offset, int step);
+  void from_taint(InstanceId id, uint32_t offset, uint8_t byte, int step);
 
   // The first case from `index` on that has not been seen.
   std::optional<uint32_t> open_case(const ComparisonInstance& instance, uint32_t index) const;
@@ -168,11 +202,13 @@ class Leads {
 
   void search(InstanceId id, const Scope& scope);
   bool search_integer(InstanceId id, Side side, const Scope& scope);
-  bool search_decimal(InstanceId id, Side side, const Scope& scope);
+  bool search_numeral(InstanceId id, Side side, const Scope& scope);
   bool search_bytes(InstanceId id, Side side, const Scope& scope);
   void add_solve(InstanceId id, const LinearField& field, uint32_t basis);
   void add_replacements(InstanceId id, Side side, uint32_t offset, uint32_t basis);
-  bool add_linear(InstanceId id, uint32_t offset, int step);
+  bool add_linear(InstanceId id, uint32_t offset, uint8_t byte, int step);
+  void add_term(InstanceId id, const Term& term);
+  bool find_digest(InstanceId id);
 
   ComparisonInstances& instances_;
   OpenComparisons& open_;

@@ -15,7 +15,7 @@ constexpr size_t kMostInstances = 1024;
 }  // namespace
 
 ComparisonInstances::ComparisonInstances(Tracer& tracer, OpenComparisons& open)
-    : tracer_(tracer), open_(open), slots_(tracer.sites().size()) {
+    : tracer_(tracer), open_(open), terms_(kMostInstances), slots_(tracer.sites().size()) {
   instances_.reserve(kMostInstances);
   next_at_site_.reserve(kMostInstances);
   integer_look_ups_.kept.reserve(kLookUpsOfEachKind);
@@ -29,18 +29,27 @@ ComparisonInstance ComparisonInstances::describe(const Comparison& comparison, u
   return instance;
 }
 
-void ComparisonInstances::choose(Random& random, const std::vector<bool>* only) {
+void ComparisonInstances::choose(Random& random, const std::vector<bool>* only,
+                                 bool only_next_checks) {
   for (const ComparisonInstance& instance : instances_) slots_[instance.before.site].first = kNone;
   instances_.clear();
   next_at_site_.clear();
   promise_ = 0;
   ++choices_;
 
-  tracer_.for_each(
-      [&](const Comparison& seen, uint32_t, const binary::BytesRecord*) { open_.note(seen); });
+  tracer_.for_each([&](const Comparison& seen, uint32_t nth, const binary::BytesRecord*) {
+    open_.note(seen);
+    count_streak(seen, nth);
+  });
   tracer_.for_each([&](const Comparison& seen, uint32_t nth, const binary::BytesRecord* bytes) {
     if (only != nullptr && !(*only)[seen.site]) return;
-    if (open_.is_open(seen.site)) {
+    if (is_next_check(seen, nth, random)) {
+      ComparisonInstance check = describe(seen, nth, bytes);
+      check.is_next_check = true;
+      if (add(check)) promise_ += 1;
+    } else if (only_next_checks) {
+      return;
+    } else if (open_.is_open(seen.site)) {
       consider_open(describe(seen, nth, bytes), only != nullptr, random);
     } else if (open_.is_worth_looking_up(seen)) {
       (bytes != nullptr ? bytes_look_ups_ : integer_look_ups_)
@@ -55,6 +64,29 @@ void ComparisonInstances::choose(Random& random, const std::vector<bool>* only) 
     look_ups->kept.clear();
     look_ups->offered = 0;
   }
+}
+
+void ComparisonInstances::count_streak(const Comparison& seen, uint32_t nth) {
+  Slot& slot = slots_[seen.site];
+  if (nth == 0) slot.streak = 0;
+  slot.executions = nth + 1;
+  if (seen.holds && slot.streak == nth) ++slot.streak;
+}
+
+// One site may check the sum of each record, and the first that passes closes it. So the failure
+// that ends a streak of passes is worked on, if no seed has got further. Where that is no checksum
+// it resists, and is taken up ever more rarely.
+bool ComparisonInstances::is_next_check(const Comparison& seen, uint32_t nth, Random& random) {
+  Slot& slot = slots_[seen.site];
+  if (nth == 0 || nth != slot.streak || nth + 1 != slot.executions || nth < slot.longest_streak ||
+      !may_check_sum(tracer_.sites()[seen.site])) {
+    return false;
+  }
+  const double promise = open_.promise(seen.site);
+  if (std::exchange(slot.longest_streak, nth) < nth) return true;
+  if (!random.chance(4 * promise * promise)) return false;
+  open_.count_attempt(seen.site);
+  return true;
 }
 
 // A site that has resisted is taken up ever more rarely, since most such can never be turned. It
@@ -99,8 +131,16 @@ std::optional<InstanceId> ComparisonInstances::add(const ComparisonInstance& ins
   if (instances_.size() == kMostInstances) return std::nullopt;
   const auto id = static_cast<InstanceId>(instances_.size());
   instances_.push_back(instance);
+  terms_[id].count = 0;
   next_at_site_.push_back(std::exchange(slots_[instance.before.site].first, id));
   return id;
+}
+
+bool ComparisonInstances::add_term(InstanceId id, const Term& term) {
+  Terms& terms = terms_[id];
+  if (terms.count == terms.all.size()) return false;
+  terms.all[terms.count++] = term;
+  return true;
 }
 
 bool ComparisonInstances::has_turned(const ComparisonInstance& instance) const {

@@ -53,7 +53,9 @@ std::optional<int64_t> slope_of(uint64_t moved, int step, unsigned width) {
 
 }  // namespace
 
-void Leads::from_copies(InstanceId id, std::string_view input) { search(id, {.text = input}); }
+void Leads::from_copies(InstanceId id, std::string_view input, uint32_t basis) {
+  search(id, {.text = input, .basis = basis});
+}
 
 void Leads::from_copies_near(InstanceId id, std::string_view input, uint32_t offset,
                              uint32_t basis) {
@@ -76,7 +78,7 @@ void Leads::search(InstanceId id, const Scope& scope) {
     }
     const bool found = compares_bytes(site)
                            ? search_bytes(id, side, scope)
-                           : search_integer(id, side, scope) || search_decimal(id, side, scope);
+                           : search_integer(id, side, scope) || search_numeral(id, side, scope);
     if (found && instance.is_look_up) open_.count_look_up(instance.before, opposite(side));
   }
 }
@@ -104,15 +106,23 @@ bool Leads::search_integer(InstanceId id, Side side, const Scope& scope) {
   return false;
 }
 
-bool Leads::search_decimal(InstanceId id, Side side, const Scope& scope) {
+// Other bases are rarer than ten, so only a numeral too long to be there by chance counts in them.
+bool Leads::search_numeral(InstanceId id, Side side, const Scope& scope) {
+  constexpr size_t kLeastOtherDigits = 4;
   const ComparisonInstance& instance = instances_[id];
   const ComparisonSite& site = instances_.site_of(instance);
   if (site.kind == ComparisonKind::kSwitch) return false;
-  const Decimal number(as_signed(operand(instance.before, side), site.width));
-  const auto length = static_cast<uint32_t>(number.text().size());
-  return is_few(visit_few_places(scope.text, number.text(), [&](uint32_t place) {
-    agenda_.add_lead({Replacement{id, side, scope.offset + place, length}, scope.basis});
-  }));
+  for (const Notation notation : kNotations) {
+    const Numeral number(site, operand(instance.before, side), notation);
+    const auto length = static_cast<uint32_t>(number.text().size());
+    if (notation != Notation::kDecimal && (site.is_real || length < kLeastOtherDigits)) continue;
+    const size_t places = visit_few_places(scope.text, number.text(), [&](uint32_t place) {
+      agenda_.add_lead(
+          {Replacement{id, side, scope.offset + place, length, notation}, scope.basis});
+    });
+    if (places > 0) return is_few(places);
+  }
+  return false;
 }
 
 // The program may compare more than came from the input, so ever shorter starts of it are tried.
@@ -157,7 +167,7 @@ std::optional<uint32_t> Leads::open_case(const ComparisonInstance& instance, uin
   return std::nullopt;
 }
 
-void Leads::from_taint(InstanceId id, uint32_t offset, int step) {
+void Leads::from_taint(InstanceId id, uint32_t offset, uint8_t byte, int step) {
   constexpr uint32_t kCasesWorthASweep = 6;
   ComparisonInstance& instance = instances_[id];
   const ComparisonSite& site = instances_.site_of(instance);
@@ -169,8 +179,10 @@ void Leads::from_taint(InstanceId id, uint32_t offset, int step) {
           std::ranges::mismatch(before, operand(instance.bytes_now, side)).in1 - before.begin();
       if (same < before.size() && same <= offset) add_replacements(id, side, offset - same, 0);
     }
-  } else if (add_linear(id, offset, step)) {
+  } else if (add_linear(id, offset, byte, step)) {
     return;
+  } else if (find_digest(id)) {
+    ++instance.leads_left;
   } else if (site.kind != ComparisonKind::kSwitch) {
     agenda_.add_lead({Climb{id, offset, 0, distance_to_turn(site, instance.before)}});
   } else if (open_.outcomes_left(instance.before.site) * open_.promise(instance.before.site) * 2 >=
@@ -180,13 +192,43 @@ void Leads::from_taint(InstanceId id, uint32_t offset, int step) {
   }
 }
 
-bool Leads::add_linear(InstanceId id, uint32_t offset, int step) {
+// A byte that flips more than eight bits of one side, and not linearly, has been mixed into it. No
+// change to such bytes would help, so from then on only the other side's count.
+bool Leads::find_digest(InstanceId id) {
+  ComparisonInstance& instance = instances_[id];
+  if (instance.digest || !may_check_sum(instances_.site_of(instance))) return false;
+  for (const Side side : {Side::kLeft, Side::kRight}) {
+    const uint64_t flipped =
+        operand(instance.now.value_or(instance.before), side) ^ operand(instance.before, side);
+    if (std::popcount(flipped) > 8 && !instance.has_moved(opposite(side))) instance.digest = side;
+  }
+  return instance.digest.has_value();
+}
+
+// The higher bytes of one integer are the linear solve's. Any other term uses up no lead, since a
+// sum needs all of its own.
+void Leads::add_term(InstanceId id, const Term& term) {
+  ComparisonInstance& instance = instances_[id];
+  const ComparisonSite& site = instances_.site_of(instance);
+  if (site.kind != ComparisonKind::kEqual || site.is_real || !instances_.add_term(id, term)) return;
+  const uint64_t weight = magnitude(term.slope);
+  if (weight % 256 != 0) ++instance.leads_left;
+  const std::span<Term> terms = instances_.terms(id);
+  if (terms.size() > 1 && solve_sum(terms, site, instance.before, [](uint32_t, uint8_t) {})) {
+    agenda_.add_lead({SumSolve{id}});
+  }
+}
+
+bool Leads::add_linear(InstanceId id, uint32_t offset, uint8_t byte, int step) {
   const ComparisonInstance& instance = instances_[id];
   const ComparisonSite& site = instances_.site_of(instance);
   const Comparison now = instance.now.value_or(instance.before);
   const uint64_t moved = (now.left - now.right) - (instance.before.left - instance.before.right);
   std::optional<int64_t> slope = slope_of(moved, step, site.width);
   if (!slope) return false;
+  // A step of 1 divides anything, so it proves little.
+  const bool is_proven = magnitude(step) > 1 || magnitude(*slope) == 1;
+  if (is_proven) add_term(id, {offset, byte, *slope});
 
   // The byte's weight tells how far it is from the integer's lowest.
   const unsigned place = std::countr_zero(static_cast<uint64_t>(*slope)) / 8;
@@ -197,8 +239,7 @@ bool Leads::add_linear(InstanceId id, uint32_t offset, int step) {
   }
   if (place > 0) add_solve(id, {offset + place, *slope, ByteOrder::kBig, true}, 0);
   if (place <= offset) add_solve(id, {offset - place, *slope, ByteOrder::kLittle, place > 0}, 0);
-  // A step of 1 divides anything, so it proves little.
-  return magnitude(step) > 1 || magnitude(*slope) == 1;
+  return is_proven;
 }
 
 }  // namespace adarare::solver

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 namespace adarare::solver {
 namespace {
@@ -10,6 +11,7 @@ constexpr uint32_t kMostExperiments = 4096;
 constexpr double kColorizationsForEachPromise = 192;
 constexpr double kMostColorizations = 768;
 constexpr uint32_t kLongestRunOfSuccesses = 24;
+constexpr uint32_t kMostFollowUps = 32;
 constexpr uint32_t kClimbSteps = 24;
 // The first success in a batch can make its other leads needless, so batches stay small.
 constexpr size_t kLargestBatch = 16;
@@ -43,7 +45,19 @@ void Solver::start(std::span<const uint8_t> seed, size_t max_size, const std::ve
   batch_.clear();
   observed_ = 0;
   current_.reset();
+  follow_up_from_.reset();
+  seed_from_.reset();
+  follow_ups_left_ = kMostFollowUps;
   done_ = false;
+}
+
+bool Solver::start_follow_up() {
+  if (!follow_up_from_ || follow_ups_left_ == 0) return false;
+  --follow_ups_left_;
+  seed_from_ = std::exchange(follow_up_from_, std::nullopt);
+  seed_.reset(follow_up_.bytes(), max_size_);
+  agenda_.clear();
+  return true;
 }
 
 std::span<uint8_t> Solver::next() {
@@ -94,17 +108,20 @@ uint32_t Solver::observe(bool ended_well) {
     batch_.clear();
     observed_ = 0;
     current_ = take_experiment();
-    done_ = !current_;
+    done_ = !current_ && !start_follow_up();
   }
   return new_outcomes;
 }
 
 void Solver::plan() {
-  instances_.choose(random_, only_);
+  instances_.choose(random_, only_, seed_from_.has_value());
   experiments_left_ = kMostExperiments;
   colorizations_left_ = random_.round(
       std::min(kColorizationsForEachPromise * instances_.promise(), kMostColorizations));
-  agenda_.add_long_shot({Colorization{0, static_cast<uint32_t>(seed_.size())}});
+  // The next record comes after the last, whose own check any earlier change would break.
+  const auto size = static_cast<uint32_t>(seed_.size());
+  const uint32_t from = std::min(seed_from_.value_or(0), size - 1);
+  agenda_.add_long_shot({Colorization{from, size - from}});
   for (size_t id = 0; id < instances_.size(); ++id) leads_.from_copies(id, text_of(seed_));
 }
 
@@ -132,6 +149,7 @@ bool Solver::is_worth_making(const Experiment& experiment) {
   if (const auto* change = std::get_if<Replacement>(&experiment.change)) {
     return is_wanted(change->instance);
   }
+  if (const auto* sum = std::get_if<SumSolve>(&experiment.change)) return is_wanted(sum->instance);
   if (const auto* climb = std::get_if<Climb>(&experiment.change)) return is_wanted(climb->instance);
   if (const auto* sweep = std::get_if<Sweep>(&experiment.change)) return is_wanted(sweep->instance);
   if (std::holds_alternative<LookAhead>(experiment.change)) return true;
@@ -146,7 +164,7 @@ bool Solver::is_worth_making(const Experiment& experiment) {
 bool Solver::is_wanted(InstanceId id) {
   const ComparisonInstance& instance = instances_[id];
   if (instance.is_abandoned) return false;
-  return instance.is_look_up ? instance.leads_left > 0 : open_.is_open(instance.before.site);
+  return instance.is_look_up ? instance.leads_left > 0 : instances_.is_open(instance);
 }
 
 void Solver::make(const Colorization& colorization) {
@@ -169,7 +187,8 @@ void Solver::learn(const Colorization& colorization) {
     if (!instance.has_moved()) continue;
     any_moved = true;
     if (colorization.length > 1) continue;
-    if (step_ != 0) leads_.from_taint(id, colorization.offset, step_);
+    if (step_ != 0)
+      leads_.from_taint(id, colorization.offset, *seed_.at(colorization.offset), step_);
   }
   if (colorization.length > 1) {
     if (any_moved || any_lost) split(colorization, any_moved);
@@ -226,6 +245,17 @@ void Solver::learn(const LinearSolve& solve) {
   agenda_.add_lead({again, current_->basis});
 }
 
+void Solver::make(const SumSolve& solve) {
+  const ComparisonInstance& instance = instances_[solve.instance];
+  solve_sum(instances_.terms(solve.instance), instances_.site_of(instance), instance.before,
+            [&](uint32_t offset, uint8_t byte) { *trial_.at(offset) = byte; });
+  instances_.arm(instance);
+}
+
+void Solver::learn(const SumSolve& solve) {
+  if (instances_.has_turned(instances_[solve.instance])) build_on_success(solve.instance);
+}
+
 void Solver::make(const Replacement& change) {
   const ComparisonInstance& instance = instances_[change.instance];
   replace_operand(trial_, change, instance, instances_.site_of(instance));
@@ -235,14 +265,21 @@ void Solver::make(const Replacement& change) {
 void Solver::learn(const Replacement& change) {
   ComparisonInstance& instance = instances_[change.instance];
   if (instances_.has_turned(instance)) return build_on_success(change.instance);
+  if (!instance.now) return;
+  const std::string_view written = operand(instance.bytes, opposite(change.found));
+  const std::string_view wanted = operand(instance.bytes_now, opposite(change.found));
   // An operand is recorded beyond the end of a page only once the two sides match up to there.
-  const Side wanted = opposite(change.found);
-  if (!instance.now ||
-      operand(instance.bytes_now, wanted).size() <= operand(instance.bytes, wanted).size()) {
-    return;
+  if (wanted.size() > written.size()) {
+    instance.bytes = instance.bytes_now;
+    return agenda_.add_lead({change, current_->basis});
   }
-  instance.bytes = instance.bytes_now;
-  agenda_.add_lead({change, current_->basis});
+  // A whole block has matched, and the record is of the next.
+  const auto next = static_cast<uint32_t>(change.offset + binary::kMostComparedBytes);
+  if (written.size() == binary::kMostComparedBytes && instance.has_moved(opposite(change.found)) &&
+      may_build_on_trial() && next <= trial_.size()) {
+    instance.bytes = instance.bytes_now;
+    agenda_.add_lead({Replacement{change.instance, change.found, next}, keep_trial()});
+  }
 }
 
 // The byte itself, then the one after and the one before; each from its highest bit.
@@ -290,15 +327,27 @@ void Solver::build_on_success(InstanceId id) {
   instance.leads_left = 0;
   instance.is_abandoned = !ended_well_;
   if (instance.is_abandoned) return;
-  if (instance.before.holds || instances_.site_of(instance).kind != ComparisonKind::kEqual) return;
-  if (batch_.size() > 1) return agenda_.add_lead({.change = current_->change, .is_repeat = true});
-  if (current_->basis == 0) looks_left_ = kLongestRunOfSuccesses;
-  if (looks_left_ == 0) return;
-  --looks_left_;
+  instance.is_next_check = false;
+  const ComparisonSite& site = instances_.site_of(instance);
+  const bool may_lead_on =
+      site.kind == ComparisonKind::kEqual || may_check_sum(site) || instance.parses_number();
+  if (instance.before.holds || !may_lead_on || !may_build_on_trial()) return;
   const std::span<uint8_t> before = basis_of(*current_).bytes();
   auto last_changed = static_cast<uint32_t>(std::min(before.size(), trial_.size()) - 1);
   while (last_changed > 0 && before[last_changed] == *trial_.at(last_changed)) --last_changed;
   agenda_.add_lead({LookAhead{id, last_changed}, keep_trial()});
+}
+
+// In a batch the trial is gone, so the experiment is made again by itself.
+bool Solver::may_build_on_trial() {
+  if (batch_.size() > 1) {
+    agenda_.add_lead({.change = current_.value().change, .is_repeat = true});
+    return false;
+  }
+  if (current_.value().basis == 0) looks_left_ = kLongestRunOfSuccesses;
+  if (looks_left_ == 0) return false;
+  --looks_left_;
+  return true;
 }
 
 void Solver::make(const LookAhead& /*look*/) { tracer_.arm_all(std::numeric_limits<Quota>::max()); }
@@ -306,8 +355,14 @@ void Solver::make(const LookAhead& /*look*/) { tracer_.arm_all(std::numeric_limi
 void Solver::learn(const LookAhead& look) {
   constexpr int kRecordsAhead = 6;
   const ComparisonInstance& turned = instances_[look.instance];
+  if (turned.parses_number()) return follow_probe();
   int left_to_read = 0;
   tracer_.for_each([&](const Comparison& seen, uint32_t nth, const binary::BytesRecord* bytes) {
+    if (seen.site == turned.before.site && nth == turned.occurrence + 1 && !seen.holds &&
+        may_check_sum(tracer_.sites()[seen.site])) {
+      follow_up_.reset(kept_.bytes(), max_size_);
+      follow_up_from_ = look.offset + 1;
+    }
     if (seen.site == turned.before.site && nth == turned.occurrence) {
       left_to_read = kRecordsAhead;
     } else if (left_to_read > 0) {
@@ -318,6 +373,25 @@ void Solver::learn(const LookAhead& look) {
       if (const auto id = instances_.add(next)) {
         leads_.from_copies_near(*id, text_of(kept_), look.offset, kept_number_);
       }
+    }
+  });
+}
+
+// Wherever the probe's value is compared, that number's text is the handle.
+void Solver::follow_probe() {
+  tracer_.for_each([&](const Comparison& seen, uint32_t nth, const binary::BytesRecord* bytes) {
+    const auto is_probe = [&](Notation notation) {
+      const ComparisonSite& site = tracer_.sites()[seen.site];
+      return Numeral(site, seen.left, notation).text() == binary::kNumberProbe ||
+             Numeral(site, seen.right, notation).text() == binary::kNumberProbe;
+    };
+    if (bytes != nullptr || !open_.is_open(seen.site) ||
+        std::ranges::none_of(kNotations, is_probe)) {
+      return;
+    }
+    if (const auto id = instances_.add(ComparisonInstances::describe(seen, nth, bytes))) {
+      instances_[*id].is_look_up = true;
+      leads_.from_copies(*id, text_of(kept_), kept_number_);
     }
   });
 }

@@ -5,7 +5,8 @@
 // replacement comes first: the wanted operand is written over any copy of the other in the input.
 // For the rest, colorization changes ever smaller ranges until it finds the bytes that taint an
 // operand. A linear solve then sets those bytes, or a climb steps towards them by the distance
-// between the operands.
+// between the operands. After a success it looks ahead, since the next comparison of a signature,
+// the use of a parsed number and the next record's checksum show no new edge on the way.
 #pragma once
 
 #include <cstdint>
@@ -53,6 +54,7 @@ class Solver {
 
   void make(const Colorization& colorization);
   void make(const LinearSolve& solve);
+  void make(const SumSolve& solve);
   void make(const Replacement& change);
   void make(const Climb& climb);
   void make(const Sweep& sweep);
@@ -60,6 +62,7 @@ class Solver {
 
   void learn(const Colorization& colorization);
   void learn(const LinearSolve& solve);
+  void learn(const SumSolve& solve);
   void learn(const Replacement& change);
   void learn(const Climb& climb);
   void learn(const Sweep& /*sweep*/) {}
@@ -67,6 +70,9 @@ class Solver {
 
   void split(const Colorization& colorization, bool is_lead);
   void build_on_success(InstanceId id);
+  bool may_build_on_trial();
+  void follow_probe();
+  bool start_follow_up();
   mutate::Mutant& basis_of(const Experiment& experiment) {
     return experiment.basis != 0 ? kept_ : seed_;
   }
@@ -85,6 +91,13 @@ class Solver {
   mutate::Mutant kept_;
   mutate::Mutant trial_;
   uint32_t kept_number_ = 0;  // the `basis` that kept_ stands for
+
+  // An input that has passed one more of a site's checks, and fails the next. It becomes the seed
+  // when the work on this one is done.
+  mutate::Mutant follow_up_;
+  std::optional<uint32_t> follow_up_from_;  // the end of the field that passed
+  std::optional<uint32_t> seed_from_;       // the same of a seed that was a follow-up
+  uint32_t follow_ups_left_ = 0;
 
   std::optional<Experiment> current_;  // nothing for the seed's own run
   bool carried_ = false;               // of the current LinearSolve
