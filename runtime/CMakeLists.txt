@@ -3,7 +3,7 @@
 set_property(DIRECTORY PROPERTY COMPILE_OPTIONS -Wall -Wextra -O2 -ffreestanding -fno-stack-protector
                                                 -U_FORTIFY_SOURCE -fvisibility=hidden -fno-lto)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/runtime/repeats/")
+list(FILTER sources EXCLUDE REGEX "/runtime/(mutator|repeats)/")
 add_library(runtime_objects OBJECT ${sources})
 set_target_properties(runtime_objects PROPERTIES C_STANDARD 11 C_EXTENSIONS ON UNITY_BUILD OFF)
 target_compile_definitions(runtime_objects PRIVATE _GNU_SOURCE)
@@ -13,11 +13,19 @@ add_custom_command(OUTPUT ${ADARARE_LIB_DIR}/runtime.o
                    DEPENDS runtime_objects $<TARGET_OBJECTS:runtime_objects>
                    COMMAND_EXPAND_LISTS VERBATIM)
 
-# This goes into whatever has AddressSanitizer, twins and shared libraries included.
-add_library(repeats_object OBJECT repeats/repeats.c)
-set_target_properties(repeats_object PROPERTIES C_STANDARD 11 C_EXTENSIONS ON UNITY_BUILD OFF)
-add_custom_command(OUTPUT ${ADARARE_LIB_DIR}/repeats.o
-                   COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:repeats_object> ${ADARARE_LIB_DIR}/repeats.o
-                   DEPENDS repeats_object $<TARGET_OBJECTS:repeats_object> VERBATIM)
+# An object that only some links get.
+function(add_optional_object name source)
+  add_library(${name}_object OBJECT ${source})
+  set_target_properties(${name}_object PROPERTIES C_STANDARD 11 C_EXTENSIONS ON UNITY_BUILD OFF)
+  add_custom_command(OUTPUT ${ADARARE_LIB_DIR}/${name}.o
+                     COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:${name}_object> ${ADARARE_LIB_DIR}/${name}.o
+                     DEPENDS ${name}_object $<TARGET_OBJECTS:${name}_object> VERBATIM)
+endfunction()
 
-add_custom_target(runtime ALL DEPENDS ${ADARARE_LIB_DIR}/runtime.o ${ADARARE_LIB_DIR}/repeats.o)
+# For whatever has AddressSanitizer, twins and shared libraries included.
+add_optional_object(repeats repeats/repeats.c)
+# For a harness with a mutator of its own.
+add_optional_object(mutator mutator/server.c)
+
+add_custom_target(runtime ALL DEPENDS ${ADARARE_LIB_DIR}/runtime.o ${ADARARE_LIB_DIR}/repeats.o
+                                      ${ADARARE_LIB_DIR}/mutator.o)

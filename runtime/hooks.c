@@ -18,6 +18,9 @@ int __real___libc_start_main(Main* main, int argc, char** argv, void* init, void
 void __real___afl_manual_init(void) REAL;
 int __real___afl_persistent_loop(unsigned limit) REAL;
 
+// Of mutator/server.c, if that is linked. It returns unless this copy is only to mutate.
+void adarare_serve_mutations(void) __attribute__((weak, visibility("hidden")));
+
 static Main* programs_main;
 static const struct BatchOrders* orders;
 static bool is_tethered;
@@ -80,6 +83,8 @@ int __wrap___libc_start_main(Main* main, int argc, char** argv, void* init, void
 
 // __AFL_INIT(). AFL++'s own constructor may come this way too.
 void __wrap___afl_manual_init(void) {
+  // A harness's driver comes here after LLVMFuzzerInitialize, on which its mutator may rely.
+  if (is_in_main && adarare_serve_mutations != NULL) adarare_serve_mutations();
   __real___afl_manual_init();
   if (is_in_main) after_fork(/*may_have_prologue=*/false);
 }

@@ -54,6 +54,25 @@ mutate::Dictionary read_tokens(const Invocation& invocation) {
   return tokens;
 }
 
+std::shared_ptr<exec::HarnessMutator> start_harness_mutator(const Invocation& invocation,
+                                                            const engine::Setup& setup,
+                                                            bool searches) {
+  if (!invocation.target || !exec::has_harness_mutator(*invocation.target) ||
+      !setup.settings.flag("AFL_ADARARE_HARNESS_MUTATOR")) {
+    return nullptr;
+  }
+  try {
+    if (!searches) throw Error("only the search of the default profile calls it");
+    const FuzzArguments& arguments = invocation.arguments;
+    const Command command(arguments.afl.begin() + arguments.target, arguments.afl.end());
+    return std::make_shared<exec::HarnessMutator>(exec::Target(command, {}),
+                                                  [](const std::string& text) { warn(text); });
+  } catch (const Error& cause) {
+    warn(fmt::format("the harness's own mutator is not used: {}.", cause.what()));
+    return nullptr;
+  }
+}
+
 // A target that the wrapper did not build is searched with what needs nothing from the compiler.
 engine::ProgramFacts read_program_facts(const Invocation& invocation) {
   engine::ProgramFacts facts;
@@ -142,6 +161,7 @@ std::unique_ptr<Session> Library::start_session(uint32_t afl_seed) {
     setup.tokens = read_tokens(afl);
   }
   if (duties.searches) setup.program = read_program_facts(afl);
+  setup.program.mutator = start_harness_mutator(afl, setup, duties.searches);
   if (setup.settings.has(schedule::kAimSetting)) {
     setup.program.aim = read_aim(afl, setup.settings.text(schedule::kAimSetting), duties.searches);
   }

@@ -64,6 +64,8 @@ std::vector<Setting> controller_settings() {
       {"AFL_ADARARE_FRONTIER", "1", boolean_rule(),
        "0 has the search mutate the seed that afl-fuzz picked."},
       {"AFL_ADARARE_SOLVER", "1", boolean_rule(), "0 has the search solve no comparisons."},
+      {"AFL_ADARARE_HARNESS_MUTATOR", "1", boolean_rule(),
+       "0 has the search leave a harness's LLVMFuzzerCustomMutator unused."},
       {"AFL_ADARARE_TEXT", "1", boolean_rule(), "0 has the search treat text as any other bytes."},
       {"AFL_ADARARE_FOCUS", "1", boolean_rule(),
        "0 keeps the search from favouring the bytes where a seed differs from its parent."},

@@ -44,7 +44,8 @@ Search::Search(const config::Settings& settings, ProgramFacts program, corpus::S
   }
   const stages::Workshop shop = {seeds, frontier_, random_, aim_.get()};
   stages_[exec::kHavoc] = std::make_unique<stages::HavocStage>(
-      shop, havoc, tuner_, settings.flag("AFL_ADARARE_TEXT"), settings.flag("AFL_ADARARE_FOCUS"));
+      shop, havoc, tuner_, settings.flag("AFL_ADARARE_TEXT"), settings.flag("AFL_ADARARE_FOCUS"),
+      std::move(program.mutator));
   if (program.comparisons && settings.flag("AFL_ADARARE_SOLVER")) {
     comparison_sites_ = program.comparisons->sites.size();
     stages_[exec::kSolver] =

@@ -10,6 +10,7 @@
 #include "libadarare/binary/comparison_sites.h"
 #include "libadarare/config/settings.h"
 #include "libadarare/engine/time_budget.h"
+#include "libadarare/exec/harness_mutator.h"
 #include "libadarare/stages/calibration.h"
 #include "libadarare/stages/tuner.h"
 
@@ -20,6 +21,7 @@ struct ProgramFacts {
   std::optional<schedule::Reachability> reachability;
   std::optional<binary::ComparisonTable> comparisons;
   std::optional<schedule::Aim::Lines> aim;
+  std::shared_ptr<exec::HarnessMutator> mutator;
 };
 
 // Only taking note of a new seed, and calibrating it, allocate.

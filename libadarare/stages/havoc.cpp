@@ -26,11 +26,34 @@ void HavocStage::start_burst(const Offer& offer) {
   const Tuner::Menu menu = {.operators = offer.strategy.operators,
                             .has_text = knows_text_ && mutate::looks_like_text(parent_.bytes())};
   choice_ = tuner_.pick(shop_.random, menu, reach);
+  uses_harness_ = harness_ && harness_->is_usable() && shop_.random.chance(0.5);
+}
+
+// Such a mutator is written for libFuzzer, which calls it a few times in a row, with some
+// kilobytes of room, and whose LLVMFuzzerMutate makes one change. Empty if it fails.
+std::span<uint8_t> HavocStage::ask_harness(const Offer& offer) {
+  constexpr size_t kUsualRoom = 4096;
+  constexpr uint32_t kMostCalls = 4;
+  const exec::HarnessMutator::Help help = [this, &offer](exec::Bytes part, size_t max_size) {
+    return havoc_.follow({mutate::Group::kMixed, 1, offer.knobs.token_share}, part, {}, max_size);
+  };
+  const size_t max_size = std::min(offer.max_size, std::max(kUsualRoom, 2 * parent_.size()));
+  exec::Bytes made = parent_.bytes();
+  for (uint32_t calls = 1 + shop_.random.below(kMostCalls); calls > 0; --calls) {
+    made = harness_->mutate(made, offer.donor, max_size, shop_.random.next(), help);
+    if (made.empty()) return {};
+  }
+  input_.reset(made, offer.max_size);
+  return input_.bytes();
 }
 
 Input HavocStage::next(const Offer& offer) {
   Random& random = shop_.random;
   const exec::Origin origin = {.maker = exec::kHavoc, .seed = pick_.seed};
+  if (uses_harness_) {
+    if (const std::span<uint8_t> made = ask_harness(offer); !made.empty()) return {made, origin};
+    uses_harness_ = false;  // It would fail on this seed again.
+  }
   const uint64_t depth = random.round(choice_.draw_depth(random) * offer.knobs.stack_factor);
   const mutate::Recipe recipe = {choice_.group, std::max<uint32_t>(1, depth),
                                  offer.knobs.token_share};
@@ -58,7 +81,7 @@ Input HavocStage::next_beside(const Offer& offer, size_t waiting, double seconds
 }
 
 bool HavocStage::observe(const Execution& run, feedback::Signals& /*signals*/) {
-  tuner_.spend(choice_, run.seconds());
+  if (!uses_harness_) tuner_.spend(choice_, run.seconds());
   shop_.frontier.charge(pick_, run.seconds());
   if (aimed_) shop_.aim->charge(*aimed_, run.seconds());
   return true;
@@ -67,7 +90,7 @@ bool HavocStage::observe(const Execution& run, feedback::Signals& /*signals*/) {
 std::string_view HavocStage::method() const {
   static constexpr std::array<std::string_view, mutate::kGroupCount> kGroups = {
       "mixed", "values", "blocks", "splices", "tokens", "text"};
-  return kGroups.at(static_cast<size_t>(choice_.group));
+  return uses_harness_ ? "harness" : kGroups.at(static_cast<size_t>(choice_.group));
 }
 
 void HavocStage::calibrated(SeedId seed, const Execution& run, double /*cost*/) {

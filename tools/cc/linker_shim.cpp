@@ -62,7 +62,7 @@ bool is_users_bitcode(const LinkInput& input) {
 }
 
 // Returns false for what cannot have it. A shared library needs none: its program runs the batches.
-bool add_runtime(Command& words) {
+bool add_runtime(Command& words, const std::vector<LinkInput>& inputs) {
   if (links_shared_library(words)) return false;
   if (!links_for_this_machine(words)) {
     tell_user("note", fmt::format("{} is for another architecture, so it gets no solver and no "
@@ -73,6 +73,12 @@ bool add_runtime(Command& words) {
   words.insert(words.begin(), {own_library("runtime.o"), "--wrap=__libc_start_main",
                                "--wrap=__afl_manual_init", "--wrap=__afl_persistent_loop"});
   unpoison_drivers_input(words);
+  const auto has_mutator = [](const LinkInput& input) {
+    return !is_run_time_library(input.path) && file_contains(input.path, "LLVMFuzzerCustom");
+  };
+  if (std::ranges::any_of(inputs, has_mutator)) {
+    words.insert(words.begin(), {own_library("mutator.o"), "--wrap=LLVMFuzzerMutate"});
+  }
   return true;
 }
 
@@ -100,7 +106,7 @@ int link_with_plugin(const afl::AflBuild& build, const std::string& linker, Comm
   const bool gets_twin = settings.flag("ADARARE_SANITIZE") && wants_twin(words, inputs);
   const std::string twin_problem = gets_twin ? hand_over_twin(build, linker, words, settings) : "";
   add_repeats_to_asan(words, inputs);
-  if (!add_runtime(words))
+  if (!add_runtime(words, inputs))
     set_variable(plugin::resolved_variable(plugin::kComparisonsSetting), "0");
   if (const int status = run_and_wait(command_within_limits(linker, words)); status != 0) {
     return status;
