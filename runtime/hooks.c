@@ -81,10 +81,17 @@ int __wrap___libc_start_main(Main* main, int argc, char** argv, void* init, void
   return __real___libc_start_main(start_main, argc, argv, init, fini, loader_fini, stack_end);
 }
 
+// Where the program is ready for its first input, and so after LLVMFuzzerInitialize, on which a
+// harness's mutator may rely.
+static void serve_mutations(void) {
+  static bool has_asked;
+  if (!has_asked && adarare_serve_mutations != NULL) adarare_serve_mutations();
+  has_asked = true;
+}
+
 // __AFL_INIT(). AFL++'s own constructor may come this way too.
 void __wrap___afl_manual_init(void) {
-  // A harness's driver comes here after LLVMFuzzerInitialize, on which its mutator may rely.
-  if (is_in_main && adarare_serve_mutations != NULL) adarare_serve_mutations();
+  if (is_in_main) serve_mutations();
   __real___afl_manual_init();
   if (is_in_main) after_fork(/*may_have_prologue=*/false);
 }
@@ -100,6 +107,7 @@ int __wrap___afl_persistent_loop(unsigned limit) {
     adarare_start_worker();
     is_looping = true;
   } else {
+    serve_mutations();
     const int goes_on = __real___afl_persistent_loop(limit);
     if (goes_on) adarare_obey_relay();
     return goes_on;

@@ -12,7 +12,13 @@ size_t LLVMFuzzerCustomMutator(uint8_t* bytes, size_t size, size_t max_size, uns
 size_t LLVMFuzzerCustomCrossOver(const uint8_t* first, size_t first_size, const uint8_t* second,
                                  size_t second_size, uint8_t* result, size_t max_size,
                                  unsigned seed) HARNESS;
-size_t __real_LLVMFuzzerMutate(uint8_t* bytes, size_t size, size_t max_size) HARNESS;
+size_t __real_LLVMFuzzerMutate(uint8_t* bytes, size_t size, size_t max_size);
+
+// A program without AFL++'s driver may have no definition.
+HARNESS size_t LLVMFuzzerMutate(uint8_t* bytes, size_t size, size_t max_size) {
+  (void)bytes;
+  return size < max_size ? size : max_size;
+}
 
 __attribute__((used, retain)) static const char kMutatorMark[] = ADARARE_MUTATOR_MARK;
 
@@ -30,9 +36,7 @@ static char pass_turn(char turn) {
 }
 
 size_t __wrap_LLVMFuzzerMutate(uint8_t* bytes, size_t size, size_t max_size) {
-  if (desk == NULL) {
-    return __real_LLVMFuzzerMutate != NULL ? __real_LLVMFuzzerMutate(bytes, size, max_size) : size;
-  }
+  if (desk == NULL) return __real_LLVMFuzzerMutate(bytes, size, max_size);
   if (max_size == 0) return 0;
   desk->part.max_size = at_most(max_size, kMutatorCapacity);
   desk->part.size = at_most(size, desk->part.max_size);

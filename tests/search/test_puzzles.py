@@ -27,8 +27,8 @@ def test_the_solver_passes(tmp_path, puzzle, level, seed):
     assert name and not complaints(printed)
 
 
-def sealed(folder, *flags):
-    target = compile_once(folder / "sealed", WRAPPER, "-O1", "-fsanitize=fuzzer", *flags,
+def sealed(folder, main="-fsanitize=fuzzer", *flags):
+    target = compile_once(folder / "sealed", WRAPPER, "-O1", main, *flags,
                           TARGETS / "sealed.c", env={"ADARARE_SANITIZE": None})
     return Campaign(folder, target, [bytes(12), b"another seed"])
 
@@ -51,5 +51,5 @@ def test_a_mutator_that_crashes_is_started_again_and_is_no_bug_of_the_target(tmp
     assert all(file.read_bytes()[9] > 0xf0 for file in campaign.instance.glob("crashes/id*"))
 
 
-def test_a_harness_crosses_for_itself(tmp_path):
-    assert crash_of(sealed(tmp_path, "-DCROSSES"))[0]
+def test_a_harness_with_a_loop_of_its_own_crosses_for_itself(tmp_path):
+    assert crash_of(sealed(tmp_path, SOURCE / "benchmarks/targets/afl_main.c", "-DCROSSES"))[0]

@@ -8,7 +8,7 @@ size_t LLVMFuzzerMutate(uint8_t* bytes, size_t size, size_t max_size);
 
 enum { kSealSize = 8, kBodySize = 4, kSize = kSealSize + kBodySize };
 
-static uint64_t key;
+static uint64_t key = 0xd6e8feb86659fd93;
 
 int LLVMFuzzerInitialize(int* count, char*** words) {
   key = 0x9fb21c651e98df25;
