@@ -61,7 +61,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--build", type=Path, default=SOURCE / "build", help="AdaRare's build")
-    add("--targets", default="duktape,toml++", help="as for bench (default: %(default)s)")
+    add("--targets", default="duktape,readelf", help="as for bench (default: %(default)s)")
     add("--seconds", type=int, default=120, help="for each run (default: %(default)s)")
     add("--trials", type=int, default=3, help="(default: %(default)s)")
     add("sides", nargs="*", type=side_name, default=["one:120", "one:5", "two:10", "two:60"])

@@ -1,11 +1,12 @@
 // What a share folder costs with many nodes. It prints one line of JSON.
 //
-// Usage: cluster_scale_benchmark [NODES [INPUTS [FEATURES]]]
+// Usage: cluster_scale_benchmark [NODES [INPUTS [FEATURES [FOLDER]]]]
 //
 // The campaign lasts an hour at the default period. At each exchange, every node publishes its part
 // of the inputs, and writes a heartbeat. Each input has 200 bytes and one of that exchange's new
 // features, so many nodes find the same. All nodes write and compact with the product's code. One
 // of them is a whole Exchange, which also reads, and whose CPU time is taken. Nothing is replayed.
+// A FOLDER is kept, so that a real node can join it with a program called t.
 #include <chrono>
 #include <ctime>
 #include <deque>
@@ -28,6 +29,7 @@ struct Scale {
   size_t nodes = 1000;
   size_t inputs = 1'000'000;
   size_t features = 100'000;
+  std::filesystem::path folder;
 };
 
 struct Cost {
@@ -151,7 +153,7 @@ class Simulation {
 
   Scale scale_;
   ScratchFolder scratch_;
-  std::filesystem::path folder_ = scratch_.path() / "share";
+  std::filesystem::path folder_ = scale_.folder.empty() ? scratch_.path() / "share" : scale_.folder;
   size_t imports_ = 0;
   Exchange exchange_ = reader_of(folder_, imports_);
   std::deque<Publisher> publishers_;
@@ -172,7 +174,11 @@ int main(int argc, char** argv) try {
   adarare::share::Scale scale;
   const std::array sizes = {&scale.nodes, &scale.inputs, &scale.features};
   for (int word = 1; word < argc; ++word) {
-    *sizes.at(word - 1) = adarare::parse_number<size_t>(argv[word]).value_or(0);
+    if (static_cast<size_t>(word) > sizes.size()) {
+      scale.folder = argv[word];
+    } else {
+      *sizes.at(word - 1) = adarare::parse_number<size_t>(argv[word]).value_or(0);
+    }
   }
   if (scale.nodes == 0 || scale.features < kLeast) {
     throw adarare::Error("give NODES, INPUTS and at least {} FEATURES", kLeast);
