@@ -33,6 +33,7 @@ class Description:
     dictionaries: tuple[str, ...]
     arguments: tuple[str, ...]
     timeout_ms: int
+    set_aside: bool
 
     @property
     def name(self) -> str:
@@ -41,6 +42,10 @@ class Description:
 
 def own_targets() -> list[str]:
     return sorted(file.stem for file in TARGETS.glob("*.toml"))
+
+
+def usual_targets(set_aside: bool) -> list[str]:
+    return [name for name in own_targets() if describe_target(name).set_aside == set_aside]
 
 
 def describe_target(name_or_file: str) -> Description:
@@ -56,7 +61,8 @@ def describe_target(name_or_file: str) -> Description:
         file, table.text("prepare"), table.words("sources"), table.text("build"),
         table.words("objects"), table.words("depends"), table.words("flags"),
         table.words("libraries"), table.switch("harness", True), table.words("seeds"),
-        table.words("dictionaries"), table.words("arguments"), table.count("timeout_ms", 200))
+        table.words("dictionaries"), table.words("arguments"), table.count("timeout_ms", 200),
+        table.switch("set_aside", False))
     table.refuse_unread_keys()
     if not re.fullmatch(NAME, described.name):
         table.refuse("name the file with letters, digits and _ . + - only")

@@ -7,14 +7,16 @@ import pytest
 
 from cache import Cache
 from sides import Catalogue
-from target import Target, describe_target, own_targets
+from target import Target, describe_target, usual_targets
 
 SOUND = 'format = 1\nsources = ["a.c"]\nseeds = ["seeds"]\n'
 
 
 def test_our_own_descriptions_load():
-    assert [describe_target(name).name for name in own_targets()] == [
+    assert usual_targets(set_aside=False) == [
         "duktape", "readelf", "stb_image", "stb_truetype", "stb_vorbis", "toml++"]
+    assert usual_targets(set_aside=True) == [
+        "gas", "objdump", "ovs_datapath", "ovs_flows", "ovs_openflow", "std_regex"]
 
 
 def test_a_targets_mistakes_are_named(tmp_path):
