@@ -13,7 +13,7 @@ from experiment import Experiment, Settings
 from results import Results
 from sides import Catalogue
 from tables import report, summary
-from target import describe_target, own_targets
+from target import describe_target, usual_targets
 from toolchain import progress
 
 # Sides, trials and seconds.
@@ -42,14 +42,19 @@ def core_numbers(text: str) -> list[int]:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench", description=__doc__, allow_abbrev=False)
     add = parser.add_argument
-    add("command", nargs="?", default="run", choices=("run", "build", "report"),
-        help="build runs no trial, and report only reads --out (default: run)")
+    add("command", nargs="?", default="run", choices=("run", "build", "stall", "report"),
+        help="build runs no trial, stall makes the corpora of --plateau, and report only reads "
+             "--out (default: run)")
     add("--side", action="append", metavar="SIDE",
         help="a fuzzer, or 'NAME=FUZZER [VARIABLE=value] [link:VARIABLE=value] "
              "[compile:VARIABLE=value] [afl:FOLDER] [adarare:FOLDER] [OPTIONS]'; repeat it for "
              f"each side (default: {', '.join(FULL[0])})")
     add("--targets", type=names, metavar="A,B",
-        help=f"names or .toml files (default: {','.join(own_targets())})")
+        help=f"names or .toml files (default: {','.join(usual_targets(False))})")
+    add("--set-aside", action="store_true",
+        help=f"default to the targets for final runs: {','.join(usual_targets(True))}")
+    add("--plateau", type=Path, metavar="DIR",
+        help="start from the corpora there, and count only new edges and bugs")
     add("--trials", type=positive, metavar="N", help=f"a side and target (default: {FULL[1]})")
     add("--seconds", type=positive, metavar="N", help=f"of a trial (default: {FULL[2]})")
     add("--quick", action="store_true",
@@ -70,7 +75,10 @@ def parse_options() -> argparse.Namespace:
     add("--scratch", type=Path, metavar="DIR", help="where fuzzers write (default: /dev/shm)")
     add("--asan", action="store_true", help="tell bugs apart on a build with ASan")
     add("--keep", action="store_true", help="keep the fuzzers' folders, in OUT/folders")
-    return parser.parse_args()
+    options = parser.parse_args()
+    if options.command == "stall" and not options.plateau:
+        parser.error("stall needs --plateau")
+    return options
 
 
 def refuse_repeats(what: str, given: Sequence[str]) -> None:
@@ -83,7 +91,8 @@ def measure(options: argparse.Namespace, out: Path) -> None:
     usual_sides, trials, seconds = QUICK if options.quick else FULL
     catalogue = Catalogue(options.fuzzers)
     sides = [catalogue.side(text) for text in options.side or usual_sides]
-    targets = [describe_target(name) for name in options.targets or own_targets()]
+    targets = [describe_target(name)
+               for name in options.targets or usual_targets(options.set_aside)]
     refuse_repeats("sides", [side.name for side in sides])
     refuse_repeats("targets", [target.name for target in targets])
     choose_baselines([side.name for side in sides], options.baseline)
@@ -96,9 +105,11 @@ def measure(options: argparse.Namespace, out: Path) -> None:
         targets, sides, catalogue, Cache(options.cache or options.build / "bench/cache"),
         Settings(options.seconds or seconds, options.trials or trials, cores,
                  options.jobs or len(cores), options.build, options.link_with, options.scratch,
-                 options.asan, options.keep))
+                 options.asan, options.keep, options.plateau))
     if options.command == "build":
         experiment.build()
+    elif options.command == "stall":
+        experiment.stall()
     else:
         experiment.run(Results(out))
 
@@ -129,7 +140,7 @@ def main() -> None:
     try:
         if options.command != "report":
             measure(options, out)
-        if options.command != "build":
+        if options.command in ("run", "report"):
             present(Results(out), options.baseline, options.brief)
     except KeyboardInterrupt:
         progress("interrupted: the same command resumes")

@@ -19,7 +19,12 @@ def choose_baselines(sides: Sequence[str], wanted: Sequence[str]) -> list[str]:
 
 
 def edges(trials: Sequence[Trial]) -> list[int]:
-    return [trial.edges for trial in trials]
+    return [trial.score for trial in trials]
+
+
+def for_ratio(trial: Trial) -> int:
+    """A side that gains nothing from a plateau counts as gaining one edge."""
+    return max(trial.score, 1)
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,13 @@ class Match:
         ours, theirs = (median(map(measure, trials)) for trials in (self.ours, self.best))
         return ours / theirs if ours and theirs else None
 
+    def share_of_time(self) -> Optional[float]:
+        """How much of its trial our median curve takes to reach the baseline's final edges."""
+        goal = median(trial.edges for trial in self.best)
+        curve = [median(points) for points in zip(*(trial.curve for trial in self.ours))]
+        return next((step / (len(curve) - 1) for step, count in enumerate(curve) if count >= goal),
+                    None)
+
 
 def matches(results: Results, side: str, baselines: Sequence[str]) -> dict[str, Match]:
     """By target, for those on which the side and a baseline have both run."""
@@ -42,7 +54,8 @@ def matches(results: Results, side: str, baselines: Sequence[str]) -> dict[str, 
         rivals = [trials for name in baselines if (trials := results.of(target, name))]
         if rivals and (ours := results.of(target, side)):
             found[target] = Match(ours, max(rivals, key=lambda trials: median(edges(trials))),
-                                  (edges(ours), [edges(trials) for trials in rivals]))
+                                  (list(map(for_ratio, ours)),
+                                   [list(map(for_ratio, trials)) for trials in rivals]))
     return found
 
 

@@ -69,15 +69,21 @@ def coverage_curve(finds: Sequence[Find], seconds: int, plain: Binary, scratch: 
     return curve
 
 
-def distinct_bugs(crashes: Sequence[Path], judge: Binary, scratch: Path) -> Optional[list[str]]:
-    """Each bug's fault and place, from an even sample of the crashes. None if time ran out."""
+def distinct_bugs(crashes: Sequence[Find], judge: Binary,
+                  scratch: Path) -> Optional[dict[str, float]]:
+    """The seconds to each bug, by its fault and place, from an even sample of the crashes.
+
+    None if time ran out.
+    """
     if not crashes:
-        return []
+        return {}
     # The least that passes for the folder of afl-fuzz.
     (scratch / "crashes").mkdir(parents=True)
     (scratch / "fuzzer_stats").touch()
-    for index, crash in enumerate(crashes[::math.ceil(len(crashes) / MOST_CRASHES)]):
-        (scratch / f"crashes/id:{index:06}").hardlink_to(crash)
+    in_order = sorted(crashes, key=lambda crash: crash.seconds)
+    for index, crash in enumerate(in_order[::math.ceil(len(crashes) / MOST_CRASHES)]):
+        name = f"id:{index:06},time:{max(round(crash.seconds * 1000), 0)}"
+        (scratch / "crashes" / name).hardlink_to(crash.path)
     stored = scratch / ".adarare_bugs.json"
     run(["sh", "-c", 'timeout "$@" || [ $? = 124 ]', "sh", str(TRIAGE_SECONDS),
          judge.adarare / "bin/adarare", "triage", "--json", "--timeout", "2", "--minimize", "0",
@@ -85,6 +91,7 @@ def distinct_bugs(crashes: Sequence[Path], judge: Binary, scratch: Path) -> Opti
     if not stored.exists():
         progress(f"triage took more than {TRIAGE_SECONDS} s, so this trial's bugs are not counted")
         return None
-    return sorted(
-        f"{bug['fault']} in {bug['function']} at {Path(bug['file'] or '?').name}:{bug['line']}"
-        for bug in json.loads(stored.read_text())["bugs"])
+    return dict(sorted(
+        (f"{bug['fault']} in {bug['function']} at {Path(bug['file'] or '?').name}:{bug['line']}",
+         bug["first_seen_run_time_ms"] / 1000)
+        for bug in json.loads(stored.read_text())["bugs"]))

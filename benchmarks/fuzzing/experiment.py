@@ -1,5 +1,6 @@
 """Builds what the sides need, and then runs the trials that the result folder lacks."""
 
+import contextlib
 import functools
 import os
 import platform
@@ -12,12 +13,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
-from typing import Any, Optional, Sequence
+from typing import Any, Callable, Iterator, Optional, Sequence
 
 from binaries import Binary, build_all
-from cache import Cache, digest, digest_files
+from cache import Cache, digest, digest_files, files_below
 from counting import coverage_curve, distinct, distinct_bugs, map_size
 from fuzzers import FUZZERS, Fuzzer
+from plateau import Plateau
 from processes import run_together
 from results import Results, Trial
 from schedule import Round, Run, plan_rounds
@@ -37,6 +39,7 @@ class Settings:
     scratch: Optional[Path]
     asan: bool
     keep: bool
+    plateau: Optional[Path]
 
 
 def default_scratch() -> Path:
@@ -81,6 +84,14 @@ class Experiment:
 
         self.plain = builds_in("plain")
         self.judges = builds_in("asan") if settings.asan else self.plain
+        self.plateaus = {name: Plateau(settings.plateau, name, target.digest)
+                         for name, target in self.targets.items() if settings.plateau}
+        for name, plateau in self.plateaus.items():
+            if plateau.history.gains:
+                self.targets[name].seeds = plateau.corpus
+
+    def _sides_of(self, target: str) -> list[str]:
+        return [side.name for side in self.sides if (target, side.name) in self.fuzzers]
 
     def identity(self) -> dict[str, Any]:
         """All that must stay the same for trials to be compared."""
@@ -94,7 +105,10 @@ class Experiment:
                     "adarare_hash": self.adarares[side.name].name if side.uses_adarare else "",
                     "linker_hash": self.linkers[side.name].name if side.family.wrapper else ""}
 
-        return {"seconds": self.settings.seconds, "processor": processor(),
+        plateaus = {name: digest_files(files_below(plateau.corpus))
+                    for name, plateau in self.plateaus.items()}
+        return {**({"plateaus": plateaus} if plateaus else {}),
+                "seconds": self.settings.seconds, "processor": processor(),
                 "counted_with": self.afl.version, "asan": self.settings.asan,
                 "sides": {side.name: of_side(side) for side in self.sides},
                 "targets": {name: target.digest for name, target in self.targets.items()}}
@@ -103,42 +117,82 @@ class Experiment:
         fuzzed = [binary for fuzzer in self.fuzzers.values() for binary in fuzzer.binaries]
         build_all([*self.plain.values(), *self.judges.values(), *fuzzed], self.settings.jobs)
 
+    def _plan(self, trials: int, is_wanted: Callable[[Run], bool]) -> list[Round]:
+        return plan_rounds(
+            list(self.targets), {side.name: side.cores for side in self.sides}, trials,
+            self.settings.cores,
+            lambda run: (run.target, run.side) in self.fuzzers and is_wanted(run))
+
+    @contextlib.contextmanager
+    def _scratch(self, owner: Path) -> Iterator[Path]:
+        """The same name each time, so that a resume clears what a killed benchmark left."""
+        scratch = ((self.settings.scratch or default_scratch()).absolute()
+                   / f"adarare-bench-{digest(owner.resolve(), os.getuid())}")
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.mkdir(mode=0o700, parents=True)
+        try:
+            yield scratch
+        finally:
+            if self.settings.keep:
+                keep_folders(scratch, owner / "folders")
+            shutil.rmtree(scratch, ignore_errors=True)
+
+    def stall(self) -> None:
+        """Pools what all sides find in a trial, until none finds more or the trials are used up."""
+        self.build()
+        for name, plateau in self.plateaus.items():
+            history = plateau.history
+            for _ in range(self.settings.trials):
+                if history.has_stalled(self._sides_of(name), self.settings.seconds):
+                    break
+                with self._scratch(plateau.folder) as scratch:
+                    self._pool_finds(name, scratch)
+                progress(f"{name}: {history.edges:,} edges, and new ones: {history.gains[-1]}")
+            if not history.has_stalled(self._sides_of(name), self.settings.seconds):
+                progress(f"{name} has not stalled yet: the same command goes on")
+
+    def _pool_finds(self, name: str, scratch: Path) -> None:
+        trials = [trial for runs in self._plan(1, lambda run: run.target == name)
+                  for trial in self._run_round(runs, scratch)]
+        pool = scratch / "pool"
+        pool.mkdir()
+        for trial in trials:
+            folder = folder_of(Run(name, trial.side, trial.trial), scratch)
+            for index, find in enumerate(self.fuzzers[name, trial.side].harvest(folder).finds):
+                (pool / f"{trial.side}-{index}").hardlink_to(find.path)
+        target, plateau = self.targets[name], self.plateaus[name]
+        plateau.grow(trials, [target.seeds, pool], self.plain[name])
+        target.seeds = plateau.corpus
+
     def run(self, results: Results) -> None:
+        for name, plateau in self.plateaus.items():
+            if not plateau.history.gains:
+                sys.exit(f"there is no {plateau.file}: run `bench stall` with these options first")
+            if not plateau.history.has_stalled(self._sides_of(name), self.settings.seconds):
+                progress(f"note: not every side has stalled on {name} for a whole trial")
         results.begin(self.identity(), self.cache.root / "adarare")
         done = {Run(trial.target, trial.side, trial.trial) for trial in results.trials}
-        rounds = plan_rounds(
-            list(self.targets), {side.name: side.cores for side in self.sides},
-            self.settings.trials, self.settings.cores,
-            lambda run: run not in done and (run.target, run.side) in self.fuzzers)
+        rounds = self._plan(self.settings.trials, lambda run: run not in done)
         if done:
             progress(f"resuming {results.folder}: {len(done)} runs are done, and "
                      f"{sum(map(len, rounds))} are left")
         if rounds:
             self.build()
-        # The same name each time, so that a resume clears what a killed benchmark left.
-        scratch = ((self.settings.scratch or default_scratch()).absolute()
-                   / f"adarare-bench-{digest(results.folder.resolve(), os.getuid())}")
         start = time.monotonic()
         for index, runs in enumerate(rounds):
             each = (time.monotonic() - start) / index if index else self.settings.seconds
             progress(f"round {index + 1} of {len(rounds)}, "
                      f"{timedelta(seconds=int(each * (len(rounds) - index)))} left")
-            shutil.rmtree(scratch, ignore_errors=True)
-            scratch.mkdir(mode=0o700, parents=True)
-            try:
+            with self._scratch(results.folder) as scratch:
                 trials = self._run_round(runs, scratch)
                 results.add(trials)
-            finally:
-                if self.settings.keep:
-                    keep_folders(scratch, results.folder / "folders")
-                shutil.rmtree(scratch, ignore_errors=True)
             for trial in trials:
                 progress(f"  {trial.target}, trial {trial.trial}, {trial.side}: {trial.edges:,} "
                          f"edges, {trial.executions // trial.seconds:,} executions/s, "
                          f"queue {trial.queue:,}, {trial.crashes:,} crashes")
 
     def _run_round(self, runs: Round, scratch: Path) -> list[Trial]:
-        folders = {run: scratch / f"{run.target}-{run.side}-{run.trial}" for run in runs}
+        folders = {run: folder_of(run, scratch) for run in runs}
         launches = []
         for run, cores in runs.items():
             folders[run].mkdir()
@@ -154,13 +208,16 @@ class Experiment:
             with tempfile.TemporaryDirectory(dir=scratch) as name:
                 curve = coverage_curve(finds, self.settings.seconds, plain, Path(name))
                 bugs = distinct_bugs(harvest.crashes, self.judges[run.target], Path(name, "triage"))
+            if bugs and (plateau := self.plateaus.get(run.target)):
+                bugs = {bug: bugs[bug] for bug in bugs if bug not in plateau.history.bugs}
             ours = fuzzer.side.uses_adarare
             return Trial(
                 **asdict(run), seconds=self.settings.seconds, edges=curve[-1], curve=curve,
                 executions=harvest.executions,
                 queue=len(finds) + len(os.listdir(fuzzer.target.seeds)),
-                crashes=len(harvest.crashes), bugs=bugs, map_size=map_size(fuzzer.binary),
-                cores=list(runs[run]),
+                crashes=len(harvest.crashes), bugs=None if bugs is None else list(bugs),
+                bug_seconds=bugs, from_plateau=bool(self.plateaus),
+                map_size=map_size(fuzzer.binary), cores=list(runs[run]),
                 beside=[f"{other.target}/{other.side}" for other in runs if other != run],
                 started=started.isoformat(timespec="seconds"), wall_seconds=wall_seconds,
                 binary=digest_files(binary.path for binary in fuzzer.binaries),
@@ -171,8 +228,12 @@ class Experiment:
             return list(pool.map(judge, runs))
 
 
+def folder_of(run: Run, scratch: Path) -> Path:
+    return scratch / f"{run.target}-{run.side}-{run.trial}"
+
+
 def keep_folders(scratch: Path, kept: Path) -> None:
-    kept.mkdir(exist_ok=True)
+    kept.mkdir(parents=True, exist_ok=True)
     for folder in scratch.iterdir():
         shutil.rmtree(kept / folder.name, ignore_errors=True)
         shutil.move(folder, kept)

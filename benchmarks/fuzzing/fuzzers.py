@@ -30,7 +30,7 @@ class Find:
 @dataclass(frozen=True)
 class Harvest:
     finds: list[Find]  # without the seeds
-    crashes: list[Path]
+    crashes: list[Find]
     executions: int
 
 
@@ -93,11 +93,14 @@ class AflFuzz(Fuzzer):
 
     def harvest(self, folder: Path) -> Harvest:
         # Trimming rewrites files, so only their names tell when they were found.
-        finds = [Find(int(time[1]) / 1000, path) for path in folder.glob("out/*/queue/id:*")
-                 if not re.search(",(orig|sync):", path.name)
-                 and (time := re.search(r",time:(\d+)", path.name))]
+        def dated(path: Path) -> Find:
+            time = re.search(r",time:(\d+)", path.name)
+            return Find(int(time[1]) / 1000 if time else 0, path)
+
+        finds = [dated(path) for path in folder.glob("out/*/queue/id:*")
+                 if not re.search(",(orig|sync):", path.name)]
         executions = sum(map(executions_of, folder.glob("out/*/")))
-        return Harvest(finds, sorted(folder.glob("out/*/crashes/id:*")), executions)
+        return Harvest(finds, list(map(dated, folder.glob("out/*/crashes/id:*"))), executions)
 
 
 class Ensemble(Fuzzer):
@@ -120,7 +123,9 @@ class Ensemble(Fuzzer):
                  for row in rows(".carol_inputs.csv")
                  if row["folder"] == "corpus" and row["engine"]]
         executions = sum(int(row["executions"]) for row in rows(".carol_decisions.csv"))
-        return Harvest(finds, sorted(folder.glob("out/crashes/*")), executions)
+        crashes = [Find(int(row["time_ms"]) / 1000, folder / "out/crashes" / row["name"])
+                   for row in rows(".carol_inputs.csv") if row["folder"] == "crashes"]
+        return Harvest(finds, crashes, executions)
 
 
 class LibFuzzer(Fuzzer):
@@ -141,10 +146,11 @@ class LibFuzzer(Fuzzer):
 
     def harvest(self, folder: Path) -> Harvest:
         start = (folder / "started").stat().st_mtime
-        finds = [Find(path.stat().st_mtime - start, path) for path in folder.glob("out/corpus/*")]
+        finds, crashes = ([Find(path.stat().st_mtime - start, path) for path in folder.glob(names)]
+                          for names in ("out/corpus/*", "out/crash-*"))
         counts = re.findall(rb"stat::number_of_executed_units: (\d+)",
                             (folder / "log").read_bytes())
-        return Harvest(finds, sorted(folder.glob("out/crash-*")), sum(map(int, counts)))
+        return Harvest(finds, crashes, sum(map(int, counts)))
 
 
 FUZZERS: dict[str, type[Fuzzer]] = {

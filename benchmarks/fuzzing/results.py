@@ -30,6 +30,17 @@ class Trial:
     binary: str
     adarare: str
     commit: str
+    bug_seconds: Optional[dict[str, float]] = None  # when each was first hit
+    from_plateau: bool = False
+
+    @property
+    def new_edges(self) -> int:
+        return self.edges - self.curve[0]
+
+    @property
+    def score(self) -> int:
+        """The edges that count."""
+        return self.new_edges if self.from_plateau else self.edges
 
 
 def differences(old: Any, new: Any, place: str = "") -> Iterator[str]:
@@ -43,6 +54,16 @@ def differences(old: Any, new: Any, place: str = "") -> Iterator[str]:
         yield f"{place} was {old} and is now {new}"
 
 
+def parse_record(text: bytes, place: object) -> dict[str, Any]:
+    try:
+        values = json.loads(text)
+    except ValueError as error:
+        sys.exit(f"{place} is damaged: {error}")
+    if not isinstance(values, dict) or values.pop("format", None) != FORMAT:
+        sys.exit(f"{place} is not in format {FORMAT}, the only one that this release reads")
+    return values
+
+
 class Results:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -51,11 +72,11 @@ class Results:
         self.experiment: dict[str, Any] = {}
         self.trials: list[Trial] = []
         if self.experiment_file.exists():
-            self.experiment = self._parse(self.experiment_file.read_bytes(), self.experiment_file)
+            self.experiment = parse_record(self.experiment_file.read_bytes(), self.experiment_file)
         for number, line in enumerate(self._whole_lines().splitlines(), 1):
             place = f"{self.trials_file}:{number}"
             try:
-                self.trials.append(Trial(**self._parse(line, place)))
+                self.trials.append(Trial(**parse_record(line, place)))
             except TypeError as error:
                 sys.exit(f"{place} is not a trial: {error}")
         if self.trials and not self.experiment:
@@ -66,16 +87,6 @@ class Results:
         text = self.trials_file.read_bytes() if self.trials_file.exists() else b""
         return text[:text.rfind(b"\n") + 1]
 
-    @staticmethod
-    def _parse(text: bytes, place: object) -> dict[str, Any]:
-        try:
-            values = json.loads(text)
-        except ValueError as error:
-            sys.exit(f"{place} is damaged: {error}")
-        if not isinstance(values, dict) or values.pop("format", None) != FORMAT:
-            sys.exit(f"{place} is not in format {FORMAT}, the only one that this release reads")
-        return values
-
     def begin(self, experiment: dict[str, Any], snapshots: Path) -> None:
         """Refuses to mix experiments. Only the targets and the number of trials may change."""
         new = json.loads(json.dumps(experiment))
@@ -83,9 +94,14 @@ class Results:
             old = self.experiment
             started = {trial.target for trial in self.trials}
             new["targets"] = {**old["targets"], **new["targets"]}
-            changes = list(differences(
-                {**old, "targets": {name: old["targets"][name] for name in started}},
-                {**new, "targets": {name: new["targets"][name] for name in started}}))
+            if "plateaus" in old and "plateaus" in new:
+                new["plateaus"] = {**old["plateaus"], **new["plateaus"]}
+
+            def as_far_as_started(whole: dict[str, Any]) -> dict[str, Any]:
+                return {**whole, **{key: {name: whole[key].get(name) for name in started}
+                                    for key in ("targets", "plateaus") if key in whole}}
+
+            changes = list(differences(as_far_as_started(old), as_far_as_started(new)))
             if changes:
                 cure = "Give another --out, or delete that folder."
                 if any(".adarare_hash was" in change for change in changes):

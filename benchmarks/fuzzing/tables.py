@@ -1,15 +1,20 @@
 """Markdown: the whole report, and a summary for quick rounds."""
 
+import re
 from operator import attrgetter
 from statistics import median
-from typing import Optional, Sequence
+from typing import Callable, Optional, Sequence
 
-from comparison import Match, edges, matches, mean_ratio
+from comparison import Match, edges, for_ratio, matches, mean_ratio
 from inference import (ALPHA, a12, can_tell, holm, mann_whitney, median_interval, overall_ratio,
                        ratio_interval, trials_needed)
 from results import Results, Trial
 
-EDGES, EXECUTIONS, QUEUE = map(attrgetter, ("edges", "executions", "queue"))
+Measure = Callable[[Trial], int]
+
+EDGES: Measure = for_ratio
+EXECUTIONS: Measure = attrgetter("executions")
+QUEUE: Measure = attrgetter("queue")
 # A bootstrap of fewer trials has too few distinct outcomes to mean anything.
 FEWEST_TO_RESAMPLE = 4
 
@@ -30,6 +35,11 @@ def baseline_name(baselines: Sequence[str]) -> str:
     if len(baselines) == 1:
         return baselines[0]
     return f"the better of {' and '.join(baselines)} on each target"
+
+
+def count_bugs(results: Results, side: str) -> int:
+    return len({(trial.target, bug) for trial in results.trials if trial.side == side
+                for bug in trial.bugs or []})
 
 
 def summary(results: Results, baselines: Sequence[str]) -> str:
@@ -53,7 +63,9 @@ def summary(results: Results, baselines: Sequence[str]) -> str:
     rows += [[f"mean: {name}", "", *(show(mean_ratio(list(found[side].values()), measure))
                                      for side in results.sides)]
              for name, measure in (("edges", EDGES), ("executions", EXECUTIONS), ("queue", QUEUE))]
-    return (f"Median edges after {results.experiment['seconds']} s, ± half the range, and the "
+    rows.append(["distinct bugs", "", *(str(count_bugs(results, side)) for side in results.sides)])
+    counted = "new edges from the plateau" if "plateaus" in results.experiment else "edges"
+    return (f"Median {counted} after {results.experiment['seconds']} s, ± half the range, and the "
             f"ratio to {baseline_name(baselines)}. Means are geometric.\n\n{table(rows)}")
 
 
@@ -69,7 +81,7 @@ def ratio_with_interval(found: Sequence[Match]) -> str:
 def comparison(side: str, found: dict[str, Match], baselines: Sequence[str]) -> str:
     p_values = [mann_whitney(edges(match.ours), edges(match.best)) for match in found.values()]
     rows = [["Target", "Against", "Edges", "Â12", "p", "Holm's p", "Verdict", "Executions",
-             "Queue"]]
+             "Queue", "Time to its edges"]]
     note = ""
     for (target, match), p, adjusted in zip(found.items(), p_values, holm(p_values)):
         effect = a12(edges(match.ours), edges(match.best))
@@ -83,10 +95,10 @@ def comparison(side: str, found: dict[str, Match], baselines: Sequence[str]) -> 
                     f"needs at least {trials_needed(len(found))} a side, however large the gap.")
         rows.append([target, match.best[0].side, ratio_with_interval([match]), f"{effect:.2f}",
                      f"{p:.3f}", f"{adjusted:.3f}", verdict, show(match.ratio(EXECUTIONS), 2),
-                     show(match.ratio(QUEUE), 2)])
+                     show(match.ratio(QUEUE), 2), show(match.share_of_time(), 2) or "never"])
     every = list(found.values())
     rows.append(["Geometric mean", "", ratio_with_interval(every), "", "", "", "",
-                 show(mean_ratio(every, EXECUTIONS), 2), show(mean_ratio(every, QUEUE), 2)])
+                 show(mean_ratio(every, EXECUTIONS), 2), show(mean_ratio(every, QUEUE), 2), ""])
     return f"## {side} against {baseline_name(baselines)}\n\n{table(rows)}{note}"
 
 
@@ -100,6 +112,22 @@ def trials_row(trials: Sequence[Trial]) -> list[str]:
             f"{median(map(QUEUE, trials)):,.0f}", counts, str(len(bugs))]
 
 
+def time_to_bug(trials: Sequence[Trial], bug: str) -> str:
+    times = [trial.bug_seconds[bug] for trial in trials
+             if trial.bug_seconds and bug in trial.bug_seconds]
+    return f"{median(times):.1f} ({len(times)}/{len(trials)})" if times else ""
+
+
+def bugs_section(results: Results) -> list[str]:
+    bugs = sorted({(trial.target, bug) for trial in results.trials
+                   for bug in trial.bug_seconds or {}})
+    rows = [[target, re.sub(r"([\\`*_<>|\[\]&])", r"\\\1", bug),
+             *(time_to_bug(results.of(target, side), bug) for side in results.sides)]
+            for target, bug in bugs]
+    return ["## Bugs", "The median seconds to each, over the trials that hit it, and how many did.",
+            table([["Target", "Bug", *results.sides], *rows])] * bool(rows)
+
+
 def report(results: Results, baselines: Sequence[str]) -> str:
     experiment = results.experiment
     parts = ["# Benchmark results",
@@ -109,6 +137,7 @@ def report(results: Results, baselines: Sequence[str]) -> str:
              summary(results, baselines), "![Edges over time](coverage.png)"]
     parts += [comparison(side, found, baselines) for side in results.sides
               if side not in baselines and (found := matches(results, side, baselines))]
+    parts += bugs_section(results)
     parts += [
         "## Every trial", "![Edges of each trial](trials.png)",
         table([["Target", "Side", "Edges", "Median", "Interval", "Executions/s", "Queue", "Bugs",

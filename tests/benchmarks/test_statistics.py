@@ -70,6 +70,7 @@ def test_tables_give_verdicts_only_when_trials_suffice(tmp_path):
     assert [(rows[name][0], rows[name][1][:5], rows[name][5]) for name in ("up", "down", "begun")] \
         == [("aflpp-cmplog", "2.000", "better"), ("aflpp", "0.250", "worse"),
             ("aflpp", "2.000", "too few trials")]
+    assert (rows["up"][-1], rows["down"][-1]) == ("1.00", "never")
     assert rows["Geometric mean"][1] == "1.000"
     assert "too few to tell" in section
     assert "398 399 400 401 402" in text

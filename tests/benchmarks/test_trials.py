@@ -41,6 +41,7 @@ def test_a_paired_trial_is_counted_resumed_and_reported(command, tmp_path):
         assert 0 < trial["curve"][0] < trial["edges"] <= trial["map_size"]
         assert trial["executions"] > trial["queue"] > 1
         assert trial["bugs"] == ["SIGABRT in LLVMFuzzerTestOneInput at ladder.c:10"]
+        assert 0 <= trial["bug_seconds"][trial["bugs"][0]] < trial["wall_seconds"]
 
     refused = run(*command, "--side", "aflpp", "--side", "adarare=adarare -p fast", "--seconds", 2,
                   check=False)
@@ -59,6 +60,21 @@ def test_a_paired_trial_is_counted_resumed_and_reported(command, tmp_path):
     assert (tmp_path / "out/coverage.png").read_bytes().startswith(b"\x89PNG")
     assert run(BENCH, "report", "--out", tmp_path / "out", "--brief").stdout == second.stdout
     assert not list((tmp_path / "scratch").iterdir())
+
+
+def test_from_a_plateau_only_what_is_new_counts(command, tmp_path):
+    command += ["--side", "adarare", "--plateau", tmp_path / "plateau"]
+    assert "run `bench stall`" in run(*command, check=False).stderr
+    assert "has not stalled yet" in run(*command, "stall").stderr
+    assert "has not stalled yet" not in run(*command, "stall", "--trials", 10).stderr
+    history = json.loads((tmp_path / "plateau/toy/plateau.json").read_text())
+    assert history["gains"][0]["adarare"] > history["gains"][-1]["adarare"] == 0
+    assert len(history["bugs"]) == len(list(tmp_path.glob("plateau/toy/corpus-*"))) == 1
+
+    assert "new edges from the plateau" in run(*command).stdout
+    [trial] = trials_in(tmp_path)
+    assert trial["from_plateau"] and trial["curve"][0] == history["edges"] and trial["bugs"] == []
+    assert "plateaus is missing" in run(*command[:-2], check=False).stderr
 
 
 def test_only_a_changed_plugin_relinks(command, tmp_path):
