@@ -19,7 +19,7 @@ void __real___afl_manual_init(void) REAL;
 int __real___afl_persistent_loop(unsigned limit) REAL;
 
 // Of mutator/server.c, if that is linked. It returns unless this copy is only to mutate.
-void adarare_serve_mutations(void) __attribute__((weak, visibility("hidden")));
+void __adarare_serve_mutations(void) __attribute__((weak, visibility("hidden")));
 
 static Main* programs_main;
 static const struct BatchOrders* orders;
@@ -85,7 +85,7 @@ int __wrap___libc_start_main(Main* main, int argc, char** argv, void* init, void
 // harness's mutator may rely.
 static void serve_mutations(void) {
   static bool has_asked;
-  if (!has_asked && adarare_serve_mutations != NULL) adarare_serve_mutations();
+  if (!has_asked && __adarare_serve_mutations != NULL) __adarare_serve_mutations();
   has_asked = true;
 }
 

@@ -53,7 +53,7 @@ static size_t cross_over(void) {
                                    desk->first.bytes, desk->first.max_size, desk->seed);
 }
 
-void adarare_serve_mutations(void) {
+void __adarare_serve_mutations(void) {
   const long id = adarare_number_in_variable(ADARARE_MUTATOR_VARIABLE);
   const long address = id < 0 ? -EINVAL : SYSCALL(shmat, id, 0, 0);
   if (has_failed(address)) return;

@@ -12,8 +12,8 @@ import pytest
 from cluster.rig import Cluster, skip_without_namespaces
 from engines.instances import wait_for
 from ensemble.ensembles import table
-from share.nodes import (ask, assert_each_skipped_once, build, build_stall, is_published, spoil,
-                         states, totals)
+from share.nodes import (any_pack, ask, assert_each_skipped_once, build, build_stall, is_published,
+                         spoil, states, totals)
 
 IS_LONG = bool(os.environ.get("ADARARE_TEST_CLUSTER"))
 long_form = pytest.mark.skipif(not IS_LONG, reason="`make test-cluster` runs it")
@@ -120,7 +120,7 @@ def test_two_nodes_share_and_lose_nothing(cluster, campaign):
         assert arrived - found <= 2 * PERIOD
     assert states(share) == {one: "running", two: "running"}
 
-    reasons = spoil(share, max(pack.read_bytes() for pack in share.glob("packs/*")))
+    reasons = spoil(share, any_pack(share))
     campaign.until(lambda: all(name in campaign.log(two) for name in reasons))
 
     campaign.stall.touch()

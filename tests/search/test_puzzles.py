@@ -46,7 +46,7 @@ def test_a_harness_mutates_for_itself_or_is_said_not_to(tmp_path):
 
 def test_a_mutator_that_crashes_is_started_again_and_is_no_bug_of_the_target(tmp_path):
     campaign = sealed(tmp_path)
-    printed = campaign.fuzz("-E", 4000, env={"FRAGILE": 1}).stderr
+    printed = campaign.fuzz("-E", 8000, env={"FRAGILE": 1}).stderr
     assert printed.count("crashed or hung, and is started again") == 1
     assert all(file.read_bytes()[9] > 0xf0 for file in campaign.instance.glob("crashes/id*"))
 

@@ -1,5 +1,6 @@
 """Nodes whose finds a test dictates, and the share folder in which they meet."""
 
+import contextlib
 import json
 import struct
 
@@ -37,6 +38,13 @@ def is_published(share, contents):
         return any(contents in pack.read_bytes() for pack in share.glob("packs/*.pack"))
     except FileNotFoundError:
         return False
+
+
+def any_pack(share):
+    """A node may be compacting them."""
+    while True:
+        with contextlib.suppress(FileNotFoundError, StopIteration):
+            return next(share.glob("packs/*.pack")).read_bytes()
 
 
 def spoil(share, pack):

@@ -9,11 +9,12 @@ import sys
 
 import pytest
 
+from ensemble.ensembles import Ensemble
 from harness.browser import CHROMIUM, open_browser
 from harness.programs import ADARARE, run
 from harness.projects import build as build_families
-from share.nodes import (TARGETS, Node, ask, assert_each_skipped_once, build, build_stall,
-                         is_published, spoil, states, totals)
+from share.nodes import (TARGETS, Node, any_pack, ask, assert_each_skipped_once, build,
+                         build_stall, is_published, spoil, states, totals)
 
 
 @pytest.fixture
@@ -43,7 +44,7 @@ def test_finds_travel_earn_nothing_there_and_count_once(tmp_path, target, share)
         assert two.edges().keys() == one.edges().keys()
         assert states(share) == {"one": "running", "two": "running"}
 
-        reasons = spoil(share, max(map(lambda pack: pack.read_bytes(), share.glob("packs/*"))))
+        reasons = spoil(share, any_pack(share))
         two.find(b"B is found last")
         two.until(lambda: all(name in two.output() for name in reasons))
         two.until_more_turns(3)
@@ -90,7 +91,8 @@ def test_other_builds_share_and_other_targets_do_not(tmp_path, target, share):
         two.find(b"+ is new only in this build")
         two.find(b"C")
     assert ask("status", share)["total"]["edges"] == len(two.edges()) != len(one.edges())
-    one.run("-V", 0.5)
+    with one.running():
+        one.until_more_turns(1)
     assert one.stored("corpus") == {b"seed", b"A", b"B", b"C"}
     assert ask("status", share)["total"]["edges"] == len(one.edges())
 
@@ -202,17 +204,18 @@ def test_copies_may_be_merged_in_any_order_and_compacted(tmp_path, target):
             run("rsync", "-r", f"{source}/", goal)
         assert [totals(site) for site in sites] == [(4, 2)] * 2
         run(ADARARE, "cluster", "compact", sites[0])
-        [pack] = sites[0].glob("packs/*")
+        [pack] = sites[0].glob("packs/*.pack")
         sizes.append(pack.stat().st_size)
         assert totals(sites[0]) == (4, 2)
     assert max(sizes) < 1.5 * sizes[0]
     assert states(sites[0]) == {"here": "gone", "there": "gone"}
 
     newcomer = Node(tmp_path / "nodes", "new", target, sites[0])
-    newcomer.run("-V", 0.5)
+    with newcomer.running():
+        newcomer.until_turns(1)
     assert newcomer.stored("corpus") == {b"seed", b"A", b"B", b"C"}
     assert newcomer.stored("crashes") == {b"! one", b"! two"}
-    assert list(sites[0].glob("packs/*")) == [pack]
+    assert list(sites[0].glob("packs/*.pack")) == [pack]
 
 
 def test_a_project_shares_by_harness_and_has_one_view(tmp_path, share):
@@ -224,11 +227,15 @@ def test_a_project_shares_by_harness_and_has_one_view(tmp_path, share):
         (tmp_path / "seeds" / name).mkdir(parents=True, exist_ok=True)
         (tmp_path / "seeds" / name / contents).write_text(contents)
 
-    def project(out, *options):
-        run(ADARARE, "project", "-o", tmp_path / out, "-j", 1, "-V", 4, "--turn", 0.3, "--share",
-            share, "--node", out, *options, tmp_path / "bin")
-    project("one", "-i", tmp_path / "seeds")
-    project("two", "--harnesses", "b")
+    def project(name, harnesses, *options):
+        node = Ensemble(tmp_path / f"node {name}")
+        node.command = lambda: [str(word) for word in (
+            ADARARE, "project", "-o", tmp_path / name, "-j", 1, "--turn", 0.3, "--share", share,
+            "--node", name, "--harnesses", ",".join(harnesses), *options, tmp_path / "bin")]
+        with node.running():
+            node.until(lambda: all(f"  {each}  finds" in node.output() for each in harnesses))
+    project("one", "ab", "-i", tmp_path / "seeds")
+    project("two", "b")
     imported = set(snapshot(tmp_path / "two/harnesses/b/corpus").values())
     assert b"B for b" in imported and b"A for a" not in imported
     assert os.listdir(tmp_path / "two/harnesses") == ["b"]
