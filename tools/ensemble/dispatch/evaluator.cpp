@@ -60,7 +60,7 @@ exec::Wake Evaluator::wake() const {
 void Evaluator::keep(const Candidate& candidate, Batch& batch) {
   const std::optional<std::string> contents = read(candidate);
   const bool is_new = contents && store_.add(candidate.kind, *contents, candidate.origin);
-  if (is_new && candidate.kind == Kind::kCrash && !candidate.imported) ++batch.crashes;
+  if (is_new && candidate.kind == Kind::kCrash && candidate.can_earn()) ++batch.crashes;
 }
 
 std::optional<std::string> Evaluator::read(const Candidate& candidate) const {

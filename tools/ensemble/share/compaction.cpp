@@ -6,18 +6,12 @@
 #include <map>
 
 #include "libadarare/support/dates.h"
+#include "tools/ensemble/share/holdings.h"
 
 namespace adarare::share {
 namespace {
 
 constexpr uint64_t kLargePack = 2 << 20;
-
-// Two nodes that find the same bytes may credit them with different features, and each counts.
-std::vector<uint64_t> claims_of(const Source& source, const Item& item) {
-  std::vector<uint64_t> claims = {input_key(source.harness, item.kind, item.hash)};
-  for (const store::Feature feature : item.features) claims.push_back(build_key(source) + feature);
-  return claims;
-}
 
 class Merger {
  public:
@@ -29,22 +23,16 @@ class Merger {
     reader_.read(large, [&](const Pack& pack, const Source& source, const Item& item) {
       if (!small_inputs.contains(input_key(source.harness, item.kind, item.hash))) return;
       pack.contents(item);
-      for (const uint64_t claim : claims_of(source, item)) kept_.insert(claim);
+      kept_.add(source, item);
     });
   }
 
-  // A pack that is not sound gives nothing, or each compaction would copy the rest of it again.
   void take(const std::string& small) {
-    const auto check = [](const Pack& pack, const Source&, const Item& item) {
-      pack.contents(item);
-    };
     const auto copy = [&](const Pack& pack, const Source& source, const Item& item) {
       const std::string contents = pack.contents(item);
-      bool is_new = false;
-      for (const uint64_t claim : claims_of(source, item)) is_new |= kept_.insert(claim).second;
-      if (is_new) merged_.add(source, item, contents);
+      if (kept_.add(source, item)) merged_.add(source, item, contents);
     };
-    if (reader_.read(small, check) && reader_.read(small, copy)) taken_.push_back(small);
+    if (reader_.read(small, copy)) taken_.push_back(small);
     if (merged_.is_full()) flush();
   }
 
@@ -63,7 +51,7 @@ class Merger {
  private:
   Reader& reader_;
   Publisher& publisher_;
-  std::unordered_set<uint64_t> kept_;
+  Holdings kept_;
   PackWriter merged_;
   std::vector<std::string> taken_;
   Compaction done_;
@@ -100,14 +88,17 @@ Compaction compact(Reader& reader, Publisher& publisher, const std::function<voi
   std::vector<std::string> large;
   std::vector<std::string> small;
   std::unordered_set<uint64_t> small_inputs;
+  // A pack that is not sound gives nothing, or each compaction would copy the rest of it again.
+  const auto check = [&](const Pack& pack, const Source& source, const Item& item) {
+    pack.contents(item);
+    small_inputs.insert(input_key(source.harness, item.kind, item.hash));
+  };
   for (const std::string& name : reader.list(kPacks)) {
     on_pack();
     std::error_code vanished;  // It then counts as large, and reading it gives nothing.
     if (file_size(reader.folder() / kPacks.folder / name, vanished) >= kLargePack) {
       large.push_back(name);
-    } else if (reader.read(name, [&](const Pack&, const Source& source, const Item& item) {
-                 small_inputs.insert(input_key(source.harness, item.kind, item.hash));
-               })) {
+    } else if (reader.read(name, check)) {
       small.push_back(name);
     }
   }

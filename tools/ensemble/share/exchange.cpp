@@ -21,20 +21,6 @@ std::optional<std::string> stored_contents(const Offer& offer, const store::News
 
 }  // namespace
 
-bool Holdings::lacks(const Source& source, const Item& item) const {
-  if (item.features.empty())
-    return !keys_.contains(input_key(source.harness, item.kind, item.hash));
-  return std::ranges::any_of(item.features, [&, build = build_key(source)](store::Feature feature) {
-    return !keys_.contains(build + feature);
-  });
-}
-
-void Holdings::add(const Source& source, const Item& item) {
-  keys_.insert(input_key(source.harness, item.kind, item.hash));
-  const uint64_t build = build_key(source);
-  for (const store::Feature feature : item.features) keys_.insert(build + feature);
-}
-
 Exchange::Exchange(const std::filesystem::path& folder, std::string node,
                    std::set<std::string> harnesses, Hooks hooks)
     : node_(std::move(node)),
@@ -93,7 +79,6 @@ void Exchange::publish() {
   const int64_t unix_ms = publisher_.unix_ms();
   for (const Offer& offer : waiting_) {
     const Source source{offer.harness, node_, offer.build, unix_ms};
-    bool is_begun = false;
     for (const store::News& news : offer.news) {
       const Item item{.kind = news.kind, .hash = news.hash, .features = news.features};
       if (!held_.lacks(source, item) || !packed.lacks(source, item)) continue;
@@ -101,8 +86,10 @@ void Exchange::publish() {
       if (!contents) continue;
       pack.add(source, item, *contents);
       packed.add(source, item);
-      if (!is_begun || sent.empty()) sent.push_back({offer.harness, offer.build, offer.out});
-      is_begun = true;
+      if (sent.empty() || sent.back().harness != offer.harness ||
+          sent.back().build != offer.build) {
+        sent.push_back({offer.harness, offer.build, offer.out});
+      }
       sent.back().news.push_back(news);
       if (pack.is_full()) send();
     }

@@ -17,6 +17,7 @@
 
 #include "tools/ensemble/share/folder.h"
 #include "tools/ensemble/share/heartbeat.h"
+#include "tools/ensemble/share/holdings.h"
 
 namespace adarare::share {
 
@@ -30,17 +31,6 @@ struct Offer {
   uint64_t build = 0;
   std::filesystem::path out;  // Its folder, which has the contents.
   std::vector<store::News> news;
-};
-
-// Which features and which featureless inputs a folder holds.
-class Holdings {
- public:
-  bool lacks(const Source& source, const Item& item) const;
-  void add(const Source& source, const Item& item);
-  void add(Holdings&& other) { keys_.merge(other.keys_); }
-
- private:
-  std::unordered_set<uint64_t> keys_;
 };
 
 class Exchange {

@@ -1,6 +1,5 @@
 #include "tools/ensemble/share/folder.h"
 
-#include <fmt/ranges.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
