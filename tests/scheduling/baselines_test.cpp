@@ -119,6 +119,28 @@ TEST_CASE("legion draws cores by softmax") {
   CHECK(simulation.shares(100 * kTurn)[0] == Approx(1 / (1 + std::exp(-1))).margin(0.02));
 }
 
+TEST_CASE("lead leaves the cores to the first engine, however its yields fall") {
+  const auto falling = [](const Turn& turn) -> Outcome {
+    return {0, static_cast<uint64_t>((turn.engine == 0 ? 4000 : 600) / (1 + turn.end_ms / kTurn))};
+  };
+  Simulation simulation({"lead", 7, 8}, falling, kSecond);
+  simulation.run_until(100 * kTurn);
+  CHECK(simulation.shares(0, 2 * kTurn)[0] > 0.85);
+  CHECK(simulation.shares()[0] > 0.93);
+  for (const double share : simulation.shares()) CHECK(share > 0);
+}
+
+TEST_CASE("lead gives the cores to an engine that beats the first, for as long as it does") {
+  const auto spell = [](const Turn& turn) -> Outcome {
+    const bool is_ahead = turn.engine == 2 && turn.end_ms < 100 * kTurn;
+    return {0, is_ahead ? 30U : turn.engine == 0 ? 10U : 1U};
+  };
+  Simulation simulation({"lead", 4, 8}, spell, kSecond);
+  simulation.run_until(200 * kTurn);
+  CHECK(simulation.shares(70 * kTurn, 99 * kTurn)[2] > 0.85);
+  CHECK(simulation.shares(103 * kTurn)[0] > 0.95);
+}
+
 TEST_CASE("equal is a round robin whatever the rewards") {
   Simulation simulation({"equal", 5, 7}, steady({{1}, {}, {}, {0.5}, {}}), kTurn);
   simulation.run_until(30 * kTurn);

@@ -30,6 +30,7 @@ Simulation::World bursty_world() {
 TEST_CASE("the first workers are spread evenly over the engines") {
   for (const size_t workers : {6, 188}) {
     for (const Options& options : every_rule(6, workers)) {
+      if (options.name == "lead") continue;
       INFO(options.name << ' ' << options.ablation);
       Simulation simulation(options, bursty_world());
       simulation.run_until(0);
@@ -42,6 +43,7 @@ TEST_CASE("the first workers are spread evenly over the engines") {
 
 TEST_CASE("every engine has a turn before any has a second") {
   for (const Options& options : every_rule(4, 1)) {
+    if (options.name == "lead") continue;
     INFO(options.name << ' ' << options.ablation);
     Simulation simulation(options, steady({{1, 500}, {}, {}, {}}));
     simulation.run_until(20 * kTurn);

@@ -52,8 +52,10 @@ void add_scheduling_options(CLI::App& parser, ensemble::Options& options) {
   parser.add_option("--turn", options.turn_seconds, "The length of a turn (default: 120)")
       ->type_name("SECONDS");
   parser
-      .add_option("--scheduler", options.scheduler,
-                  "carol (default), phase, bandfuzz, autofz, legion, yield or equal")
+      .add_option(
+          "--scheduler", options.scheduler,
+          "lead (default), carol (default with --engines), phase, bandfuzz, autofz, legion, "
+          "yield or equal")
       ->type_name("NAME");
   parser
       .add_option("--reward", options.reward,

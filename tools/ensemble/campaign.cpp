@@ -71,13 +71,13 @@ store::Manifest describe(const Options& options, const engines::Job& job,
                            .target = job.target,
                            .arguments = job.arguments,
                            .measured_target = measured.program,
-                           .scheduler = options.scheduler,
                            .reward = options.reward,
                            .workers = workers,
                            .turn_ms = milliseconds_in(options.turn_seconds),
                            .seed = options.seed.value_or(std::random_device()()),
                            .created_unix_ms = unix_ms_now()};
   for (const auto& engine : catalogue.engines) manifest.engines.push_back(engine->name());
+  manifest.scheduler = scheduler_options(options, manifest.engines).name;
   return manifest;
 }
 
@@ -161,9 +161,12 @@ Campaign::Campaign(const Options& options, const Host& host)
 
   const store::Manifest wanted = describe(options, job, catalogue_, measured, plan.cores.size());
   claim_ = claim_folder(out_, wanted);
+  plan.scheduler = scheduler_options(options, claim_.manifest.engines);
+  plan.scheduler.seed = claim_.manifest.seed;
+  claim_.manifest.scheduler = plan.scheduler.name;
   host.mention(fmt::format("{} {}: workers {}, turn {} s, scheduler {}, engines {}",
                            claim_.is_resume ? "resuming" : "starting", out_.string(),
-                           plan.cores.size(), options.turn_seconds, options.scheduler,
+                           plan.cores.size(), options.turn_seconds, plan.scheduler.name,
                            fmt::join(wanted.engines, ",")));
   record_job(out_, job);
 
@@ -174,8 +177,6 @@ Campaign::Campaign(const Options& options, const Host& host)
   if (host.node != nullptr) {
     plan_sharing(*host.node, shared_name(options.harness), job, measured.program, plan);
   }
-  plan.scheduler = scheduler_options(options);
-  plan.scheduler.seed = claim_.manifest.seed;
   note_.emplace(out_);
   try {
     loop_.emplace(std::move(plan), std::move(tracker));

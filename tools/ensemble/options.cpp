@@ -50,8 +50,13 @@ dispatch::RewardRule reward_rule(const Options& options) {
   throw Error("there is no reward '{}'; choose one of {}", options.reward, fmt::join(names, ", "));
 }
 
-scheduling::Options scheduler_options(const Options& options) {
-  return {.name = options.scheduler,
+scheduling::Options scheduler_options(const Options& options,
+                                      const std::vector<std::string>& engines) {
+  // Whoever names engines wants each of them to have its chance.
+  const bool has_leader = options.engines.empty() && !engines.empty() && engines[0] == "adarare" &&
+                          options.ablation.empty() && !options.ridge;
+  const std::string usual = has_leader ? "lead" : "carol";
+  return {.name = options.scheduler.empty() ? usual : options.scheduler,
           .turn_ms = milliseconds_in(options.turn_seconds),
           .ablation = options.ablation,
           .ridge = options.ridge};

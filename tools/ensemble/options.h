@@ -25,7 +25,7 @@ struct Options {
   std::optional<double> idle_seconds;
 
   std::vector<std::string> engines;  // Empty for all that can run.
-  std::string scheduler = "carol";
+  std::string scheduler;             // Empty for the default.
   std::string ablation;
   std::optional<double> ridge;
   std::string reward = "coverage_interval";
@@ -38,7 +38,9 @@ struct Options {
 void check_options(const Options& options);
 
 dispatch::RewardRule reward_rule(const Options& options);
-scheduling::Options scheduler_options(const Options& options);
+// `engines` are all those of the campaign, in its order. The default scheduler depends on them.
+scheduling::Options scheduler_options(const Options& options,
+                                      const std::vector<std::string>& engines = {});
 
 inline int64_t milliseconds_in(double seconds) { return std::llround(seconds * 1000); }
 

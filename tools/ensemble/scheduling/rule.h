@@ -23,6 +23,8 @@ class Rule {
  public:
   virtual ~Rule() = default;
 
+  // Whether every engine has a turn before the draws count.
+  virtual bool warms_up() const { return true; }
   virtual Score rate(const Candidate& candidate, Random& random) const = 0;
   // `history` is that of the turn's engine, and already includes the turn.
   virtual void learn(const Turn& turn, const TrackRecord& history) = 0;
@@ -36,5 +38,6 @@ std::unique_ptr<Rule> make_bandfuzz(const Options& options);
 std::unique_ptr<Rule> make_autofz(const Options& options);
 std::unique_ptr<Rule> make_legion(const Options& options);
 std::unique_ptr<Rule> make_yield(const Options& options);
+std::unique_ptr<Rule> make_lead(const Options& options);
 
 }  // namespace adarare::scheduling

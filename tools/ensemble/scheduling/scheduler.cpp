@@ -49,6 +49,7 @@ std::unique_ptr<Rule> make_rule(const Options& options) {
   if (options.name == "autofz") return make_autofz(options);
   if (options.name == "legion") return make_legion(options);
   if (options.name == "yield") return make_yield(options);
+  if (options.name == "lead") return make_lead(options);
   if (options.name == "equal") return std::make_unique<EqualRule>();
   throw Error("there is no scheduler '{}'; choose one of {}", options.name,
               fmt::join(kSchedulerNames, ", "));
@@ -95,8 +96,9 @@ Decision Scheduler::choose(const Request& request, Random& random) const {
 
   Decision decision{.length_ms = rule->turn_length(request.now_ms).value_or(turn_ms),
                     .scores = std::vector<Score>(histories.size())};
-  // An engine that has had no turn comes first, then the highest draw, then the fewest turns.
-  // Draws say nothing until a turn has finished, so the first workers are spread evenly.
+  // In a warm-up, an engine that has had no turn comes first, then the highest draw, then the
+  // fewest turns. Draws say nothing until a turn has finished, so the first workers are spread
+  // evenly.
   std::optional<std::tuple<bool, double, int64_t>> best;
   for (size_t engine = 0; engine < histories.size(); ++engine) {
     const auto [available, running] = request.engines[engine];
@@ -108,7 +110,9 @@ Decision Scheduler::choose(const Request& request, Random& random) const {
     decision.scores[engine] = score;
 
     const int64_t turns = history.turns() + running;
-    const std::tuple rank(turns == 0, turns == 0 || finished == 0 ? 0 : score.draw, -turns);
+    const bool is_cold = rule->warms_up() && turns == 0;
+    const bool is_blind = is_cold || (rule->warms_up() && finished == 0);
+    const std::tuple rank(is_cold, is_blind ? 0 : score.draw, -turns);
     if (best && !(*best < rank)) continue;
     best = rank;
     decision.engine = engine;

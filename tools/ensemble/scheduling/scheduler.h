@@ -4,8 +4,8 @@
 // make a new scheduler and report the finished turns again, in the same order. The rule and its
 // options may differ from those that the turns were chosen under.
 //
-// It keeps a track_record.h for each engine, and leaves the rating to a rule.h, of which carol.cpp
-// is the default. turn.h has the records that pass in and out.
+// It keeps a track_record.h for each engine, and leaves the rating to a rule.h.
+// turn.h has the records that pass in and out.
 #pragma once
 
 #include <memory>
@@ -17,8 +17,8 @@
 
 namespace adarare::scheduling {
 
-inline constexpr std::array<std::string_view, 7> kSchedulerNames = {
-    "carol", "phase", "bandfuzz", "autofz", "legion", "yield", "equal"};
+inline constexpr std::array<std::string_view, 8> kSchedulerNames = {
+    "carol", "phase", "bandfuzz", "autofz", "legion", "yield", "lead", "equal"};
 inline constexpr std::array<std::string_view, 5> kAblationNames = {"context", "exploration",
                                                                    "linear", "shared", "rank3"};
 
