@@ -15,7 +15,8 @@ SOUND = 'format = 1\nsources = ["a.c"]\nseeds = ["seeds"]\n'
 def test_our_own_descriptions_load():
     assert usual_targets(set_aside=False) == [
         "duktape", "readelf", "stb_image", "stb_truetype", "stb_vorbis", "toml++"]
-    assert usual_targets(set_aside=True) == ["std_regex"]
+    assert usual_targets(set_aside=True) == [
+        "gas", "objdump", "ovs_datapath", "ovs_flows", "ovs_openflow", "std_regex"]
 
 
 def test_a_targets_mistakes_are_named(tmp_path):
