@@ -13,19 +13,22 @@ add_custom_command(OUTPUT ${ADARARE_LIB_DIR}/runtime.o
                    DEPENDS runtime_objects $<TARGET_OBJECTS:runtime_objects>
                    COMMAND_EXPAND_LISTS VERBATIM)
 
-# An object that only some links get.
-function(add_optional_object name source)
-  add_library(${name}_object OBJECT ${source})
+# An object that only some links get, of the sources that follow its name.
+function(add_optional_object name)
+  add_library(${name}_object OBJECT ${ARGN})
   set_target_properties(${name}_object PROPERTIES C_STANDARD 11 C_EXTENSIONS ON UNITY_BUILD OFF)
   add_custom_command(OUTPUT ${ADARARE_LIB_DIR}/${name}.o
-                     COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:${name}_object> ${ADARARE_LIB_DIR}/${name}.o
-                     DEPENDS ${name}_object $<TARGET_OBJECTS:${name}_object> VERBATIM)
+                     COMMAND ${CMAKE_LINKER} -r $<TARGET_OBJECTS:${name}_object> -o ${ADARARE_LIB_DIR}/${name}.o
+                     DEPENDS ${name}_object $<TARGET_OBJECTS:${name}_object> COMMAND_EXPAND_LISTS VERBATIM)
 endfunction()
 
 # For whatever has AddressSanitizer, twins and shared libraries included.
 add_optional_object(repeats repeats/repeats.c)
 # For a harness with a mutator of its own.
 add_optional_object(mutator mutator/server.c)
+# All that a shared library needs.
+add_optional_object(recorders comparisons.c system.c)
+target_compile_definitions(recorders_object PRIVATE _GNU_SOURCE)
 
 add_custom_target(runtime ALL DEPENDS ${ADARARE_LIB_DIR}/runtime.o ${ADARARE_LIB_DIR}/repeats.o
-                                      ${ADARARE_LIB_DIR}/mutator.o)
+                                      ${ADARARE_LIB_DIR}/mutator.o ${ADARARE_LIB_DIR}/recorders.o)

@@ -20,6 +20,7 @@ __attribute__((used, retain)) static const char kMark[] = ADARARE_BATCH_MARK;
 // What changes from run to run. It is in a shared mapping, so that a snapshot leaves it alone.
 struct Notes {
   bool has_run;
+  bool is_armed;  // already, for the next job
   uint64_t began_at;
   uint32_t hit_count;  // lines of the last run's map
   uint32_t start_count;
@@ -166,13 +167,12 @@ void adarare_begin_run(void) {
   }
   const volatile struct BatchJob* job = &orders->jobs[reports->finished % kBatchCapacity];
   if (!deliver(in_orders(job->offset), job->size)) give_up(kBatchCannotDeliver);
-  set_arms(job, UINT8_MAX);
+  if (!notes->is_armed) set_arms(job, UINT8_MAX);
   reports->started = reports->finished + 1;
 }
 
 void adarare_end_run(bool has_crashed) {
   const uint32_t index = reports->finished % kBatchCapacity;
-  set_arms(&orders->jobs[index], 0);
   notes->hit_count = adarare_list_hit_lines(&map, notes->lines);
   const bool has_news = adarare_has_news(&map, notes->lines, notes->hit_count);
 
@@ -197,6 +197,12 @@ void adarare_end_run(bool has_crashed) {
   } else if (is_log_filling || index + 1 >= orders->count) {
     reports->stop = kBatchStoppedPlainly;
   }
+  // Jobs that watch thousands of sites share one list, and nothing counts those down.
+  const volatile struct BatchJob* job = &orders->jobs[index];
+  const volatile struct BatchJob* next = &orders->jobs[(index + 1) % kBatchCapacity];
+  notes->is_armed = reports->stop == kBatchIsRunning && next->arm_count == job->arm_count &&
+                    next->arms_offset == job->arms_offset;
+  if (!notes->is_armed) set_arms(job, 0);
   reports->finished = index + 1;
 }
 

@@ -104,6 +104,9 @@ void Sanitizers::start_inspection() {
     if (entry.files > 0 && !may_fail) inspection_->add_entry(entry.file);
   }
   host_->on_run = [this](const Execution& run) { observe(run); };
+  if (engine::Search* search = engine_.search()) {
+    search->on_extreme = [this](Bytes bytes) { inspection_->offer_extreme(bytes); };
+  }
 }
 
 void Sanitizers::add_find(const char* file) {

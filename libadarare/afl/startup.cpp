@@ -6,7 +6,9 @@
 #include "libadarare/afl/ensemble_role.h"
 #include "libadarare/audit/files.h"
 #include "libadarare/audit/run_record.h"
+#include "libadarare/binary/elf_section.h"
 #include "libadarare/binary/target_tokens.h"
+#include "libadarare/exec/sanitized_builds.h"
 #include "libadarare/mutate/dictionary_file.h"
 #include "libadarare/schedule/aimed_lines.h"
 #include "libadarare/support/error.h"
@@ -54,6 +56,11 @@ mutate::Dictionary read_tokens(const Invocation& invocation) {
   return tokens;
 }
 
+exec::Target described_target(const Invocation& invocation) {
+  const FuzzArguments& arguments = invocation.arguments;
+  return {Command(arguments.afl.begin() + arguments.target, arguments.afl.end()), {}};
+}
+
 std::shared_ptr<exec::HarnessMutator> start_harness_mutator(const Invocation& invocation,
                                                             const engine::Setup& setup,
                                                             bool searches) {
@@ -63,13 +70,29 @@ std::shared_ptr<exec::HarnessMutator> start_harness_mutator(const Invocation& in
   }
   try {
     if (!searches) throw Error("only the search of the default profile calls it");
-    const FuzzArguments& arguments = invocation.arguments;
-    const Command command(arguments.afl.begin() + arguments.target, arguments.afl.end());
-    return std::make_shared<exec::HarnessMutator>(exec::Target(command, {}),
+    return std::make_shared<exec::HarnessMutator>(described_target(invocation),
                                                   [](const std::string& text) { warn(text); });
   } catch (const Error& cause) {
     warn(fmt::format("the harness's own mutator is not used: {}.", cause.what()));
     return nullptr;
+  }
+}
+
+// Those that the program is linked with. Its own loader is asked, so only a program that has one.
+void add_shared_libraries(const Invocation& invocation, engine::ProgramFacts& facts) {
+  if (!invocation.target || !binary::read_elf_section(*invocation.target, ".interp")) return;
+  for (const auto& [name, file] : exec::shared_libraries(described_target(invocation))) {
+    if (const auto map = binary::read_program_map(file)) {
+      facts.reachability ? facts.reachability->add(*map) : (void)facts.reachability.emplace(*map);
+    }
+    const auto table = binary::read_comparison_table(file);
+    if (!table || (facts.comparisons && facts.comparisons->add_library(*table))) continue;
+    warn(fmt::format(
+        "the comparisons in {} are not solved: {}.", name,
+        facts.comparisons && facts.comparisons->has_gauges
+            ? fmt::format("shared libraries have room for {} in all. Link it statically",
+                          binary::kMostLibrarySites)
+            : "the program has no room for them. Link it with this adarare-clang-lto"));
   }
 }
 
@@ -81,6 +104,12 @@ engine::ProgramFacts read_program_facts(const Invocation& invocation) {
     if (const auto map = binary::read_program_map(*invocation.target))
       facts.reachability.emplace(*map);
     facts.comparisons = binary::read_comparison_table(*invocation.target);
+    if (facts.comparisons && !facts.comparisons->has_gauges) {
+      warn(
+          "an earlier adarare-clang-lto linked the target, so there is no feedback beyond edges. "
+          "Link it again to have that.");
+    }
+    add_shared_libraries(invocation, facts);
   } catch (const Error& problem) {
     warn(fmt::format("{} The search goes on with less.", problem.what()));
   }

@@ -55,8 +55,13 @@ std::string_view impossible_column(const Row& row) {
 
 LogReader::LogReader(const std::filesystem::path& path) : csv_(path) {
   if (csv_.columns().empty()) return;
-  const bool has_stages = std::ranges::count(csv_.columns(), kStageColumns[0][0]) > 0;
-  const size_t columns = has_stages ? SIZE_MAX : kFirstColumns;
+  const auto has = [&](exec::Maker stage) {
+    return std::ranges::count(csv_.columns(), kStageColumns[stage][0]) > 0;
+  };
+  lacks_columns_ = !has(exec::kPursuit);
+  const size_t columns = !lacks_columns_   ? SIZE_MAX
+                         : has(exec::kAfl) ? kColumnsUpToCalibration
+                                           : kFirstColumns;
   pristine_ = csv_.line() == log_header(columns);
   const Row any;
   for_each_column(any, [&](std::string_view name, const auto&) {
@@ -68,10 +73,11 @@ bool LogReader::next(Row& row) {
   const bool was_pristine = std::exchange(pristine_, false);
   const bool found = csv_.next();
   if (found) {
-    row.has_stages = !lacks_stages() && !csv_.cell(cell_of_column_[kFirstColumns]).empty();
+    row.has_stages = cell_of_column_.size() > kFirstColumns &&
+                     !csv_.cell(cell_of_column_[kFirstColumns]).empty();
     size_t column = 0;
     for_each_column(row, [&](std::string_view, auto& member) {
-      if (column >= kFirstColumns && !row.has_stages) {
+      if (column >= (row.has_stages ? cell_of_column_.size() : kFirstColumns)) {
         member = {};
       } else if (const size_t cell = cell_of_column_[column]; !read_cell(csv_, cell, member)) {
         csv_.reject(cell);

@@ -21,12 +21,13 @@ class LogReader {
 
   // Whether all that was read so far is just as the LogWriter of some release leaves it.
   bool is_pristine() const { return pristine_ && !csv_.may_be_cut(); }
-  // Whether it was written before there were columns for the stages.
-  bool lacks_stages() const { return cell_of_column_.size() == kFirstColumns; }
+  // Whether it was written before the latest columns were added.
+  bool lacks_columns() const { return lacks_columns_; }
 
  private:
   CsvReader csv_;
   std::vector<size_t> cell_of_column_;
+  bool lacks_columns_ = false;
   bool pristine_ = true;
 };
 

@@ -97,7 +97,7 @@ void replay_log(const fs::path& path, Replay& replay, Inheritance& found) {
     found.last_window = std::max(found.last_window, row.window);
     found.last_epoch = std::max(found.last_epoch, row.epoch);
   });
-  if (log->is_pristine() && !log->lacks_stages()) return;
+  if (log->is_pristine() && !log->lacks_columns()) return;
   if (!log->is_pristine() && problem.empty()) {
     problem = fmt::format("{} was cut short or edited.", path.string());
   }

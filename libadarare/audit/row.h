@@ -44,10 +44,17 @@ constexpr std::array<StageColumns, exec::kMakerNames.size()> kStageColumns = {{
     {"stage_havoc_ms", "stage_havoc_execs", "stage_havoc_finds"},
     {"stage_solver_ms", "stage_solver_execs", "stage_solver_finds"},
     {"stage_calibration_ms", "stage_calibration_execs", "stage_calibration_finds"},
+    {"stage_pursuit_ms", "stage_pursuit_execs", "stage_pursuit_finds"},
+    {"stage_restart_ms", "stage_restart_execs", "stage_restart_finds"},
+    {"stage_checksums_ms", "stage_checksums_execs", "stage_checksums_finds"},
+    {"stage_resizing_ms", "stage_resizing_execs", "stage_resizing_finds"},
 }};
 
 // How many columns the first release wrote.
 constexpr size_t kFirstColumns = 62;
+// And how many there were before the stages for a plateau, which a row that ends there gave no
+// time.
+constexpr size_t kColumnsUpToCalibration = 75;
 
 // Calls visit(name, member) for each column in order. A member is a uint64_t, a double, a string, a
 // control::Reason, or an int, which is always an arm's id. Columns may only be added, at the end.

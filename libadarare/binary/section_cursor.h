@@ -41,12 +41,13 @@ class SectionCursor {
     return number;
   }
 
-  // A record's magic and format. `subject` is such as "the tokens in {} have".
-  void take_header(std::string_view magic, uint32_t newest, std::string_view subject) {
+  // A record's magic and format. `subject` is such as "the tokens in {} have". Returns the
+  // format.
+  uint32_t take_header(std::string_view magic, uint32_t newest, std::string_view subject) {
     require(take(magic.size()) == magic);
     const uint32_t format = take_number(4);
     require(format != 0);
-    if (format <= newest) return;
+    if (format <= newest) return format;
     throw Error(
         "{} format {}, and this AdaRare reads up to format {}. Upgrade AdaRare, or build the "
         "program again with this one.",

@@ -31,6 +31,8 @@ class Edges {
 
   uint64_t hits(exec::EdgeId edge) const { return edge < hits_.size() ? hits_[edge] : 0; }
   bool is_covered(exec::EdgeId edge) const { return edge < buckets_.size() && buckets_[edge] != 0; }
+  // By edge, a bit for each bucket that it has reached. It lasts until a longer trace is seen.
+  exec::Trace buckets() const { return buckets_; }
   uint64_t covered() const { return covered_; }
 
   void save(Sections& sections) const;

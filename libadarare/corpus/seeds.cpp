@@ -31,6 +31,15 @@ SeedId Seeds::add(const char* file) {
   return id;
 }
 
+std::optional<SeedId> Seeds::hold(Bytes contents, const exec::Origin& origin) {
+  if (cache_end_ + contents.size() >= cache_size_) return std::nullopt;
+  seeds_.push_back(
+      {.size = contents.size(), .files = 1, .origin = origin, .cached_at = cache_end_});
+  std::ranges::copy(contents, cache_.get() + cache_end_);
+  cache_end_ += contents.size();
+  return seeds_.size() - 1;
+}
+
 void Seeds::start_turn(SeedId id, Bytes contents) {
   Seed& seed = seeds_[id];
   seed.fuzzed = true;

@@ -59,6 +59,8 @@ class Seeds {
 
   // A file of the queue. Like afl-fuzz, it reads only the first mutate::kMaxInputSize bytes.
   SeedId add(const char* file);
+  // For a table whose seeds have no files, and so can never leave the cache. Nothing if it is full.
+  std::optional<SeedId> hold(Bytes contents, const exec::Origin& origin);
   // afl-fuzz trims a seed in place before its first turn.
   void start_turn(SeedId id, Bytes contents);
 

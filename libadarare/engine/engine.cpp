@@ -43,8 +43,14 @@ Engine::Engine(Setup setup)
       window_({}, std::chrono::milliseconds(settings_.integer("AFL_BANDIT_WINDOW_MS"))) {
   restore_tables();
   if (!duties_.searches) return;
+  auto comparisons = std::exchange(setup.program.comparisons, std::nullopt);
+  if (comparisons && !comparisons->sites.empty() && settings_.flag("AFL_ADARARE_SOLVER")) {
+    tracer_ = std::make_unique<exec::Tracer>(std::move(*comparisons));
+  }
+  const ProgramFacts unaimed = {setup.program.reachability, {}, {}, setup.program.mutator};
   search_ = std::make_unique<Search>(settings_, std::move(setup.program), seeds_, edges_, havoc_,
-                                     random_.next());
+                                     tracer_.get(), random_.next());
+  search_->add_plateau_stages(settings_, unaimed);
   if (!duties_.controls) knobs_.token_percent = kUnsteeredTokenPercent;
 }
 
@@ -229,9 +235,11 @@ bool Engine::executed(Execution run) {
 
 void Engine::close_window(exec::Time now) {
   seeds_.refresh_percentile();
+  const uint64_t new_edges = window_.signals().new_edges;
   if (!measures_) window_.signals() = {};
   audit::Row row = {.edges = edges_.covered(), .stages = window_.stages()};
   row.telemetry = window_.close(now);
+  const double row_seconds = row.telemetry.time_sec;
   mean_execution_seconds_ = 1 / row.telemetry.throughput();
 
   exec::Executor::Totals totals = executor_->totals();
@@ -240,6 +248,7 @@ void Engine::close_window(exec::Time now) {
   totals.token_steps += havoc_.counts().token_steps;
   campaign_->close_window(std::move(row), totals);
   adopt_choice();
+  knobs_.strategy.drought = drought_.measure(new_edges, edges_.covered(), row_seconds);
   if (now < next_checkpoint_) return;
   next_checkpoint_ = now + kCheckpointInterval;
   save_checkpoint();

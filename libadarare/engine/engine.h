@@ -18,6 +18,7 @@
 #include <string>
 #include <vector>
 
+#include "libadarare/control/drought.h"
 #include "libadarare/control/window.h"
 #include "libadarare/engine/campaign.h"
 #include "libadarare/engine/search.h"
@@ -52,6 +53,7 @@ struct Setup {
 // An execution allocates only if it closes a window or is the run of a new seed.
 class Engine {
  public:
+  // Throws Error if the solver can get no shared memory.
   explicit Engine(Setup setup);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
@@ -136,6 +138,7 @@ class Engine {
   corpus::Edges edges_;
   feedback::MinimalCover cover_{seeds_};
   mutate::Havoc havoc_;
+  std::unique_ptr<exec::Tracer> tracer_;
   std::unique_ptr<Search> search_;
   std::unique_ptr<feedback::Feedback> coverage_;
   std::unique_ptr<feedback::Feedback> rarity_;
@@ -146,6 +149,7 @@ class Engine {
   std::optional<Campaign> campaign_;
   control::Window window_;
   control::Knobs knobs_;
+  control::Drought drought_;
   std::string status_ = "starting";
   std::optional<int> arm_;         // that steers
   std::optional<int> makers_arm_;  // when the last input was made

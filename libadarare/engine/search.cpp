@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "libadarare/engine/restart.h"
+#include "libadarare/stages/checksums.h"
 #include "libadarare/stages/havoc.h"
-#include "libadarare/stages/solving.h"
+#include "libadarare/stages/resizing.h"
 
 namespace adarare::engine {
 namespace {
@@ -29,28 +31,52 @@ double worth_of(schedule::Novelty novelty) {
 
 }  // namespace
 
+template <typename Stage>
+Stage* Search::add_stage(exec::Maker maker, auto&&... arguments) {
+  stages_[maker] = std::make_unique<Stage>(shop_, std::forward<decltype(arguments)>(arguments)...);
+  return static_cast<Stage*>(stages_[maker].get());
+}
+
 Search::Search(const config::Settings& settings, ProgramFacts program, corpus::Seeds& seeds,
-               const corpus::Edges& edges, mutate::Havoc& havoc, uint64_t random_seed)
+               const corpus::Edges& edges, mutate::Havoc& havoc, exec::Tracer* tracer,
+               uint64_t random_seed)
     : seeds_(seeds),
       follows_frontier_(settings.flag("AFL_ADARARE_FRONTIER")),
       random_(random_seed),
       frontier_(std::move(program.reachability), seeds, edges),
       tuner_(settings.flag("AFL_ADARARE_TUNER")),
+      shop_{seeds, frontier_, random_, havoc, tuner_, settings.flag("AFL_ADARARE_TEXT")},
+      tracer_(tracer),
       calibration_(seeds),
       turn_(share_of_executions(settings)) {
   if (program.aim) {
     aim_ = std::make_unique<schedule::Aim>(std::move(*program.aim), seeds, random_.next());
     turn_.lengthen_head_start();
   }
-  const stages::Workshop shop = {seeds, frontier_, random_, aim_.get()};
-  stages_[exec::kHavoc] = std::make_unique<stages::HavocStage>(
-      shop, havoc, tuner_, settings.flag("AFL_ADARARE_TEXT"), settings.flag("AFL_ADARARE_FOCUS"),
-      std::move(program.mutator));
-  if (program.comparisons && settings.flag("AFL_ADARARE_SOLVER")) {
-    comparison_sites_ = program.comparisons->sites.size();
-    stages_[exec::kSolver] =
-        std::make_unique<stages::SolvingStage>(shop, std::move(*program.comparisons));
+  shop_.aim = aim_.get();
+  add_stage<stages::HavocStage>(exec::kHavoc, settings.flag("AFL_ADARARE_FOCUS"),
+                                settings.flag("AFL_ADARARE_FAIR_SHARE"),
+                                std::move(program.mutator));
+  if (tracer_ != nullptr) solving_ = add_stage<stages::SolvingStage>(exec::kSolver, *tracer_);
+}
+
+// An aim has no use for a restart, which would leave its lines behind.
+void Search::add_plateau_stages(const config::Settings& settings, const ProgramFacts& program) {
+  const stages::Signals signals = {settings.flag("AFL_ADARARE_DISTANCE"),
+                                   settings.flag("AFL_ADARARE_DATA"),
+                                   settings.flag("AFL_ADARARE_HEADROOM")};
+  if (tracer_ != nullptr && !tracer_->channel().gauges().empty() &&
+      std::ranges::count(signals, true) > 0) {
+    pursuit_ = add_stage<stages::PursuitStage>(exec::kPursuit, *tracer_,
+                                               solving_->open_comparisons(), signals, on_extreme);
   }
+  if (settings.flag("AFL_ADARARE_RESTARTS") && !aim_) {
+    add_stage<RestartStage>(exec::kRestart, settings, program, tracer_);
+  }
+  if (settings.flag("AFL_ADARARE_CHECKSUMS") && tracer_ != nullptr) {
+    add_stage<stages::ChecksumStage>(exec::kChecksums, *tracer_);
+  }
+  if (settings.flag("AFL_ADARARE_SIZE_FIELDS")) add_stage<stages::ResizingStage>(exec::kResizing);
 }
 
 std::vector<corpus::Component*> Search::components() {
@@ -131,6 +157,7 @@ void Search::observe(const exec::Execution& run, const schedule::Strategy& strat
 void Search::finish_input(const exec::Execution& run, feedback::Signals& signals) {
   --unreported_;
   const exec::Origin& origin = run.input.origin;
+  if (pursuit_ != nullptr && run.input.comparisons != nullptr) pursuit_->keep_gains(run);
   if (origin.maker == exec::kCalibration) {
     finish_calibration(origin.seed.value_or(0), run);
   } else {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -12,7 +13,8 @@
 #include "libadarare/engine/time_budget.h"
 #include "libadarare/exec/harness_mutator.h"
 #include "libadarare/stages/calibration.h"
-#include "libadarare/stages/tuner.h"
+#include "libadarare/stages/pursuit.h"
+#include "libadarare/stages/solving.h"
 
 namespace adarare::engine {
 
@@ -27,9 +29,15 @@ struct ProgramFacts {
 // Only taking note of a new seed, and calibrating it, allocate.
 class Search {
  public:
-  // The references must outlive it. Throws Error if the solver can get no shared memory.
+  // It has havoc and the solver. The references must outlive it, and so must the tracer, if any.
   Search(const config::Settings& settings, ProgramFacts program, corpus::Seeds& seeds,
-         const corpus::Edges& edges, mutate::Havoc& havoc, uint64_t random_seed);
+         const corpus::Edges& edges, mutate::Havoc& havoc, exec::Tracer* tracer,
+         uint64_t random_seed);
+
+  // Adds those that the settings ask for and the program allows, before components() is called.
+  void add_plateau_stages(const config::Settings& settings, const ProgramFacts& program);
+  // Is told of each input that comes nearer to a limit than any before it.
+  std::function<void(exec::Bytes)> on_extreme;
 
   // Calibration comes last, since it holds only what the others have already been told.
   std::vector<corpus::Component*> components();
@@ -43,7 +51,7 @@ class Search {
   // Whether inputs now run in batches, and so faster than afl-fuzz's own.
   void set_batched(bool is_batched) { turn_.set_batched(is_batched); }
   double usual_seconds() const { return frontier_.usual_seconds(); }
-  size_t comparison_sites() const { return comparison_sites_; }
+  size_t comparison_sites() const { return tracer_ != nullptr ? tracer_->sites().size() : 0; }
 
   // Null without lines to aim at.
   schedule::Aim* aim() { return aim_.get(); }
@@ -68,6 +76,8 @@ class Search {
     double seconds_left = 0;
   };
 
+  template <typename Stage>
+  Stage* add_stage(exec::Maker maker, auto&&... arguments);
   void start_burst(const stages::Offer& offer, exec::Time now);
   void finish_input(const exec::Execution& run, feedback::Signals& signals);
   void finish_calibration(exec::SeedId seed, const exec::Execution& run);
@@ -78,13 +88,16 @@ class Search {
   schedule::Frontier frontier_;
   std::unique_ptr<schedule::Aim> aim_;
   stages::Tuner tuner_;
+  stages::Workshop shop_;
+  exec::Tracer* tracer_;
   stages::Calibration calibration_;
   // By exec::Maker. Null for afl-fuzz, and for a stage that is switched off.
   std::array<std::unique_ptr<stages::Stage>, std::tuple_size_v<StageShares::Weights>> stages_;
+  stages::SolvingStage* solving_ = nullptr;  // Two of those.
+  stages::PursuitStage* pursuit_ = nullptr;
   TurnLength turn_;
   StageShares shares_;
   Burst burst_;
-  size_t comparison_sites_ = 0;
   exec::Input last_made_;
   size_t unreported_ = 0;  // inputs of one maker and seed, up to that one
 };

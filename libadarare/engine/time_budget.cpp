@@ -6,7 +6,9 @@
 namespace adarare::engine {
 namespace {
 
-constexpr SectionId kSharesSection = {"shares", 1};
+constexpr SectionId kSharesSection = {"shares", 2};
+// It ends with the solver.
+constexpr SectionId kFirstSharesSection = {"shares", 1};
 
 // One burst, so that the search is never left out for long.
 constexpr uint32_t kShortestTurn = 32;
@@ -23,9 +25,11 @@ TurnLength::TurnLength(std::optional<double> share_of_executions)
 
 double TurnLength::own_for_each_of_afl(const schedule::Strategy& strategy) const {
   if (share_of_executions_) return *share_of_executions_ / (1 - *share_of_executions_);
-  const auto& time = strategy.time;
-  const double own = std::accumulate(time.begin() + exec::kHavoc, time.end(), 0.0);
-  const double afl = time[exec::kAfl] * (is_batched_ ? kAflWeightBesideBatches : 1);
+  double own = 0;
+  for (size_t maker = exec::kHavoc; maker < strategy.time.size(); ++maker) {
+    own += strategy.time_of(maker);
+  }
+  const double afl = strategy.time[exec::kAfl] * (is_batched_ ? kAflWeightBesideBatches : 1);
   // Neither side can be stopped altogether.
   return std::clamp(own / std::max(afl, 1e-9), 0.01, 100.0);
 }
@@ -75,7 +79,7 @@ exec::Maker StageShares::pick(const schedule::Strategy& strategy, const Weights&
   // favours by finds per second has its weight tripled, and no more.
   constexpr double kFavouritesBonus = 3;
   for (size_t stage = 0; stage < shares_.size(); ++stage) {
-    shares_[stage] = strategy.time[stage] * demands[stage];
+    shares_[stage] = strategy.time_of(stage) * demands[stage];
   }
   const auto may_run = [&](size_t stage) { return shares_[stage] > 0; };
   const auto contenders = std::ranges::count_if(shares_, [](double share) { return share > 0; });
@@ -103,7 +107,13 @@ void StageShares::save(Sections& sections) const { sections.put(kSharesSection, 
 
 bool StageShares::restore(const Sections& sections) {
   auto saved = yields_;
-  if (sections.get(kSharesSection, saved)) yields_ = saved;
+  if (sections.has(kFirstSharesSection)) {
+    learn::YieldBandit<exec::kSolver + 1> first(kFindsRemembered);
+    sections.get(kFirstSharesSection, first);
+    yields_.adopt(first);
+  } else if (sections.get(kSharesSection, saved)) {
+    yields_ = saved;
+  }
   return true;
 }
 

@@ -59,15 +59,20 @@ void BatchExecutor::add(const Input& input) {
 
   BatchJob& job = orders().jobs[count_];
   job = {static_cast<uint32_t>(offset), static_cast<uint32_t>(size)};
-  if (input.comparisons != nullptr) {
+  if (input.is_watched && count_ > 0) {
+    job.arms_offset = orders().jobs[0].arms_offset;
+    job.arm_count = orders().jobs[0].arm_count;
+  } else if (input.comparisons != nullptr) {
     job.arms_offset = layout_.arms + arms_used_ * sizeof(uint32_t);
     job.arm_count = input.comparisons->take_arms(arms().subspan(arms_used_)).size();
-    arms_used_ += job.arm_count;
+    if (!input.is_watched) arms_used_ += job.arm_count;
   }
-  runs_[count_++].input = {copy, input.origin, input.comparisons};
+  runs_[count_].input = input;
+  runs_[count_++].input.bytes = copy;
 }
 
 std::span<const BatchExecutor::Run> BatchExecutor::advance() {
+  novelty_.set_filter(runs_[next_].input.known);
   const std::span<const Run> runs = run_jobs(next_, count_);
   next_ += runs.size();
   return runs;
@@ -118,8 +123,7 @@ std::span<const BatchExecutor::Run> BatchExecutor::run_jobs(uint32_t first, uint
     last.outcome = Outcome::kCrashed;
   }
   last.trace = worker_.trace();
-  last.is_new = round.stop == kBatchStoppedAtNews ||
-                (round.stop != kBatchStoppedPlainly && novelty_.is_new(last.outcome, last.trace));
+  last.is_new = round.stop != kBatchStoppedPlainly && novelty_.is_new(last.outcome, last.trace);
   return runs;
 }
 

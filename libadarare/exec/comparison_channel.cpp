@@ -1,11 +1,8 @@
 #include "libadarare/exec/comparison_channel.h"
 
-#include <sys/shm.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <cstdlib>
-#include <cstring>
+#include <utility>
 
 #include "libadarare/support/error.h"
 #include "libadarare/support/process.h"
@@ -19,11 +16,16 @@ static_assert(sizeof(binary::IntegerRecord) == sizeof(RecordedIntegers) &&
               offsetof(binary::ComparisonLog, integers) == offsetof(ComparisonArea, integers) &&
               sizeof(binary::ComparisonLog) == offsetof(ComparisonArea, armed));
 
-[[noreturn]] void fail_to_share(size_t size, int cause) {
-  throw Error(
-      "cannot get {} bytes of shared memory for the program's comparisons: {}. `ipcs -m` lists the "
-      "segments in use, and `ipcrm` removes those that are left over.",
-      size, std::strerror(cause));
+size_t checked_segment_size(const binary::ComparisonTable& table) {
+  if (table.segment_size < sizeof(binary::ComparisonLog) + table.sites.size()) {
+    throw Error("{} bytes cannot hold the log of {} comparisons. Build the program again.",
+                table.segment_size, table.sites.size());
+  }
+  return table.segment_size;
+}
+
+std::string variable_for(std::string_view prefix, uint64_t key) {
+  return fmt::format("{}{:016x}", prefix, key);
 }
 
 // The count is read once, because a process of the program may still be changing it.
@@ -37,27 +39,29 @@ std::span<const Record> filled_part(const std::array<Record, kCapacity>& records
 }  // namespace
 
 ComparisonChannel::ComparisonChannel(const binary::ComparisonTable& table)
-    : variable_(fmt::format("{}{:016x}", binary::kComparisonVariable, table.key)) {
-  if (table.segment_size < sizeof(binary::ComparisonLog) + table.sites.size()) {
-    throw Error("{} bytes cannot hold the log of {} comparisons. Build the program again.",
-                table.segment_size, table.sites.size());
+    : segment_(checked_segment_size(table)),
+      log_(reinterpret_cast<binary::ComparisonLog*>(segment_.bytes().data())),
+      armed_(segment_.bytes().subspan(sizeof(binary::ComparisonLog), table.sites.size())) {
+  if (table.has_gauges) {
+    gauge_segment_.emplace(sizeof(GaugeArea) + table.sites.size() * sizeof(Gauge));
+    auto* area = reinterpret_cast<GaugeArea*>(gauge_segment_->bytes().data());
+    gauges_ = {area->gauges, table.sites.size()};
+    entries_read_ = area->entries_read;
+    publish(ADARARE_GAUGES_VARIABLE, gauge_segment_->id());
   }
-  const int id = shmget(IPC_PRIVATE, table.segment_size, IPC_CREAT | 0600);
-  if (id < 0) fail_to_share(table.segment_size, errno);
-  void* memory = shmat(id, nullptr, 0);
-  const int cause = errno;
-  // Linux lets the program attach all the same, and frees the segment however its users end.
-  shmctl(id, IPC_RMID, nullptr);
-  if (reinterpret_cast<intptr_t>(memory) == -1) fail_to_share(table.segment_size, cause);
-
-  log_ = static_cast<binary::ComparisonLog*>(memory);
-  armed_ = {static_cast<uint8_t*>(memory) + sizeof(binary::ComparisonLog), table.sites.size()};
-  set_variable(variable_, std::to_string(id));
+  publish(variable_for(binary::kComparisonVariable, table.key), segment_.id());
+  for (const binary::ComparisonTable::Library& library : table.libraries) {
+    publish(variable_for(binary::kComparisonVariable, library.key), segment_.id());
+    publish(variable_for(binary::kFirstSiteVariable, library.key), library.first_site);
+  }
 }
 
 ComparisonChannel::~ComparisonChannel() {
-  unsetenv(variable_.c_str());
-  shmdt(log_);
+  for (const std::string& variable : variables_) unsetenv(variable.c_str());
+}
+
+void ComparisonChannel::publish(std::string variable, size_t value) {
+  set_variable(variables_.emplace_back(std::move(variable)), std::to_string(value));
 }
 
 std::span<const binary::IntegerRecord> ComparisonChannel::integers() const {

@@ -1,10 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "libadarare/binary/comparison_sites.h"
+#include "libadarare/exec/shared_segment.h"
+#include "runtime/comparisons.h"
 
 namespace adarare::exec {
 
@@ -27,6 +31,11 @@ class ComparisonChannel {
   // For each site, how many more times it is to be recorded. All start at 0.
   std::span<uint8_t> armed() { return armed_; }
 
+  // By site, and all off at first. Both are empty for a program that has no gauges.
+  std::span<Gauge> gauges() { return gauges_; }
+  // A bit for each entry of each table.
+  std::span<uint8_t> entries_read() { return entries_read_; }
+
   // In the order of execution. The program can write anything here, so check each record's site
   // and sizes before use.
   std::span<const binary::IntegerRecord> integers() const;
@@ -40,9 +49,15 @@ class ComparisonChannel {
   void clear_log() { show({}, {}); }
 
  private:
-  std::string variable_;
+  void publish(std::string variable, size_t value);
+
+  SharedSegment segment_;
+  std::optional<SharedSegment> gauge_segment_;
+  std::vector<std::string> variables_;
   binary::ComparisonLog* log_ = nullptr;
   std::span<uint8_t> armed_;
+  std::span<Gauge> gauges_;
+  std::span<uint8_t> entries_read_;
   LogMark first_;
 };
 

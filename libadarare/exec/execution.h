@@ -30,9 +30,19 @@ inline Bytes as_bytes(std::string_view text) {
 
 // The stage that an execution's time and finds are put down to. kAfl stands for all that the engine
 // did not ask for: AFL++'s own stages, other mutators, and imports.
-enum Maker : uint8_t { kAfl, kHavoc, kSolver, kCalibration };
-inline constexpr std::array<std::string_view, 4> kMakerNames = {"afl", "havoc", "solver",
-                                                                "calibration"};
+enum Maker : uint8_t {
+  kAfl,
+  kHavoc,
+  kSolver,
+  kCalibration,
+  // These run only as the edges dry up.
+  kPursuit,
+  kRestart,
+  kChecksums,
+  kResizing,
+};
+inline constexpr auto kMakerNames = std::to_array<std::string_view>(
+    {"afl", "havoc", "solver", "calibration", "pursuit", "restart", "checksums", "resizing"});
 
 struct Origin {
   enum Kind : uint8_t {
@@ -60,6 +70,10 @@ struct Input {
   std::span<uint8_t> bytes;
   Origin origin;
   Tracer* comparisons = nullptr;  // if it is armed for this input
+  bool is_watched = false;        // The tracer is armed once, for the whole of its batch.
+  // For a maker that counts coverage by itself: the buckets that it knows of each edge. A run that
+  // has any other is reported with its trace.
+  const Trace* known = nullptr;
 };
 
 // Takes inputs that are all to be made before any of them runs.

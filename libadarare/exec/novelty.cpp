@@ -1,9 +1,27 @@
 #include "libadarare/exec/novelty.h"
 
+#include <algorithm>
+#include <functional>
+#include <utility>
+
 namespace adarare::exec {
 
-Novelty::Novelty(std::span<uint8_t> seen)
-    : seen_(seen), false_alarms_(seen.size()), crashes_(seen.size()), hangs_(seen.size()) {}
+Novelty::Novelty(std::span<uint8_t> filter)
+    : filter_(filter),
+      seen_(filter.begin(), filter.end()),
+      false_alarms_(filter.size()),
+      crashes_(filter.size()),
+      hangs_(filter.size()) {}
+
+void Novelty::set_filter(const Trace* known) {
+  const bool was_narrowed = std::exchange(is_narrowed_, known != nullptr);
+  if (known != nullptr) {
+    const auto end = std::ranges::transform(seen_, *known, filter_.begin(), std::bit_and()).out;
+    std::fill(end, filter_.end(), 0);
+  } else if (was_narrowed) {
+    std::ranges::copy(seen_, filter_.begin());
+  }
+}
 
 bool Novelty::is_new(Outcome outcome, Trace ours) const {
   uint8_t news = 0;
@@ -31,7 +49,7 @@ void Novelty::settle(Outcome outcome, Trace ours, const Execution& theirs) {
         edge < theirs.trace.size() && is_same_count(count, theirs.trace[edge]);
     if (!is_confirmed && ++false_alarms_[edge] < kMostFalseAlarms) return;
     false_alarms_[edge] = 0;
-    seen_[edge] |= bucket_bit(count);
+    filter_[edge] = seen_[edge] |= bucket_bit(count);
   });
 }
 

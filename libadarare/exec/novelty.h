@@ -18,11 +18,14 @@ inline bool is_same_count(uint8_t ours, uint8_t theirs) {
   return theirs == ours || theirs == bucket_bit(ours);
 }
 
-// Every trace of ours has the size of `seen`, and raw counts. Only the constructor allocates.
+// Every trace of ours has the size of `filter`, and raw counts. Only the constructor allocates.
 class Novelty {
  public:
-  // `seen` starts as zeros. The worker tests each map against it.
-  explicit Novelty(std::span<uint8_t> seen);
+  // `filter` starts as zeros. The worker stops at each map that has a bucket beyond it.
+  explicit Novelty(std::span<uint8_t> filter);
+
+  // Has the worker stop at news, and also at whatever `known` lacks, unless that is null.
+  void set_filter(const Trace* known);
 
   bool is_new(EdgeId edge, uint8_t count) const { return (bucket_bit(count) & ~seen_[edge]) != 0; }
   bool is_new(Outcome outcome, Trace ours) const;
@@ -36,7 +39,9 @@ class Novelty {
   // it.
   static uint8_t presence(uint8_t count) { return count != 0 ? 1 : 2; }
 
-  std::span<uint8_t> seen_;
+  std::span<uint8_t> filter_;
+  bool is_narrowed_ = false;  // If not, the filter is a copy of seen_.
+  std::vector<uint8_t> seen_;
   std::vector<uint8_t> false_alarms_;
   std::vector<uint8_t> crashes_;  // by edge, each presence that has been settled
   std::vector<uint8_t> hangs_;

@@ -15,8 +15,10 @@ SharedSegment::SharedSegment(size_t size) : id_(shmget(IPC_PRIVATE, size, IPC_CR
   const int reason = errno;
   if (id_ >= 0) shmctl(id_, IPC_RMID, nullptr);
   if (start == failed) {
-    throw Error("cannot get shared memory: {}. `ipcs -lm` shows the limits; try a smaller -j.",
-                std::strerror(reason));
+    throw Error(
+        "cannot get {} bytes of shared memory: {}. `ipcs -lm` shows the limits. Run fewer jobs, or "
+        "remove segments that are left over with `ipcrm`.",
+        size, std::strerror(reason));
   }
   bytes_ = {static_cast<uint8_t*>(start), size};
 }

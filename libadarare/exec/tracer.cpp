@@ -24,8 +24,11 @@ void Tracer::arm_each(std::span<const Quota> quotas) {
   armed_widely_ = true;
 }
 
-void Tracer::arm_all(Quota quota) {
-  for (uint8_t& armed : channel_.armed()) armed = std::max(armed, quota);
+void Tracer::arm_all_tests(Quota quota) {
+  const std::span<uint8_t> armed = channel_.armed();
+  for (SiteId site = 0; site < armed.size(); ++site) {
+    if (!sites()[site].is_probe()) armed[site] = std::max(armed[site], quota);
+  }
   armed_widely_ = true;
 }
 

@@ -68,6 +68,16 @@ inline bool integers_hold(const ComparisonSite& site, uint64_t left, uint64_t ri
 
 // How many of a site's first executions in a run are recorded.
 using Quota = uint8_t;
+// One more has the site watched: it records nothing but its gains, however often it runs.
+inline constexpr Quota kMostQuota = kWatched - 1;
+
+// A run has taken a site's gauge below the least so far, or has read a new entry of its table.
+struct Gain {
+  SiteId site = 0;
+  uint64_t distance = 0;
+
+  bool is_new_entry() const { return distance == ADARARE_NEW_ENTRY; }
+};
 
 class Tracer {
  public:
@@ -76,10 +86,12 @@ class Tracer {
 
   const std::vector<ComparisonSite>& sites() const { return table_.sites; }
 
+  size_t own_tests() const { return table_.own_tests(); }
+
   // Each only raises a quota.
   void arm(SiteId site, Quota quota);
   void arm_each(std::span<const Quota> quotas);
-  void arm_all(Quota quota);
+  void arm_all_tests(Quota quota);
 
   // For a run that is to wait its turn in a batch. Disarms every site, and lists those that were
   // armed, as site << 8 | quota. `list` has room for all sites. Returns the part that is filled.
@@ -90,6 +102,15 @@ class Tracer {
   template <typename Visit>
   void for_each(Visit visit);
 
+  template <typename Visit>
+  void for_each_gain(Visit visit) {
+    for (const binary::IntegerRecord& shared : channel_.integers()) {
+      const binary::IntegerRecord record = shared;
+      if (record.is_gain != 0 && record.site < sites().size())
+        visit(Gain{record.site, record.left});
+    }
+  }
+
   // Disarms every site and forgets the run.
   void reset();
 
@@ -98,7 +119,8 @@ class Tracer {
  private:
   // The target can write anything over its log.
   bool is_sound(const binary::IntegerRecord& record) const {
-    return record.site < sites().size() && !compares_bytes(sites()[record.site]);
+    return record.is_gain == 0 && record.site < sites().size() &&
+           !compares_bytes(sites()[record.site]);
   }
   bool is_sound(const binary::BytesRecord& record) const {
     return record.site < sites().size() && compares_bytes(sites()[record.site]) &&

@@ -48,9 +48,21 @@ class YieldBandit {
     total_.finds += finds;
   }
 
+  // Goes on from a bandit that had only the first few of these options.
+  template <size_t kFewer>
+  void adopt(const YieldBandit<kFewer>& earlier) {
+    for (size_t option = 0; option < kFewer; ++option) {
+      Record::fields(records_[option]) = Record::fields(earlier.records_[option]);
+    }
+    Record::fields(total_) = Record::fields(earlier.total_);
+  }
+
   static auto fields(auto& self) { return std::tie(self.records_, self.total_); }
 
  private:
+  template <size_t>
+  friend class YieldBandit;
+
   static constexpr double kLeastSeconds = 1e-3;
 
   struct Record {

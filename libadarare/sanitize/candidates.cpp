@@ -18,9 +18,15 @@ constexpr size_t kLongestHead = 16;
 
 // The sources, of which those for novel mutants come one for each of these greatest sizes.
 constexpr std::array<size_t, 4> kSizeClasses = {32, 512, 8 << 10, exec::kLargestInput};
-enum : size_t { kEntries, kFirstNovel, kOthers = kFirstNovel + kSizeClasses.size(), kCuts };
+enum : size_t {
+  kEntries,
+  kFirstNovel,
+  kOthers = kFirstNovel + kSizeClasses.size(),
+  kCuts,
+  kExtremes
+};
 
-InputRing ring_for(size_t largest_input) {
+exec::InputRing ring_for(size_t largest_input) {
   return {kRingInputs, std::min(kRingInputs * largest_input, 2 * exec::kLargestInput)};
 }
 
@@ -40,6 +46,12 @@ Candidates::Candidates(exec::SizeRange sizes, uint64_t seed)
   for (const size_t largest : kSizeClasses) sources_.push_back({ring_for(largest), /*weight=*/2});
   sources_.push_back({ring_for(exec::kLargestInput), /*weight=*/1});
   sources_.push_back({ring_for(kLongestHead), /*weight=*/2});
+  sources_.push_back({ring_for(exec::kLargestInput), /*weight=*/6});
+}
+
+void Candidates::offer_extreme(exec::Bytes bytes) {
+  if (bytes.size() < sizes_.least) return;
+  sources_[kExtremes].mutants.push(bytes.first(std::min(bytes.size(), sizes_.most)), kEntryLineage);
 }
 
 void Candidates::offer(exec::Bytes bytes, const exec::Execution& run) {
@@ -47,8 +59,8 @@ void Candidates::offer(exec::Bytes bytes, const exec::Execution& run) {
   bytes = bytes.first(std::min(bytes.size(), sizes_.most));
   const auto size_class =
       std::ranges::lower_bound(kSizeClasses, bytes.size()) - kSizeClasses.begin();
-  InputRing& novel = sources_[kFirstNovel + size_class].mutants;
-  InputRing& others = sources_[kOthers].mutants;
+  exec::InputRing& novel = sources_[kFirstNovel + size_class].mutants;
+  exec::InputRing& others = sources_[kOthers].mutants;
   if (novel.is_full() && others.is_full()) return;
 
   const bool has_crashed = run.outcome == exec::Outcome::kCrashed;
@@ -65,7 +77,7 @@ bool Candidates::passes_back_off(uint32_t lineage) {
 }
 
 // Returns whether it is novel, even if there is no room for it.
-bool Candidates::push_if_novel(InputRing& ring, exec::Bytes bytes, uint64_t hash,
+bool Candidates::push_if_novel(exec::InputRing& ring, exec::Bytes bytes, uint64_t hash,
                                uint32_t lineage) {
   EdgeSet& checked = checked_[hash % kEdgeSets];
   const EdgeSet own = {static_cast<uint16_t>(hash >> 48 | 1),
@@ -95,7 +107,7 @@ Candidates::Candidate Candidates::take() {
   }
   if (next == kEntries) return take_entry();
   if (next == kCuts && sources_[kCuts].mutants.is_empty()) return take_random_cut();
-  const InputRing::Entry mutant = sources_[next].mutants.pop();
+  const exec::InputRing::Entry mutant = sources_[next].mutants.pop();
   // A ring may be full of one seed's mutants by the time that they prove wasteful.
   const bool is_dropped = next == kOthers && !passes_back_off(mutant.label);
   return {is_dropped ? "" : exec::as_text(mutant.bytes), next, mutant.label};

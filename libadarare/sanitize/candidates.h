@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "libadarare/exec/input_ring.h"
 #include "libadarare/exec/server_process.h"
-#include "libadarare/sanitize/input_ring.h"
 #include "libadarare/support/random.h"
 
 namespace adarare::sanitize {
@@ -18,6 +18,7 @@ namespace adarare::sanitize {
 // - Novel mutants: no checked input had their set of edges, or only a longer one, and so one that
 //   was further from reading past its end. Each class of size is a source of its own, so that slow
 //   inputs do not crowd out quick ones. One that finds no room stays novel.
+// - Extremes: no input had come as near to some object's end, or asked for as much.
 // - Entries cut short. A read past the end earns a fuzzer no coverage, so it makes few of these.
 // - Any other mutants, since an error often takes no new edge.
 class Candidates {
@@ -34,8 +35,9 @@ class Candidates {
   void add_entry(std::filesystem::path file) { waiting_.push_back(std::move(file)); }
   size_t entries_waiting() const { return waiting_.size(); }
 
-  // Does not allocate.
+  // Neither allocates.
   void offer(exec::Bytes bytes, const exec::Execution& run);
+  void offer_extreme(exec::Bytes bytes);
 
   bool is_empty() const;
   // Unless empty. One without bytes is to be skipped.
@@ -48,7 +50,7 @@ class Candidates {
 
  private:
   struct Source {
-    InputRing mutants;  // none for the entries
+    exec::InputRing mutants;  // none for the entries
     double weight = 0;
     double weighted_seconds = 0;
   };
@@ -60,7 +62,7 @@ class Candidates {
 
   bool has_any(size_t source) const;
   bool passes_back_off(uint32_t lineage);
-  bool push_if_novel(InputRing& ring, exec::Bytes bytes, uint64_t hash, uint32_t lineage);
+  bool push_if_novel(exec::InputRing& ring, exec::Bytes bytes, uint64_t hash, uint32_t lineage);
   Candidate take_random_cut();
   void read_entry(const std::filesystem::path& file);
 

@@ -29,9 +29,12 @@ class Inspection {
   std::vector<std::string> builds() const;
 
   void add_entry(const std::filesystem::path& file);
-  // Does not allocate.
+  // Neither allocates.
   void offer(exec::Bytes bytes, const exec::Execution& run) {
     for (Lane& lane : lanes_) lane.candidates.offer(bytes, run);
+  }
+  void offer_extreme(exec::Bytes bytes) {
+    for (Lane& lane : lanes_) lane.candidates.offer_extreme(bytes);
   }
 
   // Uses the time that has been earned up to `now`, and returns how long that took.

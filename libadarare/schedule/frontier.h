@@ -24,6 +24,27 @@ struct Novelty {
   uint32_t contexts = 0;  // in this one
 };
 
+// What has gone into mutating one input.
+struct Effort {
+  uint64_t mutants = 0;
+  double seconds = 0;
+
+  void add(double run_seconds) {
+    ++mutants;
+    seconds += run_seconds;
+  }
+
+  // Whether so many more mutants may go into a batch that is to take `batch_seconds`. Any mutant of
+  // an input that has had few may turn out to hang.
+  bool affords(size_t more, double batch_seconds) const {
+    constexpr size_t kOnTrust = 4;
+    return more < kOnTrust + mutants &&
+           static_cast<double>(more) * seconds <= batch_seconds * static_cast<double>(mutants);
+  }
+
+  static auto fields(auto& self) { return std::tie(self.mutants, self.seconds); }
+};
+
 // After n executions have reached an edge and shown nothing new behind it, the next has a chance of
 // about 1/n. So an edge's weight is the code behind it over the effort already spent there.
 class Frontier final : public corpus::Component {
@@ -32,13 +53,7 @@ class Frontier final : public corpus::Component {
     SeedId seed = 0;
     SeedId finder = 0;  // the seed that found the edge
     std::optional<EdgeId> edge;
-  };
-
-  struct Effort {
-    uint64_t mutants = 0;
-    double seconds = 0;
-
-    static auto fields(auto& self) { return std::tie(self.mutants, self.seconds); }
+    bool is_fair = false;
   };
 
   // Without reachability scores, every edge counts as having as much behind it as the next.
@@ -53,6 +68,10 @@ class Frontier final : public corpus::Component {
 
   // Never a seed that afl-fuzz has disabled. `offered` until a refresh has found a covered edge.
   Pick pick(SeedChoice choice, SeedId offered, Random& random);
+
+  // A seed that has had little time, however slow or large it is. Nothing unless such picks are
+  // behind this share of all the time that is charged.
+  std::optional<Pick> pick_fairly(double share, Random& random);
 
   // A mutant was made for this pick. It counts even if it never got to the edge.
   void charge(const Pick& pick, double seconds);
@@ -103,6 +122,8 @@ class Frontier final : public corpus::Component {
   std::vector<double> running_weights_;  // of the first so many in covered_
   std::vector<Effort> efforts_;          // by seed
   Effort total_;
+  double fair_share_ = 0;
+  double fair_credit_ = 0;  // in seconds
   bool has_grown_ = false;
   exec::Time next_refresh_;
 };

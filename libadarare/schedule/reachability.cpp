@@ -1,22 +1,31 @@
 #include "libadarare/schedule/reachability.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace adarare::schedule {
 
-Reachability::Reachability(const binary::ProgramMap& map)
-    : graph_(map.graph()),
-      nodes_(map.map_size(), kNoNode),
-      originals_(map.map_size()),
-      covered_(graph_.size()),
-      any_copy_covered_(graph_.size()),
-      shares_(graph_.size()) {
-  std::iota(originals_.begin(), originals_.end(), 0);
-  for (Node node = 0; node < map.edges().size(); ++node) nodes_[map.edges()[node].id] = node;
-  for (const binary::Edge& edge : map.edges()) {
+void Reachability::add(const binary::ProgramMap& map) {
+  const binary::EdgeGraph& graph = map.graph();
+  const auto first = static_cast<Node>(ways_in_.size());
+  for (Node node = 0; node < graph.size(); ++node) {
+    for (const Node next : graph.after(node)) successors_.push_back(first + next);
+    first_successors_.push_back(successors_.size());
+    ways_in_.push_back(std::max<size_t>(1, graph.before(node).size()));
+    is_junction_.push_back(graph.is_junction(node));
+  }
+  first_copies_.resize(ways_in_.size());
+  covered_.resize(ways_in_.size());
+  any_copy_covered_.resize(ways_in_.size());
+  shares_.resize(ways_in_.size());
+
+  while (originals_.size() < map.map_size()) originals_.push_back(originals_.size());
+  nodes_.resize(originals_.size(), kNoNode);
+  for (Node node = 0; node < map.edges().size(); ++node) {
+    const binary::Edge& edge = map.edges()[node];
+    first_copies_[first + node] = first + (map.find(edge.original) - map.edges().data());
+    if (nodes_[edge.id] != kNoNode) continue;
+    nodes_[edge.id] = first + node;
     originals_[edge.id] = edge.original;
-    first_copies_.push_back(nodes_[edge.original]);
   }
 }
 
@@ -36,13 +45,13 @@ void Reachability::refresh() {
   std::ranges::fill(shares_, 0.0F);
   // Code is mostly numbered in the order that it runs, so a backward round carries worth far.
   for (int round = 0; round < kRounds; ++round) {
-    for (Node node = graph_.size(); node-- > 0;) {
+    for (Node node = shares_.size(); node-- > 0;) {
       if (covered_[node]) continue;
       float worth = sum_after(node);
-      if (!graph_.is_junction(node)) {
+      if (!is_junction_[node]) {
         worth = (any_copy_covered_[first_copies_[node]] ? kWorthOfACopy : 1) + kPassedOn * worth;
       }
-      shares_[node] = worth / static_cast<float>(std::max<size_t>(1, graph_.before(node).size()));
+      shares_[node] = worth / static_cast<float>(ways_in_[node]);
     }
   }
 }
@@ -53,7 +62,9 @@ float Reachability::score(EdgeId edge) const {
 
 float Reachability::sum_after(Node node) const {
   float sum = 0;
-  for (const Node next : graph_.after(node)) sum += shares_[next];
+  for (size_t at = first_successors_[node]; at < first_successors_[node + 1]; ++at) {
+    sum += shares_[successors_[at]];
+  }
   return sum;
 }
 

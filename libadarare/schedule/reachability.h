@@ -15,7 +15,10 @@ using binary::EdgeId;
 // of an edge that is covered in another context is worth little.
 class Reachability {
  public:
-  explicit Reachability(const binary::ProgramMap& map);
+  explicit Reachability(const binary::ProgramMap& map) { add(map); }
+
+  // The map of a shared library. Where ids collide, the earlier map keeps them.
+  void add(const binary::ProgramMap& map);
 
   // The edge that this one is a copy of, or itself.
   EdgeId original(EdgeId edge) const { return edge < originals_.size() ? originals_[edge] : edge; }
@@ -35,7 +38,12 @@ class Reachability {
 
   float sum_after(Node node) const;
 
-  binary::EdgeGraph graph_;
+  // The graphs of all the maps, one after another.
+  std::vector<Node> successors_;
+  std::vector<size_t> first_successors_ = {0};  // by node, and then the end
+  std::vector<uint32_t> ways_in_;               // by node
+  std::vector<bool> is_junction_;
+
   std::vector<Node> nodes_;         // by edge
   std::vector<EdgeId> originals_;   // by edge
   std::vector<Node> first_copies_;  // by node

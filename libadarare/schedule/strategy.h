@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "libadarare/exec/execution.h"
+
 namespace adarare::schedule {
 
 // How havoc's seeds are picked: see Frontier::pick().
@@ -22,8 +24,14 @@ inline constexpr std::array<std::string_view, 4> kOperatorsNames = {"any", "byte
 struct Strategy {
   SeedChoice seeds = SeedChoice::kFrontier;
   Operators operators = Operators::kAny;
-  // In proportion, by exec::Maker: afl, havoc and the solver.
-  std::array<double, 3> time = {10, 70, 20};
+  // In proportion, by exec::Maker. Calibration has a rule of its own.
+  std::array<double, exec::kMakerNames.size()> time = {10, 70, 20, 0, 60, 60, 20, 20};
+  // How far the edges have dried up, from 0 to 1. It scales the time of the stages for a plateau.
+  double drought = 0;
+
+  double time_of(size_t maker) const {
+    return time[maker] * (maker >= exec::kPursuit ? drought : 1);
+  }
 };
 
 }  // namespace adarare::schedule

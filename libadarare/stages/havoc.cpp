@@ -10,22 +10,25 @@ constexpr SectionId kFocusSection = {"focus", 1};
 
 }  // namespace
 
+schedule::Frontier::Pick HavocStage::pick_seed(const Offer& offer) {
+  constexpr double kFairShare = 0.3;
+  const double share = is_fair_ ? kFairShare * offer.strategy.drought : 0;
+  if (const auto pick = shop_.frontier.pick_fairly(share, shop_.random)) return *pick;
+  return shop_.frontier.pick(offer.strategy.seeds, offer.seed, shop_.random);
+}
+
 void HavocStage::start_burst(const Offer& offer) {
   // The rest goes to the frontier, since the way to a line may lead through state that is set in
   // code far from it.
   constexpr double kShareOfAim = 0.85;
   const bool is_aimed = shop_.aim != nullptr && shop_.random.chance(kShareOfAim);
   aimed_ = is_aimed ? shop_.aim->pick() : std::nullopt;
-  pick_ = aimed_ ? schedule::Frontier::Pick{aimed_->seed, aimed_->seed}
-                 : shop_.frontier.pick(offer.strategy.seeds, offer.seed, shop_.random);
+  pick_ = aimed_ ? schedule::Frontier::Pick{aimed_->seed, aimed_->seed} : pick_seed(offer);
   // Only the focus of the seed that found the edge has to do with it.
   const bool has_focus = focuses_ && !focus_[pick_.finder].empty();
-  const size_t reach = has_focus ? tuner_.pick_reach(shop_.random) : 0;
+  const size_t reach = has_focus ? shop_.tuner.pick_reach(shop_.random) : 0;
   if (reach != 0) pick_.seed = pick_.finder;
-  parent_.reset(shop_.seeds.read(pick_.seed), offer.max_size);
-  const Tuner::Menu menu = {.operators = offer.strategy.operators,
-                            .has_text = knows_text_ && mutate::looks_like_text(parent_.bytes())};
-  choice_ = tuner_.pick(shop_.random, menu, reach);
+  parent_.start(shop_.seeds.read(pick_.seed), focus_[pick_.seed], reach, offer);
   uses_harness_ = harness_ && harness_->is_usable() && shop_.random.chance(0.5);
 }
 
@@ -35,53 +38,35 @@ std::span<uint8_t> HavocStage::ask_harness(const Offer& offer) {
   constexpr size_t kUsualRoom = 4096;
   constexpr uint32_t kMostCalls = 4;
   const exec::HarnessMutator::Help help = [this, &offer](exec::Bytes part, size_t max_size) {
-    return havoc_.follow({mutate::Group::kMixed, 1, offer.knobs.token_share}, part, {}, max_size);
+    return shop_.havoc.follow({mutate::Group::kMixed, 1, offer.knobs.token_share}, part, {},
+                              max_size);
   };
-  const size_t max_size = std::min(offer.max_size, std::max(kUsualRoom, 2 * parent_.size()));
+  const size_t max_size =
+      std::min(offer.max_size, std::max(kUsualRoom, 2 * parent_.bytes().size()));
   exec::Bytes made = parent_.bytes();
   for (uint32_t calls = 1 + shop_.random.below(kMostCalls); calls > 0; --calls) {
     made = harness_->mutate(made, offer.donor, max_size, shop_.random.next(), help);
     if (made.empty()) return {};
   }
-  input_.reset(made, offer.max_size);
-  return input_.bytes();
+  harness_input_.reset(made, offer.max_size);
+  return harness_input_.bytes();
 }
 
 Input HavocStage::next(const Offer& offer) {
-  Random& random = shop_.random;
   const exec::Origin origin = {.maker = exec::kHavoc, .seed = pick_.seed};
   if (uses_harness_) {
     if (const std::span<uint8_t> made = ask_harness(offer); !made.empty()) return {made, origin};
     uses_harness_ = false;  // It would fail on this seed again.
   }
-  const uint64_t depth = random.round(choice_.draw_depth(random) * offer.knobs.stack_factor);
-  const mutate::Recipe recipe = {choice_.group, std::max<uint32_t>(1, depth),
-                                 offer.knobs.token_share};
-  if (choice_.reach == 0) {
-    return {havoc_.follow(recipe, parent_.bytes(), offer.donor, offer.max_size), origin};
-  }
-  input_.reset(parent_.bytes(), offer.max_size);
-  const Range part =
-      focus_[pick_.seed].pick(random, Tuner::kReaches.at(choice_.reach), input_.size());
-  const exec::Bytes changed =
-      havoc_.follow(recipe, input_.bytes().subspan(part.offset, part.length), offer.donor,
-                    part.length + input_.room());
-  std::ranges::copy(changed, input_.replace(part.offset, part.length, changed.size()));
-  return {input_.bytes(), origin};
+  return {parent_.mutate(offer), origin};
 }
 
 Input HavocStage::next_beside(const Offer& offer, size_t waiting, double seconds) {
-  // Any mutant of a seed that has had few may turn out to hang.
-  constexpr size_t kOnTrust = 4;
-  const schedule::Frontier::Effort& effort = shop_.frontier.effort(pick_.seed);
-  const bool is_affordable =
-      waiting < kOnTrust + effort.mutants && static_cast<double>(waiting) * effort.seconds <=
-                                                 seconds * static_cast<double>(effort.mutants);
-  return is_affordable ? next(offer) : Input();
+  return shop_.frontier.effort(pick_.seed).affords(waiting, seconds) ? next(offer) : Input();
 }
 
 bool HavocStage::observe(const Execution& run, feedback::Signals& /*signals*/) {
-  if (!uses_harness_) tuner_.spend(choice_, run.seconds());
+  if (!uses_harness_) shop_.tuner.spend(parent_.choice(), run.seconds());
   shop_.frontier.charge(pick_, run.seconds());
   if (aimed_) shop_.aim->charge(*aimed_, run.seconds());
   return true;
@@ -90,7 +75,8 @@ bool HavocStage::observe(const Execution& run, feedback::Signals& /*signals*/) {
 std::string_view HavocStage::method() const {
   static constexpr std::array<std::string_view, mutate::kGroupCount> kGroups = {
       "mixed", "values", "blocks", "splices", "tokens", "text"};
-  return uses_harness_ ? "harness" : kGroups.at(static_cast<size_t>(choice_.group));
+  if (uses_harness_) return "harness";
+  return pick_.is_fair ? "fair" : kGroups.at(static_cast<size_t>(parent_.choice().group));
 }
 
 void HavocStage::calibrated(SeedId seed, const Execution& run, double /*cost*/) {

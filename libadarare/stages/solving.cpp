@@ -11,13 +11,13 @@ constexpr SectionId kSolverSection = {"solver", 1};
 
 }  // namespace
 
-SolvingStage::SolvingStage(const Workshop& shop, binary::ComparisonTable table)
+SolvingStage::SolvingStage(const Workshop& shop, exec::Tracer& tracer)
     : shop_(shop),
-      tracer_(std::move(table)),
+      tracer_(tracer),
       open_(tracer_.sites()),
       solver_(tracer_, open_, shop.random.next()) {
   // The two tables come from one link, unless the linker has joined those of several.
-  if (shop_.aim != nullptr && shop_.aim->table().site_count() != tracer_.sites().size()) {
+  if (shop_.aim != nullptr && shop_.aim->table().site_count() != tracer_.own_tests()) {
     shop_.aim = nullptr;
   }
   if (shop_.aim != nullptr) urgency_ = 1;

@@ -10,8 +10,10 @@ namespace adarare::stages {
 
 class SolvingStage final : public Stage {
  public:
-  // Throws Error if the system has no shared memory for the comparisons.
-  SolvingStage(const Workshop& shop, binary::ComparisonTable table);
+  // The tracer must outlive it.
+  SolvingStage(const Workshop& shop, exec::Tracer& tracer);
+
+  solver::OpenComparisons& open_comparisons() { return open_; }
 
   double demand() const override;
   double urgency() const override { return urgency_; }
@@ -32,7 +34,7 @@ class SolvingStage final : public Stage {
   std::optional<SeedId> pick_aimed_seed();
 
   Workshop shop_;
-  exec::Tracer tracer_;
+  exec::Tracer& tracer_;
   solver::OpenComparisons open_;
   solver::Solver solver_;
   std::optional<SeedId> seed_;  // until the solver is done with it

@@ -1,6 +1,8 @@
 // A stage is one way of making inputs. Havoc (havoc.h) and the solver (solving.h) take turns in
 // bursts, for the shares of time that the arm in force gives them. Calibration (calibration.h) runs
-// each seed once in between, and all stages learn of the seed from that run.
+// each seed once in between, and all stages learn of the seed from that run. As the edges dry up
+// they are joined by the stages for a plateau: pursuit.h, checksums.h, resizing.h and
+// engine/restart.h.
 //
 // To add a stage: derive from Stage, give it a name in exec::kMakerNames and a share in
 // schedule::Strategy, and list it in engine::Search.
@@ -13,6 +15,7 @@
 #include "libadarare/mutate/havoc.h"
 #include "libadarare/schedule/aim.h"
 #include "libadarare/schedule/frontier.h"
+#include "libadarare/stages/tuner.h"
 
 namespace adarare::stages {
 
@@ -34,6 +37,9 @@ struct Workshop {
   corpus::Seeds& seeds;
   schedule::Frontier& frontier;
   Random& random;
+  mutate::Havoc& havoc;
+  Tuner& tuner;
+  bool knows_text = true;
   schedule::Aim* aim = nullptr;  // if there are lines to aim at
 };
 

@@ -6,6 +6,7 @@
 //   static auto fields(auto& self) { return std::tie(self.first, self.second); }
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -129,6 +130,13 @@ class Sections {
       return true;
     }
     return false;
+  }
+
+  // Of that name and that version.
+  bool has(const SectionId& id) const {
+    return std::ranges::any_of(list_, [&](const Section& section) {
+      return section.name == id.name && section.version == id.version;
+    });
   }
 
   void erase(const SectionId& id) {

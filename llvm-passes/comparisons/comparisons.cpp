@@ -46,21 +46,47 @@ llvm::GlobalVariable* define_for_runtime(llvm::Module& module, llvm::StringRef n
   return variable;
 }
 
+void name_variable(llvm::Module& module, llvm::StringRef symbol, std::string_view prefix,
+                   uint64_t key) {
+  std::string variable(prefix);
+  llvm::raw_string_ostream(variable) << llvm::format_hex_no_prefix(key, 16);
+  define_for_runtime(module, symbol,
+                     llvm::ConstantDataArray::getString(module.getContext(), variable));
+}
+
+llvm::Constant* zeros(llvm::Module& module, size_t size) {
+  return llvm::Constant::getNullValue(
+      llvm::ArrayType::get(llvm::Type::getInt8Ty(module.getContext()), size));
+}
+
 // The memory for the log and the sites' bytes, all zero, in whole pages. The runtime puts the
 // fuzzer's segment in its place.
-llvm::GlobalVariable* add_area(llvm::Module& module, size_t site_count, uint64_t key) {
-  std::string variable(binary::kComparisonVariable);
-  llvm::raw_string_ostream(variable) << llvm::format_hex_no_prefix(key, 16);
-  define_for_runtime(module, "__adarare_comparisons_variable",
-                     llvm::ConstantDataArray::getString(module.getContext(), variable));
-
-  auto* type = llvm::ArrayType::get(llvm::Type::getInt8Ty(module.getContext()),
-                                    binary::comparison_segment_size(site_count));
-  llvm::GlobalVariable* area =
-      define_for_runtime(module, "__adarare_comparisons", llvm::Constant::getNullValue(type));
+llvm::GlobalVariable* add_area(llvm::Module& module, size_t site_count) {
+  llvm::GlobalVariable* area = define_for_runtime(
+      module, "__adarare_comparisons",
+      zeros(module, binary::comparison_segment_size(site_count + binary::kMostLibrarySites)));
   const bool has_small_pages = llvm::Triple(module.getTargetTriple()).isX86();
   area->setAlignment(llvm::Align(has_small_pages ? binary::kSmallestPage : binary::kLargestPage));
   return area;
+}
+
+// A shared library's bytes lie in its program's segment, so its sites go through a pointer. That
+// leads to zeros until the runtime has found the segment.
+llvm::GlobalVariable* add_pointer_to_bytes(llvm::Module& module, size_t site_count, uint64_t key) {
+  name_variable(module, "__adarare_first_site_variable", binary::kFirstSiteVariable, key);
+  llvm::Constant* unarmed =
+      define_for_runtime(module, "__adarare_unarmed", zeros(module, site_count));
+  llvm::Type* address = llvm_compat::pointer_to(llvm::Type::getInt8Ty(module.getContext()));
+  return define_for_runtime(module, "__adarare_library_armed",
+                            llvm::ConstantExpr::getPointerCast(unarmed, address));
+}
+
+// `home` is what either of the two functions above returns.
+llvm::Value* byte_of_site(llvm::IRBuilder<>& emit, llvm::GlobalVariable& home, uint32_t number) {
+  llvm::Type* type = home.getValueType();
+  return type->isPointerTy()
+             ? emit.CreateConstGEP1_64(emit.getInt8Ty(), emit.CreateLoad(type, &home), number)
+             : emit.CreateConstGEP2_64(type, &home, 0, sizeof(binary::ComparisonLog) + number);
 }
 
 // On x86-64 the runtime's recorders change no register, so the code around a site need save none.
@@ -89,6 +115,21 @@ void record_integers(llvm::IRBuilder<>& emit, const Site& site, uint32_t number)
   };
   call_recorder(emit, "__adarare_record_integers",
                 {emit.getInt32(number), recorded(site.left), recorded(site.right)});
+}
+
+// A negative index counts as a huge one.
+void record_probe(llvm::IRBuilder<>& emit, const Site& site, uint32_t number) {
+  llvm::Type* wide = emit.getInt64Ty();
+  llvm::Value* value = nullptr;
+  if (site.object != nullptr) {
+    value = emit.CreateUDiv(emit.CreateSub(emit.CreatePtrToInt(site.left, wide),
+                                           emit.CreatePtrToInt(site.object, wide)),
+                            emit.getInt64(site.stride));
+  } else {
+    value = emit.CreateIntCast(site.left, wide, site.role == binary::SiteRole::kIndex);
+  }
+  call_recorder(emit, "__adarare_record_integers",
+                {emit.getInt32(number), value, emit.CreateZExtOrTrunc(site.right, wide)});
 }
 
 // Where an operand's bytes are. Both of libstdc++'s strings start with a pointer to them, and the
@@ -143,7 +184,7 @@ void skip_other_callees(llvm::IRBuilder<>& emit, const Site& site, llvm::BasicBl
   emit.SetInsertPoint(known);
 }
 
-void instrument(const Site& site, uint32_t number, llvm::GlobalVariable& area) {
+void instrument(const Site& site, uint32_t number, llvm::GlobalVariable& home) {
   llvm::BasicBlock* head = site.instruction->getParent();
   llvm::BasicBlock* tail = head->splitBasicBlock(site.instruction->getIterator());
   head->getTerminator()->eraseFromParent();
@@ -151,16 +192,18 @@ void instrument(const Site& site, uint32_t number, llvm::GlobalVariable& area) {
   llvm::IRBuilder<> emit(head);
   emit.SetCurrentDebugLocation(site.instruction->getDebugLoc());
   auto* cold = llvm::BasicBlock::Create(emit.getContext(), "", head->getParent());
-  llvm::Value* armed = emit.CreateLoad(
-      emit.getInt8Ty(), emit.CreateConstGEP2_64(area.getValueType(), &area, 0,
-                                                sizeof(binary::ComparisonLog) + number));
+  llvm::Value* armed = emit.CreateLoad(emit.getInt8Ty(), byte_of_site(emit, home, number));
   emit.CreateCondBr(
       emit.CreateIsNotNull(armed), cold, tail,
       llvm::MDBuilder(emit.getContext()).createBranchWeights(1, kUnarmedRunsPerArmed));
 
   emit.SetInsertPoint(cold);
   if (!site.callees.empty()) skip_other_callees(emit, site, tail);
-  (binary::compares_bytes(site.kind) ? record_bytes : record_integers)(emit, site, number);
+  if (site.role != binary::SiteRole::kTest) {
+    record_probe(emit, site, number);
+  } else {
+    (binary::compares_bytes(site.kind) ? record_bytes : record_integers)(emit, site, number);
+  }
   emit.CreateBr(tail);
 }
 
@@ -172,6 +215,7 @@ void mark_sites(llvm::Module& module, int afl_version) {
   llvm::MDNode* nothing = llvm::MDNode::get(module.getContext(), {});
   for (llvm::Function& function : module) {
     if (!afl.instruments(function) || function.hasFnAttribute(llvm::Attribute::Naked)) continue;
+    function.setMetadata(kSiteMark, nothing);
     for (llvm::Instruction& instruction : llvm::instructions(function)) {
       const std::optional<Site> site = as_site(instruction);
       if (site && is_worth_recording(*site, sanitizers))
@@ -180,20 +224,28 @@ void mark_sites(llvm::Module& module, int afl_version) {
   }
 }
 
-bool instrument_sites(llvm::Module& module) {
+void instrument_sites(llvm::Module& module, const Options& options) {
+  const points_to::Sanitizers sanitizers(module);
   std::vector<Site> sites;
+  std::vector<Site> probes;
   for (llvm::Function& function : module) {
-    const std::vector<Site> found = marked_sites(function);
-    if (!found.empty()) hoist_stack_slots(function.getEntryBlock());
-    llvm::append_range(sites, found);
+    if (function.isDeclaration()) continue;
+    const size_t before = sites.size() + probes.size();
+    llvm::append_range(sites, marked_sites(function));
+    if (options.has_probes && function.getMetadata(kSiteMark) != nullptr) {
+      llvm::append_range(probes, find_probes(function, sanitizers));
+    }
+    if (sites.size() + probes.size() > before) hoist_stack_slots(function.getEntryBlock());
   }
-  if (sites.empty()) return false;
+  llvm::append_range(sites, probes);
+  if (sites.empty() && options.is_library) return;
 
   const uint64_t key = embed_table(module, sites);
-  llvm::GlobalVariable& area = *add_area(module, sites.size(), key);
-  // From the back, so that the splitting of a block moves each instruction only once.
-  for (size_t number = sites.size(); number-- > 0;) instrument(sites[number], number, area);
-  return true;
+  name_variable(module, "__adarare_comparisons_variable", binary::kComparisonVariable, key);
+  llvm::GlobalVariable* home = options.is_library ? add_pointer_to_bytes(module, sites.size(), key)
+                                                  : add_area(module, sites.size());
+  // From the back, so that the splitting of a block moves each instruction only once or twice.
+  for (size_t number = sites.size(); number-- > 0;) instrument(sites[number], number, *home);
 }
 
 }  // namespace adarare::comparisons

@@ -4,8 +4,9 @@
 // chosen before AFL++'s pass, when all code is still the program's. They are instrumented after
 // it, so that the tests get no edge ids. docs/comparisons.md has the formats.
 //
-// site.h recognises the comparisons, chooses among them and stores their table. recorders.h adds
-// the code and the memory that they report through, built with emitter.h.
+// Probes are sites too, at indexes, sizes and loops. site.h recognises both sorts, chooses among
+// them and stores their table. comparisons.cpp adds the code and the memory that they report
+// through.
 #pragma once
 
 #include <llvm/IR/Module.h>
@@ -15,7 +16,13 @@ namespace adarare::comparisons {
 // Adds only metadata. `afl_version` is 404 for 4.04c.
 void mark_sites(llvm::Module& module, int afl_version);
 
-// Instruments the marked sites and embeds their table. Returns whether there were any.
-bool instrument_sites(llvm::Module& module);
+struct Options {
+  bool has_probes = true;
+  bool is_library = false;
+};
+
+// Instruments the marked sites and the probes, and embeds their table. A program with none still
+// gets the memory, for the sake of its shared libraries.
+void instrument_sites(llvm::Module& module, const Options& options);
 
 }  // namespace adarare::comparisons

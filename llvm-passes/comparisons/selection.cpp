@@ -35,16 +35,6 @@ bool is_shadow_address(const llvm::Value& pointer, const points_to::Sanitizers& 
          });
 }
 
-bool comes_from_tool(const llvm::Value& value, const points_to::Sanitizers& sanitizers) {
-  if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&value)) {
-    return is_tool_symbol(*call->getCalledOperand()->stripPointerCasts());
-  }
-  const auto* load = llvm::dyn_cast<llvm::LoadInst>(&value);
-  if (load == nullptr) return false;
-  const llvm::Value& object = *llvm::getUnderlyingObject(load->getPointerOperand());
-  return is_tool_symbol(object) || is_shadow_address(object, sanitizers);
-}
-
 // UBSan labels its checks, and optimisation may keep the label only on the branch. ASan and MSan
 // label none.
 bool is_sanitizer_branch(const llvm::User* user) {
@@ -149,6 +139,16 @@ bool is_telling_real(const Site& site) {
 }
 
 }  // namespace
+
+bool comes_from_tool(const llvm::Value& value, const points_to::Sanitizers& sanitizers) {
+  if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&value)) {
+    return is_tool_symbol(*call->getCalledOperand()->stripPointerCasts());
+  }
+  const auto* load = llvm::dyn_cast<llvm::LoadInst>(&value);
+  if (load == nullptr) return false;
+  const llvm::Value& object = *llvm::getUnderlyingObject(load->getPointerOperand());
+  return is_tool_symbol(object) || is_shadow_address(object, sanitizers);
+}
 
 bool is_worth_recording(const Site& site, const points_to::Sanitizers& sanitizers) {
   const llvm::Instruction& instruction = *site.instruction;

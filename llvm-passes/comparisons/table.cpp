@@ -17,16 +17,36 @@ void append_cases(std::string& bytes, const Site& site) {
   for (const uint64_t value : cases) append_little_endian(bytes, value, site.width());
 }
 
+// All the probes of one table, such as those in clones, share its entries.
+class EntryNumbers {
+ public:
+  void append(std::string& bytes, const Site& site) {
+    const uint64_t entries = llvm::cast<llvm::ConstantInt>(site.right)->getZExtValue();
+    const auto [table, is_new] = firsts_.try_emplace({site.object, site.stride}, count_);
+    if (is_new) count_ += entries;
+    append_little_endian(bytes, table->second);
+    append_little_endian(bytes, entries);
+  }
+
+ private:
+  llvm::DenseMap<std::pair<const llvm::Value*, uint64_t>, uint32_t> firsts_;
+  uint32_t count_ = 0;
+};
+
 std::string encode_sites(llvm::ArrayRef<Site> sites) {
   std::string bytes;
-  append_little_endian(bytes, binary::comparison_segment_size(sites.size()));
+  EntryNumbers entries;
+  append_little_endian(bytes,
+                       binary::comparison_segment_size(sites.size() + binary::kMostLibrarySites));
   append_little_endian(bytes, sites.size());
   for (const Site& site : sites) {
     bytes += static_cast<char>(site.kind);
     bytes += static_cast<char>(site.width());
     bytes += static_cast<char>((site.is_signed ? binary::kComparisonIsSigned : 0) |
                                (site.is_real() ? binary::kComparisonIsReal : 0) |
-                               (site.right_is_constant ? binary::kComparisonHasConstant : 0));
+                               (site.right_is_constant ? binary::kComparisonHasConstant : 0) |
+                               static_cast<uint32_t>(site.role) << binary::kComparisonRoleShift);
+    if (site.role == binary::SiteRole::kTable) entries.append(bytes, site);
     if (site.kind == binary::ComparisonKind::kSwitch) append_cases(bytes, site);
   }
   return bytes;

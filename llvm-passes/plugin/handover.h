@@ -28,8 +28,10 @@ inline constexpr const char* kTwinFileVariable = "ADARARE_INTERNAL_TWIN_FILE";
 // Set if the program's own link has AddressSanitizer, and so runtime/repeats/.
 inline constexpr const char* kRepeatsVariable = "ADARARE_INTERNAL_HAS_REPEATS";
 
-// The shim turns this setting off for whatever gets no runtime. For a shared library nothing is
-// lost, since the fuzzer reads only the table of the executable.
+// Set in the link of a shared library.
+inline constexpr const char* kLibraryVariable = "ADARARE_INTERNAL_IS_LIBRARY";
+
+// The shim turns this setting off for whatever gets no runtime.
 inline constexpr std::string_view kComparisonsSetting = "ADARARE_COMPARISONS";
 
 // Holds a setting's value after checks and defaults, in its one canonical spelling.

@@ -140,7 +140,11 @@ bool run_after_afl(llvm::Module& module) {
         << "edge ids at run time. Unset AFL_LLVM_CALLER, AFL_LLVM_CTX and AFL_LLVM_IJON to "
         << "have one.\n";
   }
-  const bool has_sites = comparisons::instrument_sites(module);
+  const bool has_sites = setting(kComparisonsSetting) == "1";
+  if (has_sites) {
+    comparisons::instrument_sites(module, {.has_probes = setting("ADARARE_PROBES") == "1",
+                                           .is_library = std::getenv(kLibraryVariable) != nullptr});
+  }
   embed_twin(module);
   const bool has_diverted =
       std::getenv(kRepeatsVariable) != nullptr && twin::divert_bad_reads(module);

@@ -27,6 +27,20 @@ TEST_CASE("a table of comparisons is read") {
   CHECK_FALSE(read_comparison_table("/proc/self/exe").has_value());
 }
 
+TEST_CASE("a library's sites and entries follow the program's, while there is room") {
+  const ComparisonSite probe = {.role = SiteRole::kTable, .entries = 16};
+  const ComparisonTable library = {.key = 9, .sites = {{}, probe}};
+  ComparisonTable table = {
+      .segment_size = sizeof(ComparisonLog) + 5, .sites = {{}, probe}, .has_gauges = true};
+  REQUIRE(table.add_library(library));
+  CHECK(table.own_tests() == 1);
+  CHECK(table.libraries.at(0).first_site == 2);
+  CHECK(table.sites.at(3).first_entry == 16);
+  CHECK_FALSE(table.add_library(library));
+  CHECK(table.sites.size() == 4);
+  CHECK_FALSE(parse_comparison_table(kTable, "target").add_library(library));
+}
+
 TEST_CASE("a table of comparisons that is cut short or runs on is refused") {
   for (size_t size = 0; size < kTable.size(); ++size) {
     CHECK_THROWS_AS(parse_comparison_table(kTable.substr(0, size), "target"), Error);

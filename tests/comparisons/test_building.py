@@ -92,11 +92,6 @@ def test_a_denied_function_has_no_sites(tmp_path):
     assert not integers and len(strings) == 1
 
 
-def test_a_shared_library_has_no_sites(tmp_path):
-    library = build(tmp_path / "library.so", "-shared", "-fPIC", "-pthread", source="kinds.c")
-    assert table_offset(library) < 0
-
-
 def test_the_program_may_use_the_names_of_the_library(tmp_path):
     program = build(tmp_path / "namesakes", "-fno-builtin", source="namesakes.c")
     printed, integers, strings = recorded(program)
@@ -113,21 +108,24 @@ def test_sites_in_handlers_and_at_invokes_and_tail_calls(tmp_path):
                                  (b"8738\0", b"8738\0")]
 
 
-def test_a_table_of_the_first_format_is_read(parser, tmp_path):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_table_of_an_earlier_format_is_read(tmp_path, version):
+    parser = build(tmp_path / "parser", ADARARE_PROBES=0)
     data = bytearray(parser.read_bytes())
-    struct.pack_into("<I", data, table_offset(parser) + 4, 1)
+    struct.pack_into("<I", data, table_offset(parser) + 4, version)
+    struct.pack_into("<I", data, table_offset(parser) + 16, 0xf0000)
     (tmp_path / "older").write_bytes(data)
     assert inspect_json(tmp_path / "older")["comparison_count"] == len(read_table(parser)[2])
 
 
 def test_inspect_counts_the_sites(parser):
-    count = len(read_table(parser)[2])
+    count = sum(site.role == "test" for site in read_table(parser)[2])
     assert inspect_json(parser)["comparison_count"] == count
     assert f"  comparisons   {count}\n" in run(ADARARE, "inspect", parser).stdout
 
 
 @pytest.mark.parametrize("offset, number, message", [
-    (0, 0, "is damaged"), (4, 0, "is damaged"), (4, 3, "have format 3"), (16, 4096, "is damaged"),
+    (0, 0, "is damaged"), (4, 0, "is damaged"), (4, 4, "have format 4"), (16, 4096, "is damaged"),
     (20, 2**32 - 1, "is damaged"), (20, 1, "is damaged"), (24, 6, "is damaged")])
 def test_a_damaged_or_newer_table_is_refused(parser, tmp_path, offset, number, message):
     data = bytearray(parser.read_bytes())

@@ -85,7 +85,7 @@ def test_a_site_counts_down_alone(segment):
     segment.arm_all(1)
     segment.run("repeats", "5")
     site = next(record.number for record in segment.integers() if record.right == 0x5eed5eed)
-    for times in (7, 255):
+    for times in (7, 254):
         segment.arm_all(0)
         segment.set_counts(0, 0)
         segment.armed[site] = times
@@ -102,7 +102,7 @@ def test_the_log_fills_to_its_end_and_no_further(segment, case):
     assert segment.counts() == (INTEGER_CAPACITY, BYTES_CAPACITY)
     assert segment.strings()[-1][2:] == (b"5\0", b"again\0")
     assert segment.integers()[0][2:] == (0, 0)
-    assert segment.armed[segment.strings()[-1].number] < 255
+    assert segment.armed[segment.strings()[-1].number] < 254
     assert not any(segment.memory[ARMED_AT + len(segment.sites):])
 
 

@@ -27,7 +27,7 @@ std::vector<std::string> take_all(Candidates& candidates, size_t most = SIZE_MAX
 
 TEST_CASE("a ring gives back what it took, in order") {
   Random random(3);
-  InputRing ring(5, 40);
+  exec::InputRing ring(5, 40);
   std::deque<std::string> expected;
   for (int step = 0; step < 5000; ++step) {
     const std::string input(1 + random.below(20), static_cast<char>(step));

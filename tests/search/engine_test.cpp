@@ -93,6 +93,7 @@ TEST_CASE("each choice of seeds leans its own way") {
   const auto mutants_by_seed = [&](const char* choice) {
     config::Environment settings = static_arm(3);
     settings["AFL_ADARARE_A3_SEEDS"] = choice;
+    settings["AFL_BANDIT_WINDOW_MS"] = "5000";  // No drought begins.
     Simulation simulation({settings}, program, seeds);
     std::array<double, 4> mutants{};
     for (int i = 0; i < 30000; ++i) {

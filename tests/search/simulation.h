@@ -25,8 +25,11 @@ inline ComparisonSite with_constant(ComparisonKind kind, uint8_t width, bool is_
   return {.kind = kind, .width = width, .is_signed = is_signed, .right_is_constant = true};
 }
 
-inline binary::ComparisonTable table_of(const std::vector<ComparisonSite>& sites) {
-  return {.segment_size = sizeof(binary::ComparisonLog) + sites.size(), .sites = sites};
+inline binary::ComparisonTable table_of(const std::vector<ComparisonSite>& sites,
+                                        bool has_gauges = false) {
+  return {.segment_size = sizeof(binary::ComparisonLog) + sites.size(),
+          .sites = sites,
+          .has_gauges = has_gauges};
 }
 
 // One execution, which does what the compiler's instrumentation would.
@@ -65,6 +68,10 @@ class Run {
     return left == right;
   }
 
+  void gain(SiteId site, uint64_t distance) {
+    if (tracer_ != nullptr) log().integers.at(log().integer_count++) = {site, 1, distance, 0};
+  }
+
   void hit(size_t edge) { trace.at(edge) = 1; }
 
   binary::ComparisonLog& log() {
@@ -77,8 +84,10 @@ class Run {
 
  private:
   bool take(SiteId site) {
-    if (tracer_ == nullptr || tracer_->channel().armed()[site] == 0) return false;
-    --tracer_->channel().armed()[site];
+    if (tracer_ == nullptr) return false;
+    uint8_t& armed = tracer_->channel().armed()[site];
+    if (armed == 0 || armed == kWatched) return false;
+    --armed;
     return true;
   }
 

@@ -61,14 +61,19 @@ bool is_users_bitcode(const LinkInput& input) {
   return input.has_bitcode() && !is_run_time_library(input.path);
 }
 
-// Returns false for what cannot have it. A shared library needs none: its program runs the batches.
+// Returns false for what cannot have it. A shared library needs only the recorders, since its
+// program runs the batches.
 bool add_runtime(Command& words, const std::vector<LinkInput>& inputs) {
-  if (links_shared_library(words)) return false;
   if (!links_for_this_machine(words)) {
     tell_user("note", fmt::format("{} is for another architecture, so it gets no solver and no "
                                   "batches.",
                                   link_output(words).string()));
     return false;
+  }
+  if (links_shared_library(words)) {
+    words.insert(words.begin(), own_library("recorders.o"));
+    set_variable(plugin::kLibraryVariable, "1");
+    return true;
   }
   words.insert(words.begin(), {own_library("runtime.o"), "--wrap=__libc_start_main",
                                "--wrap=__afl_manual_init", "--wrap=__afl_persistent_loop"});

@@ -39,6 +39,14 @@ struct LinearSolve {
   uint32_t misses_left = 1;  // before the other cases are given up
 };
 
+// For a probe whose limit a check keeps out of reach: finds the most that a field may move by.
+struct Bisection {
+  InstanceId instance = 0;
+  LinearField field;
+  int64_t allowed = 0;
+  int64_t refused = 0;
+};
+
 // Sets several bytes at once, of which an operand is a weighted sum.
 struct SumSolve {
   InstanceId instance = 0;
@@ -82,7 +90,8 @@ struct LookAhead {
 };
 
 struct Experiment {
-  std::variant<Colorization, LinearSolve, SumSolve, Replacement, Climb, Sweep, LookAhead> change;
+  std::variant<Colorization, LinearSolve, Bisection, SumSolve, Replacement, Climb, Sweep, LookAhead>
+      change;
   // 0 starts from the seed. Any other number names a kept result of earlier experiments.
   uint32_t basis = 0;
   // It has worked in a batch, and is made again by itself so that its result can be kept.

@@ -1,7 +1,6 @@
 #include "libadarare/stages/solver/instances.h"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 namespace adarare::solver {
@@ -42,7 +41,7 @@ void ComparisonInstances::choose(Random& random, const std::vector<bool>* only,
     count_streak(seen, nth);
   });
   tracer_.for_each([&](const Comparison& seen, uint32_t nth, const binary::BytesRecord* bytes) {
-    if (only != nullptr && !(*only)[seen.site]) return;
+    if (only != nullptr && (seen.site >= only->size() || !(*only)[seen.site])) return;
     if (is_next_check(seen, nth, random)) {
       ComparisonInstance check = describe(seen, nth, bytes);
       check.is_next_check = true;
@@ -148,8 +147,7 @@ bool ComparisonInstances::has_turned(const ComparisonInstance& instance) const {
 }
 
 void ComparisonInstances::arm(const ComparisonInstance& instance) {
-  tracer_.arm(instance.before.site,
-              std::min<uint32_t>(instance.occurrence + 1, std::numeric_limits<Quota>::max()));
+  tracer_.arm(instance.before.site, std::min<uint32_t>(instance.occurrence + 1, exec::kMostQuota));
 }
 
 uint32_t ComparisonInstances::read(bool ended_well) {

@@ -57,8 +57,9 @@ struct ComparisonInstance {
   bool is_look_up = false;
   // It is worked on although its site is closed: see ComparisonInstances::is_next_check().
   bool is_next_check = false;
-  bool is_abandoned = false;      // to turn it in this seed makes the program crash or hang
-  uint8_t leads_left = 3;         // how many more of the bytes that taint it are worth following
+  bool is_abandoned =
+      false;               // To turn it in this seed ends badly, or it is a probe that has turned.
+  uint8_t leads_left = 3;  // how many more of the bytes that taint it are worth following
   std::optional<Comparison> now;  // nothing if the last run did not get there
   binary::BytesRecord bytes_now{};
   std::optional<Side> digest;  // The side that is a checksum of other bytes, and so no handle.

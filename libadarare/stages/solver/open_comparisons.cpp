@@ -10,7 +10,7 @@ namespace {
 
 constexpr Quota kOpenQuota = 64;
 // A switch is often a parser's main loop, and may be given its next case late in the input.
-constexpr Quota kSwitchQuota = 255;
+constexpr Quota kSwitchQuota = exec::kMostQuota;
 constexpr Quota kLookUpQuota = 128;
 
 constexpr size_t kRememberedEntries = 1 << 16;
@@ -30,7 +30,7 @@ OpenComparisons::OpenComparisons(const std::vector<ComparisonSite>& sites)
     const bool is_switch = site.kind == ComparisonKind::kSwitch;
     const auto own_outcomes = static_cast<uint32_t>(is_switch ? site.cases.size() : 2);
     states_.push_back({.first_outcome = outcomes, .outcomes_left = own_outcomes});
-    quotas_.push_back(is_switch ? kSwitchQuota : kOpenQuota);
+    quotas_.push_back(site.is_probe() ? 0 : is_switch ? kSwitchQuota : kOpenQuota);
     outcomes += own_outcomes;
   }
   seen_.resize(outcomes);
@@ -62,7 +62,7 @@ void OpenComparisons::count_look_up(const Comparison& comparison, Side entry) {
 
 bool OpenComparisons::note(const Comparison& comparison) {
   const SiteId site = comparison.site;
-  if (!is_open(site)) return false;
+  if (!is_open(site) || sites_[site].is_probe()) return false;
   size_t outcome = comparison.holds ? 1 : 0;
   if (sites_[site].kind == ComparisonKind::kSwitch) {
     const std::vector<uint64_t>& cases = sites_[site].cases;

@@ -44,7 +44,8 @@ class OpenComparisons {
   bool is_worth_looking_up(const Comparison& comparison) const;
   void count_look_up(const Comparison& comparison, Side entry);
 
-  // For a run that is to show all that is of interest.
+  // For a run that is to show all that is of interest. A probe stays open for good, but has no
+  // quota here: it is worked on only for a caller who arms it.
   std::span<const Quota> quotas() const { return quotas_; }
 
   // Returns whether the outcome is new. Only for a run that ended well: afl-fuzz queues no other,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 namespace adarare::solver {
@@ -149,6 +150,9 @@ bool Solver::is_worth_making(const Experiment& experiment) {
   if (const auto* change = std::get_if<Replacement>(&experiment.change)) {
     return is_wanted(change->instance);
   }
+  if (const auto* half = std::get_if<Bisection>(&experiment.change)) {
+    return is_wanted(half->instance);
+  }
   if (const auto* sum = std::get_if<SumSolve>(&experiment.change)) return is_wanted(sum->instance);
   if (const auto* climb = std::get_if<Climb>(&experiment.change)) return is_wanted(climb->instance);
   if (const auto* sweep = std::get_if<Sweep>(&experiment.change)) return is_wanted(sweep->instance);
@@ -228,6 +232,10 @@ void Solver::learn(const LinearSolve& solve) {
     agenda_.add_lead({again, current_->basis});
     return;
   }
+  if (site.is_probe() && !worked && ended_well_) {
+    const int64_t refused = amount_to_add(solve, site, instance.before);
+    return agenda_.add_lead({Bisection{solve.instance, solve.field, 0, refused}, current_->basis});
+  }
   if (!is_switch) {
     if (worked) build_on_success(solve.instance);
     return;
@@ -243,6 +251,28 @@ void Solver::learn(const LinearSolve& solve) {
   if (!next_case || again.misses_left == 0) return;
   again.case_index = *next_case;
   agenda_.add_lead({again, current_->basis});
+}
+
+void Solver::make(const Bisection& bisection) {
+  const ComparisonInstance& instance = instances_[bisection.instance];
+  add_at(trial_, bisection.field, instances_.site_of(instance).width,
+         std::midpoint(bisection.allowed, bisection.refused));
+  instances_.arm(instance);
+}
+
+// The probe's gauge keeps the best of these runs. A run that fails ends the work on it, as the next
+// would most likely cost another timeout.
+void Solver::learn(const Bisection& bisection) {
+  ComparisonInstance& instance = instances_[bisection.instance];
+  instance.is_abandoned = instance.is_abandoned || !ended_well_;
+  const int64_t tried = std::midpoint(bisection.allowed, bisection.refused);
+  const uint64_t moved = static_cast<uint64_t>(tried) * bisection.field.slope;
+  const bool has_followed =
+      instance.now && instance.now->left - instance.now->right ==
+                          instance.before.left - instance.before.right + moved;
+  Bisection next = bisection;
+  (has_followed ? next.allowed : next.refused) = tried;
+  if (magnitude(next.refused - next.allowed) > 1) agenda_.add_lead({next, current_->basis});
 }
 
 void Solver::make(const SumSolve& solve) {
@@ -325,7 +355,7 @@ void Solver::make(const Sweep& sweep) {
 void Solver::build_on_success(InstanceId id) {
   ComparisonInstance& instance = instances_[id];
   instance.leads_left = 0;
-  instance.is_abandoned = !ended_well_;
+  instance.is_abandoned = !ended_well_ || instances_.site_of(instance).is_probe();
   if (instance.is_abandoned) return;
   instance.is_next_check = false;
   const ComparisonSite& site = instances_.site_of(instance);
@@ -350,7 +380,7 @@ bool Solver::may_build_on_trial() {
   return true;
 }
 
-void Solver::make(const LookAhead& /*look*/) { tracer_.arm_all(std::numeric_limits<Quota>::max()); }
+void Solver::make(const LookAhead& /*look*/) { tracer_.arm_all_tests(exec::kMostQuota); }
 
 void Solver::learn(const LookAhead& look) {
   constexpr int kRecordsAhead = 6;

@@ -54,6 +54,7 @@ class Solver {
 
   void make(const Colorization& colorization);
   void make(const LinearSolve& solve);
+  void make(const Bisection& bisection);
   void make(const SumSolve& solve);
   void make(const Replacement& change);
   void make(const Climb& climb);
@@ -62,6 +63,7 @@ class Solver {
 
   void learn(const Colorization& colorization);
   void learn(const LinearSolve& solve);
+  void learn(const Bisection& bisection);
   void learn(const SumSolve& solve);
   void learn(const Replacement& change);
   void learn(const Climb& climb);

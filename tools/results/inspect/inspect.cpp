@@ -54,7 +54,8 @@ Findings examine(const std::filesystem::path& program) {
   findings.map = binary::read_program_map(program);
   findings.tokens = binary::read_target_tokens(program).size();
   if (const auto table = binary::read_comparison_table(program)) {
-    findings.comparisons = table->sites.size();
+    findings.comparisons = table->own_tests();
+    findings.probes = table->sites.size() - findings.comparisons;
   }
   if (findings.map) {
     findings.totals = count_totals(*findings.map);

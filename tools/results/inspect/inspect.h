@@ -41,6 +41,7 @@ struct Findings {
   std::string program;
   size_t tokens = 0;
   size_t comparisons = 0;
+  size_t probes = 0;
   std::optional<binary::ProgramMap> map;
   Totals totals;    // with a map
   Absence absence;  // without one

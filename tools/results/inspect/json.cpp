@@ -67,7 +67,8 @@ std::string as_json(const Findings& findings, const Options& options) {
   Json json = {{"format", kJsonFormat},
                {"program", findings.program},
                {"token_count", findings.tokens},
-               {"comparison_count", findings.comparisons}};
+               {"comparison_count", findings.comparisons},
+               {"probe_count", findings.probes}};
   if (findings.map) {
     json["map"] = map_json(*findings.map, findings.totals, options);
   } else {

@@ -61,6 +61,7 @@ class TextWriter {
         "  entry points  {}\n"
         "  tokens        {}\n"
         "  comparisons   {}\n"
+        "  probes        {}\n"
         "  stored in     {}\n",
         printable(findings.program), counted(map_.edges().size(), "edge"),
         counted(map_.map_size(), "byte"), printable(map_.policy()),
@@ -68,7 +69,7 @@ class TextWriter {
         counted(map_.functions().size() - totals.clones, "function"),
         counted(map_.edges().size() - totals.original_edges, "edge"),
         counted(totals.clones, "clone"), counted(totals.entry_edges, "edge"), findings.tokens,
-        findings.comparisons, counted(map_.stored_bytes(), "byte"));
+        findings.comparisons, findings.probes, counted(map_.stored_bytes(), "byte"));
   }
 
   std::string clones() const {

@@ -7,13 +7,13 @@
 
 #include "libadarare/exec/execution.h"
 
-namespace adarare::sanitize {
+namespace adarare::exec {
 
 // A queue of copies of inputs, each with a number of the caller's. Only the constructor allocates.
 class InputRing {
  public:
   struct Entry {
-    exec::Bytes bytes;
+    Bytes bytes;
     uint32_t label = 0;
   };
 
@@ -23,7 +23,7 @@ class InputRing {
   bool is_full() const { return count_ == entries_.size(); }
 
   // Returns false if there is no room. The input must not be empty.
-  bool push(exec::Bytes bytes, uint32_t label) {
+  bool push(Bytes bytes, uint32_t label) {
     const std::optional<size_t> start = is_full() ? std::nullopt : place_for(bytes.size());
     if (!start) return false;
     std::ranges::copy(bytes, &arena_[*start]);
@@ -58,4 +58,4 @@ class InputRing {
   size_t end_ = 0;  // of the newest input, in the arena
 };
 
-}  // namespace adarare::sanitize
+}  // namespace adarare::exec
