@@ -16,7 +16,9 @@ BatchLoop::BatchLoop(const BatchPlan& plan, engine::Engine& engine, Host& host, 
       most_size_(plan.target.sizes.most),
       started_(started),
       executor_(plan.target, engine.search()->comparison_sites()),
-      cross_check_(executor_) {
+      cross_check_(executor_),
+      cuts_slow_runs_(engine.settings().flag("AFL_ADARARE_CUT_SLOW")),
+      patience_(executor_.worker().timeout()) {
   if (plan.time_limit) deadline_ = started + *plan.time_limit;
   if (host.on_run) executor_.ask_for_edge_sets();
 }
@@ -52,7 +54,7 @@ exec::Input BatchLoop::next() {
       if (is_at_deadline) *deadline_ += 1s;
       if (is_turn_over_) return {};
     }
-    const std::span<const Run> runs = executor_.advance();
+    const std::span<const Run> runs = advance();
     report(runs);
     const Run& last = runs.back();
     origin_ = last.input.origin;
@@ -68,6 +70,20 @@ exec::Input BatchLoop::next() {
     if ((is_due || executor_.worker().was_interrupted()) && !last.trace.empty())
       return hand_over(last);
   }
+}
+
+// Calibration is what measures a seed, so it always has the whole timeout.
+std::span<const BatchLoop::Run> BatchLoop::advance() {
+  const exec::Origin& origin = executor_.next_origin();
+  if (!cuts_slow_runs_ || !origin.is_mutant()) return executor_.advance();
+  const std::optional<double> seconds =
+      origin.seed ? engine_.seeds()[*origin.seed].seconds : std::nullopt;
+  const exec::Duration slow =
+      exec::Patience::slow_beside(seconds.value_or(engine_.search()->usual_seconds()));
+  const bool is_patient = patience_.is_left();
+  const std::span<const Run> runs = executor_.advance(is_patient ? exec::Duration::max() : slow);
+  for (const Run& run : runs) patience_.spend(run.time, is_patient && run.time > slow);
+  return runs;
 }
 
 // The time that went on making the inputs and on the round trip is spread evenly over the runs.

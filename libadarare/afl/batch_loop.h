@@ -9,6 +9,7 @@
 #include "libadarare/afl/batch_plan.h"
 #include "libadarare/afl/host.h"
 #include "libadarare/exec/cross_check.h"
+#include "libadarare/exec/patience.h"
 #include "libadarare/stages/trimming.h"
 
 namespace adarare::afl {
@@ -33,6 +34,7 @@ class BatchLoop {
  private:
   using Run = exec::BatchExecutor::Run;
 
+  std::span<const Run> advance();
   void report(std::span<const Run> runs);
   const Run& run_aside(Bytes bytes);
   bool is_large(const Run& find) const;
@@ -49,6 +51,8 @@ class BatchLoop {
   std::optional<exec::Time> deadline_;
   exec::BatchExecutor executor_;
   exec::CrossCheck cross_check_;
+  bool cuts_slow_runs_;
+  exec::Patience patience_;
   stages::Trimmer trimmer_;
 
   mutate::Mutant handover_;

@@ -71,6 +71,8 @@ std::vector<Setting> controller_settings() {
        "0 keeps the search from favouring the bytes where a seed differs from its parent."},
       {"AFL_ADARARE_TUNER", "1", boolean_rule(),
        "0 has the search choose its operators and their number at random."},
+      {"AFL_ADARARE_CUT_SLOW", "1", boolean_rule(),
+       "0 gives every mutant in a batch the whole timeout, however much time such runs take."},
       {"AFL_ADARARE_DISTANCE", "1", boolean_rule(),
        "0 keeps no input for coming nearer to turning a comparison."},
       {"AFL_ADARARE_DATA", "1", boolean_rule(),

@@ -33,6 +33,7 @@ struct Seed {
   uint32_t files = 0;   // how many in the queue hold it. 0 for one that only a checkpoint knows
   exec::Origin origin;  // of the run that found it
   std::optional<uint64_t> cached_at;
+  std::optional<double> seconds;  // of its quickest run
 
   bool is_usable() const { return files > 0 && !disabled; }
 

@@ -103,6 +103,10 @@ void Engine::add_find(const char* file, Execution run) {
 
 void Engine::profile(std::optional<SeedId> seed, const Execution& run, feedback::Signals& signals) {
   for (feedback::Feedback* feedback : feedbacks_) feedback->profile(seed, run, signals);
+  if (seed && run.seconds() > 0) {
+    std::optional<double>& quickest = seeds_[*seed].seconds;
+    quickest = std::min(run.seconds(), quickest.value_or(run.seconds()));
+  }
   if (seed && search_ && search_->aim() != nullptr) {
     search_->aim()->add(*seed, run.trace, run.seconds());
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "libadarare/support/error.h"
 
@@ -71,11 +72,20 @@ void BatchExecutor::add(const Input& input) {
   runs_[count_++].input.bytes = copy;
 }
 
-std::span<const BatchExecutor::Run> BatchExecutor::advance() {
+std::span<const BatchExecutor::Run> BatchExecutor::advance(Duration limit) {
+  if (std::exchange(is_next_promising_, false)) limit = Duration::max();
   novelty_.set_filter(runs_[next_].input.known);
-  const std::span<const Run> runs = run_jobs(next_, count_);
+  std::span<const Run> runs = run_jobs(next_, count_, std::min(limit, worker_.timeout()));
+  Run& last = runs_[next_ + runs.size() - 1];
+  if (last.outcome == Outcome::kTimedOut && limit < worker_.timeout()) {
+    last.is_new = false;
+    is_next_promising_ = novelty_.has_new_edge(last.trace);
+  }
+  if (is_next_promising_) runs = runs.first(runs.size() - 1);
   next_ += runs.size();
-  return runs;
+  if (!runs.empty()) return runs;
+  if (last.input.comparisons != nullptr) last.input.comparisons->channel().clear_log();
+  return advance();
 }
 
 const BatchExecutor::Run& BatchExecutor::run_alone(Bytes bytes) {
@@ -85,14 +95,15 @@ const BatchExecutor::Run& BatchExecutor::run_alone(Bytes bytes) {
   orders().jobs[kMostInputs] = {static_cast<uint32_t>(layout_.lone_input),
                                 static_cast<uint32_t>(copy.size())};
   runs_[kMostInputs].input = {copy};
-  return run_jobs(kMostInputs, kMostInputs + 1).front();
+  return run_jobs(kMostInputs, kMostInputs + 1, worker_.timeout()).front();
 }
 
-std::span<const BatchExecutor::Run> BatchExecutor::run_jobs(uint32_t first, uint32_t count) {
+std::span<const BatchExecutor::Run> BatchExecutor::run_jobs(uint32_t first, uint32_t count,
+                                                            Duration limit) {
   const Time start = Clock::now();
   const uint64_t start_ticks = read_batch_ticks();
   BatchWorker::Round round = {first};
-  while (round.finished == first && !round.fatal) round = worker_.run(first, count);
+  while (round.finished == first && !round.fatal) round = worker_.run(first, count, limit);
   const auto ticks = static_cast<double>(std::max<uint64_t>(read_batch_ticks() - start_ticks, 1));
   Duration time_left = Clock::now() - start;
   const auto per_tick = time_left / ticks;

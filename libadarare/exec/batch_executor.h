@@ -43,8 +43,12 @@ class BatchExecutor final : public Batch {
   // Zeros bring it up to the least size.
   void add(const Input& input) override;
 
-  // Unless done. Returns the runs up to the next pause, of which there is at least one.
-  std::span<const Run> advance();
+  // Unless done. Returns the runs up to the next pause, of which there is at least one. A run that
+  // takes longer than `limit` is cut short, and counts as a hang that is no news. But if it has hit
+  // a new edge by then, it runs again for the whole timeout.
+  std::span<const Run> advance(Duration limit = Duration::max());
+  // Unless done.
+  const Origin& next_origin() const { return runs_[next_].input.origin; }
   // Runs one more input, and leaves the batch as it is.
   const Run& run_alone(Bytes bytes);
 
@@ -61,7 +65,7 @@ class BatchExecutor final : public Batch {
     size_t inputs, lone_input, arms, seen, end;
   };
 
-  std::span<const Run> run_jobs(uint32_t first, uint32_t count);
+  std::span<const Run> run_jobs(uint32_t first, uint32_t count, Duration limit);
   void finish_fatal_run(uint32_t job, Outcome outcome, LogMark log_start);
   std::span<uint32_t> arms() const;
   BatchOrders& orders() const { return *reinterpret_cast<BatchOrders*>(orders_.bytes().data()); }
@@ -76,6 +80,7 @@ class BatchExecutor final : public Batch {
   std::array<Run, kBatchCapacity> runs_;
   uint32_t count_ = 0;
   uint32_t next_ = 0;
+  bool is_next_promising_ = false;  // It was cut short after a new edge.
   size_t bytes_used_ = 0;
   size_t arms_used_ = 0;
 };

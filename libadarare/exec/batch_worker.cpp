@@ -87,7 +87,7 @@ void BatchWorker::shake_hands() {
   }
 }
 
-BatchWorker::Round BatchWorker::run(uint32_t first, uint32_t count) {
+BatchWorker::Round BatchWorker::run(uint32_t first, uint32_t count, Duration limit) {
   // A process may have ended since its last round, as when that was the last of its loop.
   if (has_process_ && (has_ended() || reports_.obstacle != kBatchNoObstacle)) retire();
   if (has_process_) retire_if_grown(Clock::now());
@@ -98,7 +98,7 @@ BatchWorker::Round BatchWorker::run(uint32_t first, uint32_t count) {
   ++orders_.round;
   eventfd_write(go_.get(), 1);
 
-  const bool timed_out = !await_round();
+  const bool timed_out = !await_round(limit);
   if (timed_out) retire();
   const Round round = read_round(first, count, timed_out);
   runs_in_process_ += round.finished - first + (round.fatal ? 1 : 0);
@@ -122,8 +122,8 @@ void BatchWorker::start_process() {
 }
 
 // Returns false if a job ran out of time. The worker's clock may be faked, so ours judges that: a
-// job is late once it has been seen running for the whole timeout.
-bool BatchWorker::await_round() {
+// job is late once it has been seen running for the whole limit.
+bool BatchWorker::await_round(Duration limit) {
   constexpr int kLooksInATimeout = 8;
   // The signal may have been Ctrl-C, which is not to wait for a long timeout.
   constexpr Duration kTimeoutAfterSignal = 200ms;
@@ -131,7 +131,7 @@ bool BatchWorker::await_round() {
   uint32_t watched = 0;
   Time since = Clock::now();
   while (true) {
-    const Duration timeout = was_interrupted_ ? std::min(timeout_, kTimeoutAfterSignal) : timeout_;
+    const Duration timeout = was_interrupted_ ? std::min(limit, kTimeoutAfterSignal) : limit;
     const Duration patience = was_interrupted_ ? kPatienceAfterSignal : timeout_ + kWorkerPatience;
     wait(timeout / kLooksInATimeout);
     const bool has_begun = reports_.round == orders_.round;

@@ -39,8 +39,10 @@ class BatchWorker {
   const volatile BatchResult& result(size_t job) const { return reports_.results[job]; }
   bool reruns_main() const { return orders_.is_persistent == 0; }
 
-  // Runs jobs[first] and those after it, up to `count`, until something needs our attention.
-  Round run(uint32_t first, uint32_t count);
+  // Runs jobs[first] and those after it, up to `count`, until something needs our attention. A
+  // job is stopped after `limit`, which is at most the timeout.
+  Round run(uint32_t first, uint32_t count, Duration limit);
+  Duration timeout() const { return timeout_; }
   // The next round starts in a new process.
   void retire();
   // From now on all of main() runs each time. Returns false if it did already.
@@ -58,7 +60,7 @@ class BatchWorker {
   Launch launch(const BatchTarget& setup, const SharedSegment& orders) const;
   void shake_hands();
   void start_process();
-  bool await_round();
+  bool await_round(Duration limit);
   Round read_round(uint32_t first, uint32_t count, bool timed_out) const;
   void note_false_start();
   void retire_if_grown(Time now);

@@ -34,6 +34,14 @@ bool Novelty::is_new(Outcome outcome, Trace ours) const {
   return news != 0;
 }
 
+bool Novelty::has_new_edge(Trace ours) const {
+  bool has_one = false;
+  for_each_hit(ours, [&](EdgeId edge, uint8_t count) {
+    has_one = has_one || (!was_ever_hit(edge) && (hangs_[edge] & presence(count)) == 0);
+  });
+  return has_one;
+}
+
 void Novelty::settle(Outcome outcome, Trace ours, const Execution& theirs) {
   // An edge that depends on what ran before, or on chance, would raise alarms for ever.
   constexpr uint8_t kMostFalseAlarms = 3;

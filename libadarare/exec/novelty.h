@@ -30,6 +30,8 @@ class Novelty {
   bool is_new(EdgeId edge, uint8_t count) const { return (bucket_bit(count) & ~seen_[edge]) != 0; }
   bool is_new(Outcome outcome, Trace ours) const;
   bool was_ever_hit(EdgeId edge) const { return seen_[edge] != 0; }
+  // One that neither a sound run nor a hang has shown.
+  bool has_new_edge(Trace ours) const;
 
   // afl-fuzz has run an input that left `ours` in our copy.
   void settle(Outcome outcome, Trace ours, const Execution& theirs);

@@ -57,6 +57,14 @@ def test_a_fixed_list_gives_the_same_finds_crashes_and_hangs(tmp_path, kind):
     assert len(saved["queue"]) > 10 and len(saved["crashes"]) >= 3 and len(saved["hangs"]) >= 1
 
 
+def test_a_slow_run_is_cut_short_unless_it_has_a_new_edge(tmp_path):
+    target = build(tmp_path, "harness", TARGETS / "letters.c")
+    *lines, _ = run(BUILD / "tests/batch_driver", tmp_path / "scratch", 60_000, target,
+                    input="xx_\nxx_\nxx\nxa_", env={"LIMIT_MS": 300}).stdout.splitlines()
+    assert [line.split()[0] for line in lines] == ["ok", "hang", "ok", "ok"]
+    assert lines[1] == "hang ok 0"
+
+
 @on_both_hosts
 @in_a_loop_and_through_main
 def test_a_crash_that_only_our_copy_has_is_never_saved(tmp_path, host, kind):

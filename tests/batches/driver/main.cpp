@@ -2,7 +2,7 @@
 //
 // Runs each line of INPUTS in batches, with a fork server in afl-fuzz's part. For each it prints
 // the outcome in the batch, the fork server's, and whether it was handed over. Then come the number
-// of round trips and the number of allocations in them.
+// of round trips and the number of allocations in them. With $LIMIT_MS, runs are cut short then.
 #include <fmt/core.h>
 
 #include <iostream>
@@ -31,6 +31,9 @@ void drive(const std::vector<std::string>& words) {
   if (!target.reads_standard_input()) target.input_file = target.input_path(words[0] + "/input");
   ForkServer server(target, words[0], std::nullopt);
   BatchExecutor batches({target}, 0);
+  const std::string limit_ms = get_variable("LIMIT_MS");
+  const Duration limit =
+      limit_ms.empty() ? Duration::max() : std::chrono::milliseconds(std::stoi(limit_ms));
   size_t round_trips = 0;
   size_t allocations = 0;
   while (std::cin.peek() != EOF) {
@@ -39,7 +42,7 @@ void drive(const std::vector<std::string>& words) {
     }
     for (; !batches.is_done(); ++round_trips) {
       const size_t before = testing::allocations;
-      const std::span<const BatchExecutor::Run> runs = batches.advance();
+      const std::span<const BatchExecutor::Run> runs = batches.advance(limit);
       allocations += testing::allocations - before;
       for (const BatchExecutor::Run& run : runs) judge(run, batches, server);
     }

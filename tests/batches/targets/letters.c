@@ -1,6 +1,7 @@
-/* Has an edge for each of a few letters, two crashes, a hang and an early exit. */
+/* Has an edge for each of a few letters, two crashes, a hang, a delay and an early exit. */
 #include <stdint.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static volatile int sink;
 
@@ -12,6 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t* input, size_t size) {
     if (input[at] == '!') abort();
     if (input[at] == '?') *(volatile int*)8 = 1;
     if (input[at] == '.') exit(3);
+    if (input[at] == '_') usleep(700000);
     while (input[at] == '~') sink = 4;
   }
   return 0;
