@@ -142,7 +142,7 @@ std::vector<Knob> arm_knobs() {
        "The weight of the solver in the split of time."},
       {"TIME_PURSUIT", {"60", "60", "60", "60", "60"}, weight,
        "The weight of pursuit in the split of time, once the edges have dried up."},
-      {"TIME_RESTART", {"60", "60", "60", "60", "60"}, weight,
+      {"TIME_RESTART", {"90", "90", "90", "90", "90"}, weight,
        "The weight of restarts in the split of time, once the edges have dried up."},
       {"TIME_REPAIR", {"20", "20", "20", "20", "20"}, weight,
        "The weight of each stage that repairs mutants, once the edges have dried up."},

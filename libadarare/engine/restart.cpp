@@ -28,10 +28,12 @@ void RestartStage::begin(const stages::Offer& offer) {
   attempt_ = std::move(attempt);
 
   const double most = std::max(1.0, kLargestShareKept * static_cast<double>(shop_.seeds.size()));
-  for (auto left = shop_.random.round(std::pow(most, shop_.random.uniform())); left > 0; --left) {
+  uint64_t left = shop_.random.round(std::pow(most, shop_.random.uniform()));
+  for (size_t bytes = 0; left > 0 && bytes < kMostBytes / 4; --left) {
     exec::SeedId seed = shop_.random.below(shop_.seeds.size());
     if (!shop_.seeds[seed].is_usable()) seed = offer.seed;
     keep(shop_.seeds.read(seed), {exec::kCalibration, exec::Origin::kImport}, seed);
+    bytes += shop_.seeds[seed].size;
   }
 }
 

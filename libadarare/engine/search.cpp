@@ -137,11 +137,14 @@ void Search::start_burst(const stages::Offer& offer, exec::Time now) {
                             ? std::clamp<double>(kBatchedBurstSeconds / usual_seconds(),
                                                  kBurstInputs, kMostBurstInputs)
                             : kBurstInputs;
-  burst_ = {.maker = shares_.pick(strategy, demands, random_),
-            .inputs_left = static_cast<uint32_t>(inputs),
-            // A seed whose mutants are slow, or time out, does not get more time for that.
-            .seconds_left = 4 * inputs * usual_seconds()};
-  stages_[burst_.maker]->start_burst(offer);
+  const Burst burst = {
+      .maker = shares_.pick(strategy, demands, random_),
+      .inputs_left = static_cast<uint32_t>(inputs),
+      // A seed whose mutants are slow, or time out, does not get more time for that.
+      .seconds_left = 4 * inputs * usual_seconds()};
+  // It may run out of memory, and is then not asked for an input.
+  stages_[burst.maker]->start_burst(offer);
+  burst_ = burst;
 }
 
 void Search::observe(const exec::Execution& run, const schedule::Strategy& strategy,

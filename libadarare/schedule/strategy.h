@@ -25,7 +25,7 @@ struct Strategy {
   SeedChoice seeds = SeedChoice::kFrontier;
   Operators operators = Operators::kAny;
   // In proportion, by exec::Maker. Calibration has a rule of its own.
-  std::array<double, exec::kMakerNames.size()> time = {10, 70, 20, 0, 60, 60, 20, 20};
+  std::array<double, exec::kMakerNames.size()> time = {10, 70, 20, 0, 60, 90, 20, 20};
   // How far the edges have dried up, from 0 to 1. It scales the time of the stages for a plateau.
   double drought = 0;
 

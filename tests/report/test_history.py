@@ -9,6 +9,8 @@ from harness.campaigns import at_least, expression_campaign, total
 from harness.folders import report_json, write_ensemble, write_instance, write_table
 from harness.programs import ADARARE, run
 
+STAGES = ["afl", "havoc", "solver", "calibration", "pursuit", "restart", "checksums", "resizing"]
+
 
 def test_a_resumed_campaign_agrees_with_its_log(tmp_path):
     campaign = expression_campaign(tmp_path)
@@ -34,7 +36,7 @@ def test_a_resumed_campaign_agrees_with_its_log(tmp_path):
 
     assert {each["name"]: (each["execs"], each["finds"]) for each in schedule["stages"]} == {
         name: (total(rows, f"stage_{name}_execs"), total(rows, f"stage_{name}_finds"))
-        for name in ("afl", "havoc", "solver", "calibration") if total(rows, f"stage_{name}_execs")}
+        for name in STAGES if total(rows, f"stage_{name}_execs")}
 
     # The coefficients predict what the controller itself last predicted.
     for arm, model in enumerate(schedule["models"]):
