@@ -46,7 +46,6 @@ ComparisonChannel::ComparisonChannel(const binary::ComparisonTable& table)
     gauge_segment_.emplace(sizeof(GaugeArea) + table.sites.size() * sizeof(Gauge));
     auto* area = reinterpret_cast<GaugeArea*>(gauge_segment_->bytes().data());
     gauges_ = {area->gauges, table.sites.size()};
-    entries_read_ = area->entries_read;
     publish(ADARARE_GAUGES_VARIABLE, gauge_segment_->id());
   }
   publish(variable_for(binary::kComparisonVariable, table.key), segment_.id());

@@ -31,10 +31,8 @@ class ComparisonChannel {
   // For each site, how many more times it is to be recorded. All start at 0.
   std::span<uint8_t> armed() { return armed_; }
 
-  // By site, and all off at first. Both are empty for a program that has no gauges.
+  // By site, and all off at first. Empty for a program that has no gauges.
   std::span<Gauge> gauges() { return gauges_; }
-  // A bit for each entry of each table.
-  std::span<uint8_t> entries_read() { return entries_read_; }
 
   // In the order of execution. The program can write anything here, so check each record's site
   // and sizes before use.
@@ -57,7 +55,6 @@ class ComparisonChannel {
   binary::ComparisonLog* log_ = nullptr;
   std::span<uint8_t> armed_;
   std::span<Gauge> gauges_;
-  std::span<uint8_t> entries_read_;
   LogMark first_;
 };
 

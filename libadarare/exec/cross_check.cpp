@@ -18,7 +18,6 @@ CrossCheck::CrossCheck(BatchExecutor& executor)
 // that our copy never takes, or a crash on one side alone.
 void CrossCheck::compare(const BatchExecutor::Run& ours, const Execution& theirs) {
   if (ours.outcome == Outcome::kTimedOut || theirs.outcome == Outcome::kTimedOut) return;
-  ++checks_;
   const bool has_maps = ours.outcome == Outcome::kOk && !theirs.trace.empty();
   const Trace other =
       theirs.trace.first(has_maps ? std::min(theirs.trace.size(), ours.trace.size()) : 0);
@@ -27,7 +26,7 @@ void CrossCheck::compare(const BatchExecutor::Run& ours, const Execution& theirs
   for_each_hit(other, [&](EdgeId edge, uint8_t) {
     is_blind |= edge != 0 && ours.trace[edge] == 0 && !executor_.novelty().was_ever_hit(edge);
   });
-  if (blind_spots_.add(is_blind) >= int{kLatest} / 2) {
+  if (blind_spots_.are_too_many(is_blind)) {
     throw Error("a second copy of it does not behave like afl-fuzz's");
   }
 

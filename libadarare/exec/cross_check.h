@@ -1,6 +1,7 @@
 // Whether our copy of the target can be trusted. Each input that afl-fuzz runs after it is a test.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <vector>
@@ -8,6 +9,31 @@
 #include "libadarare/exec/batch_executor.h"
 
 namespace adarare::exec {
+
+// Counts the checks in which the two copies differed grossly. A copy that is unfit shows it at
+// once. Later, finds come in runs from one seed, and a seed that has the program read uninitialised
+// memory can make the copies differ for all of them. So it then takes far longer to judge.
+class BlindSpots {
+ public:
+  // Takes note of one more check.
+  bool are_too_many(bool has_failed) {
+    const bool is_on_probation = !is_past_probation();
+    ++checks_;
+    if (is_on_probation) return (early_failures_ += has_failed ? 1 : 0) >= kProbation / 2;
+    lead_ = std::max(0, lead_ + (has_failed ? 1 : -1));
+    return lead_ >= kMostLead;
+  }
+
+  bool is_past_probation() const { return checks_ >= kProbation; }
+
+ private:
+  static constexpr uint32_t kProbation = 16;
+  static constexpr int kMostLead = 256;
+
+  uint64_t checks_ = 0;
+  uint32_t early_failures_ = 0;
+  int lead_ = 0;  // of later failures over passes
+};
 
 // Only the constructor allocates.
 class CrossCheck {
@@ -25,11 +51,9 @@ class CrossCheck {
   uint32_t ask_new_processes(Bytes bytes);
 
   // Before that, checks should come in quick succession.
-  bool has_passed_probation() const { return checks_ >= kLatest; }
+  bool has_passed_probation() const { return blind_spots_.is_past_probation(); }
 
  private:
-  static constexpr uint32_t kLatest = 16;
-
   // Of the latest checks, one bit each.
   class Failures {
    public:
@@ -54,9 +78,8 @@ class CrossCheck {
   BatchExecutor& executor_;
   std::vector<bool> excused_;  // by edge: it varies for some other reason than leftover state
   std::vector<Suspect> suspects_;
-  Failures blind_spots_;
+  BlindSpots blind_spots_;
   Failures leaks_;
-  uint64_t checks_ = 0;
 };
 
 }  // namespace adarare::exec
