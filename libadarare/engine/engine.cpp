@@ -50,7 +50,7 @@ Engine::Engine(Setup setup)
   const ProgramFacts unaimed = {setup.program.reachability, {}, {}, setup.program.mutator};
   search_ = std::make_unique<Search>(settings_, std::move(setup.program), seeds_, edges_, havoc_,
                                      tracer_.get(), random_.next());
-  search_->add_plateau_stages(settings_, unaimed);
+  if (heeds_drought()) search_->add_plateau_stages(settings_, unaimed);
   if (!duties_.controls) knobs_.token_percent = kUnsteeredTokenPercent;
 }
 
@@ -252,7 +252,9 @@ void Engine::close_window(exec::Time now) {
   totals.token_steps += havoc_.counts().token_steps;
   campaign_->close_window(std::move(row), totals);
   adopt_choice();
-  knobs_.strategy.drought = drought_.measure(new_edges, edges_.covered(), row_seconds);
+  if (heeds_drought()) {
+    knobs_.strategy.drought = drought_.measure(new_edges, edges_.covered(), row_seconds);
+  }
   if (now < next_checkpoint_) return;
   next_checkpoint_ = now + kCheckpointInterval;
   save_checkpoint();

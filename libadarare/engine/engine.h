@@ -121,6 +121,8 @@ class Engine {
   stages::Offer offer(Bytes donor, size_t max_size) const;
   void close_window(exec::Time now);
   void adopt_choice();
+  // The stages for a plateau would take time from an aim.
+  bool heeds_drought() const { return search_ && search_->aim() == nullptr; }
   void save_checkpoint() noexcept;
 
   std::filesystem::path folder_;

@@ -60,7 +60,6 @@ Search::Search(const config::Settings& settings, ProgramFacts program, corpus::S
   if (tracer_ != nullptr) solving_ = add_stage<stages::SolvingStage>(exec::kSolver, *tracer_);
 }
 
-// An aim has no use for a restart, which would leave its lines behind.
 void Search::add_plateau_stages(const config::Settings& settings, const ProgramFacts& program) {
   const stages::Signals signals = {settings.flag("AFL_ADARARE_DISTANCE"),
                                    settings.flag("AFL_ADARARE_DATA"),
@@ -70,7 +69,7 @@ void Search::add_plateau_stages(const config::Settings& settings, const ProgramF
     pursuit_ = add_stage<stages::PursuitStage>(exec::kPursuit, *tracer_,
                                                solving_->open_comparisons(), signals, on_extreme);
   }
-  if (settings.flag("AFL_ADARARE_RESTARTS") && !aim_) {
+  if (settings.flag("AFL_ADARARE_RESTARTS")) {
     add_stage<RestartStage>(exec::kRestart, settings, program, tracer_);
   }
   if (settings.flag("AFL_ADARARE_CHECKSUMS") && tracer_ != nullptr) {
