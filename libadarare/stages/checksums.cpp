@@ -48,7 +48,7 @@ size_t draw_place_of(std::string_view value, std::string_view input, Random& ran
 }  // namespace
 
 ChecksumStage::ChecksumStage(const Workshop& shop, exec::Tracer& tracer)
-    : shop_(shop), tracer_(tracer), repaired_(repairs_.size(), mutate::kMaxInputSize) {
+    : shop_(shop), tracer_(tracer), repaired_(kMostWaiting, mutate::kMaxInputSize) {
   for (const binary::ComparisonSite& site : tracer.sites()) {
     candidates_.push_back(solver::may_check_sum(site) ? kRecordsChecked : 0);
   }

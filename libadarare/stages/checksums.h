@@ -26,6 +26,9 @@ class ChecksumStage final : public Stage {
   std::string_view method() const override { return "checksums"; }
 
  private:
+  // No fewer than a batch holds. The two counters below wrap around at this.
+  static constexpr size_t kMostWaiting = 256;
+
   void find_checks();
   bool repair(const Execution& run);
 
@@ -44,7 +47,7 @@ class ChecksumStage final : public Stage {
   // Each input has the number of its repairs so far: as its label while it waits to be run, and in
   // the array while it waits to be observed.
   exec::InputRing repaired_;
-  std::array<uint8_t, 256> repairs_{};
+  std::array<uint8_t, kMostWaiting> repairs_{};
   uint8_t made_ = 0;
   uint8_t observed_ = 0;
   mutate::Mutant input_;
