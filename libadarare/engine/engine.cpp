@@ -47,10 +47,10 @@ Engine::Engine(Setup setup)
   if (comparisons && !comparisons->sites.empty() && settings_.flag("AFL_ADARARE_SOLVER")) {
     tracer_ = std::make_unique<exec::Tracer>(std::move(*comparisons));
   }
-  const ProgramFacts unaimed = {setup.program.reachability, {}, {}, setup.program.mutator};
+  ProgramFacts unaimed = {setup.program.reachability, {}, {}, setup.program.mutator};
   search_ = std::make_unique<Search>(settings_, std::move(setup.program), seeds_, edges_, havoc_,
                                      tracer_.get(), random_.next());
-  if (heeds_drought()) search_->add_plateau_stages(settings_, unaimed);
+  if (heeds_drought()) search_->add_plateau_stages(settings_, std::move(unaimed));
   if (!duties_.controls) knobs_.token_percent = kUnsteeredTokenPercent;
 }
 

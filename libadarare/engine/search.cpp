@@ -60,7 +60,7 @@ Search::Search(const config::Settings& settings, ProgramFacts program, corpus::S
   if (tracer_ != nullptr) solving_ = add_stage<stages::SolvingStage>(exec::kSolver, *tracer_);
 }
 
-void Search::add_plateau_stages(const config::Settings& settings, const ProgramFacts& program) {
+void Search::add_plateau_stages(const config::Settings& settings, ProgramFacts program) {
   const stages::Signals signals = {settings.flag("AFL_ADARARE_DISTANCE"),
                                    settings.flag("AFL_ADARARE_DATA"),
                                    settings.flag("AFL_ADARARE_HEADROOM")};
@@ -70,7 +70,7 @@ void Search::add_plateau_stages(const config::Settings& settings, const ProgramF
                                                solving_->open_comparisons(), signals, on_extreme);
   }
   if (settings.flag("AFL_ADARARE_RESTARTS")) {
-    add_stage<RestartStage>(exec::kRestart, settings, program, tracer_);
+    add_stage<RestartStage>(exec::kRestart, settings, std::move(program), tracer_);
   }
   if (settings.flag("AFL_ADARARE_CHECKSUMS") && tracer_ != nullptr) {
     add_stage<stages::ChecksumStage>(exec::kChecksums, *tracer_);

@@ -35,7 +35,7 @@ class Search {
          uint64_t random_seed);
 
   // Adds those that the settings ask for and the program allows, before components() is called.
-  void add_plateau_stages(const config::Settings& settings, const ProgramFacts& program);
+  void add_plateau_stages(const config::Settings& settings, ProgramFacts program);
   // Is told of each input that comes nearer to a limit than any before it.
   std::function<void(exec::Bytes)> on_extreme;
 

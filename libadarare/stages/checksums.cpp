@@ -65,8 +65,7 @@ double ChecksumStage::demand() const {
 void ChecksumStage::start_burst(const Offer& offer) {
   constexpr uint32_t kBurstsForASeed = 4;
   if (!checks_.empty() && --bursts_left_ > 0) return;
-  origin_.seed = shop_.frontier.pick(offer.strategy.seeds, offer.seed, shop_.random).seed;
-  parent_.start(shop_.seeds.read(origin_.seed.value_or(0)), {}, 0, offer);
+  origin_.seed = parent_.start_from_frontier(offer);
   has_traced_ = false;
   bursts_left_ = kBurstsForASeed;
   effort_ = {};

@@ -23,12 +23,19 @@ class Parent {
     choice_ = shop_.tuner.pick(shop_.random, menu, reach);
   }
 
+  // Starts from the whole of a seed that the frontier picks, and returns that.
+  SeedId start_from_frontier(const Offer& offer) {
+    const SeedId seed = shop_.frontier.pick(offer.strategy.seeds, offer.seed, shop_.random).seed;
+    start(shop_.seeds.read(seed), {}, 0, offer);
+    return seed;
+  }
+
   // The mutant lasts until the next is made, by this or by the workshop's havoc.
   std::span<uint8_t> mutate(const Offer& offer) {
-    if (choice_.reach == 0) {
-      return shop_.havoc.follow(draw_recipe(offer), parent_.bytes(), offer.donor, offer.max_size);
-    }
     const mutate::Recipe recipe = draw_recipe(offer);
+    if (choice_.reach == 0) {
+      return shop_.havoc.follow(recipe, parent_.bytes(), offer.donor, offer.max_size);
+    }
     return mutate_part(focus_.pick(shop_.random, Tuner::kReaches.at(choice_.reach), parent_.size()),
                        recipe, offer);
   }

@@ -69,8 +69,8 @@ void PursuitStage::start_burst(const Offer& offer) {
   effort_ = {};
   if (!shop_.random.chance(kShareOfFrontier)) slot_ = best_.pick(signal_, shop_.random);
   if (!slot_) {
-    origin_.seed = shop_.frontier.pick(offer.strategy.seeds, offer.seed, shop_.random).seed;
-    return parent_.start(shop_.seeds.read(origin_.seed.value_or(0)), {}, 0, offer);
+    origin_.seed = parent_.start_from_frontier(offer);
+    return;
   }
   const BestInputs::Lineage& lineage = best_[*slot_].lineage;
   origin_.seed = lineage.seed;

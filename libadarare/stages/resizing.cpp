@@ -45,8 +45,7 @@ double ResizingStage::demand() const {
 
 void ResizingStage::start_burst(const Offer& offer) {
   if (step_ != Step::kDone) return;
-  origin_.seed = shop_.frontier.pick(offer.strategy.seeds, offer.seed, shop_.random).seed;
-  parent_.start(shop_.seeds.read(origin_.seed.value_or(0)), {}, 0, offer);
+  origin_.seed = parent_.start_from_frontier(offer);
   step_ = Step::kRunSeed;
   fields_.clear();
   mutants_left_ = 0;
