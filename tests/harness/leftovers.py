@@ -27,6 +27,14 @@ def descendants(root):
     return found[1:]
 
 
+def program_of(pid):
+    """None if the process has ended, which it may do at any moment."""
+    try:
+        return Path(os.readlink(f"/proc/{pid}/exe"))
+    except OSError:
+        return None
+
+
 def segments():
     """The process that made each System V segment, by the segment's id."""
     rows = [line.split() for line in Path("/proc/sysvipc/shm").read_text().splitlines()[1:]]
@@ -59,8 +67,8 @@ def kill_whatever_runs(program):
 def kill_whatever_runs_from(folder):
     """`folder` must be the test's own."""
     for pid in filter(str.isdigit, os.listdir("/proc")):
-        with contextlib.suppress(OSError):
-            if Path(os.readlink(f"/proc/{pid}/exe")).is_relative_to(folder):
+        if (program := program_of(pid)) and program.is_relative_to(folder):
+            with contextlib.suppress(ProcessLookupError):
                 os.kill(int(pid), signal.SIGKILL)
 
 

@@ -1,13 +1,12 @@
 """The default profile under the options, seeds, targets and other mutators that users have."""
 
 import contextlib
-import os
 
 import pytest
 
 from harness.campaigns import Campaign, at_least, complaints, total
 from harness.hosts import afl_is_patched
-from harness.leftovers import descendants, kill_whatever_runs
+from harness.leftovers import descendants, kill_whatever_runs, program_of
 from harness.programs import ADARARE, SOURCE, WRAPPER, afl_tool, run
 from harness.reference_controller import assert_recomputes
 
@@ -56,9 +55,9 @@ def test_beside_cmplog(tmp_path, locks, cmplog):
     probe = Campaign(cmplog.parent, locks, [bytes(64)])
     with probe.running("-c", cmplog) as fuzzer:
         probe.wait_until(at_least(1), fuzzer)
-        programs = {os.path.realpath(f"/proc/{pid}/exe") for pid in descendants(fuzzer.pid)}
+        programs = set(map(program_of, descendants(fuzzer.pid)))
     campaign = Campaign(tmp_path, locks, [bytes(64)])
-    if os.path.realpath(locks) in programs or afl_is_patched():
+    if locks.resolve() in programs or afl_is_patched():
         assert_opens_the_locks(campaign, "-c", cmplog)
     else:
         printed = campaign.fuzz("-E", 1000, "-c", cmplog).stderr
