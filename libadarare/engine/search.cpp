@@ -124,7 +124,7 @@ exec::Input Search::next_beside(const stages::Offer& offer) {
 void Search::start_burst(const stages::Offer& offer, exec::Time now) {
   if (follows_frontier_) frontier_.refresh_if_due(now);
   if (aim_) aim_->refresh_if_due(now);
-  StageShares::Weights demands{};
+  Weights demands{};
   schedule::Strategy strategy = offer.strategy;
   for (size_t maker = 0; maker < stages_.size(); ++maker) {
     if (!stages_[maker]) continue;
@@ -132,6 +132,7 @@ void Search::start_burst(const stages::Offer& offer, exec::Time now) {
     const double least = stages_[maker]->urgency() * strategy.time[exec::kHavoc] / demands[maker];
     strategy.time[maker] = std::max(strategy.time[maker], least);
   }
+  turn_.set_demands(demands);
   const double inputs = turn_.is_batched()
                             ? std::clamp<double>(kBatchedBurstSeconds / usual_seconds(),
                                                  kBurstInputs, kMostBurstInputs)

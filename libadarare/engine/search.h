@@ -92,7 +92,7 @@ class Search {
   exec::Tracer* tracer_;
   stages::Calibration calibration_;
   // By exec::Maker. Null for afl-fuzz, and for a stage that is switched off.
-  std::array<std::unique_ptr<stages::Stage>, std::tuple_size_v<StageShares::Weights>> stages_;
+  std::array<std::unique_ptr<stages::Stage>, std::tuple_size_v<Weights>> stages_;
   stages::SolvingStage* solving_ = nullptr;  // Two of those.
   stages::PursuitStage* pursuit_ = nullptr;
   TurnLength turn_;

@@ -11,6 +11,9 @@
 
 namespace adarare::engine {
 
+// By exec::Maker. The entry for afl-fuzz is unused.
+using Weights = decltype(schedule::Strategy::time);
+
 // afl-fuzz gives us one turn for each seed that it picks, and the length of our turn makes up for
 // the time that its own stages took.
 class TurnLength {
@@ -23,6 +26,8 @@ class TurnLength {
 
   void set_batched(bool is_batched) { is_batched_ = is_batched; }
   bool is_batched() const { return is_batched_; }
+  // A stage for a plateau takes time from afl-fuzz only as far as it has a use for it.
+  void set_demands(const Weights& demands) { demands_ = demands; }
 
   // How many inputs the turn should need. With `is_only_stage` there is nothing to make up for.
   uint32_t start(const schedule::Strategy& strategy, double usual_seconds, bool is_only_stage);
@@ -39,6 +44,7 @@ class TurnLength {
 
   std::optional<double> share_of_executions_;
   double afl_lead_;  // its seconds, or executions, that we have yet to make up for
+  Weights demands_{};
   bool is_batched_ = false;
   bool is_only_stage_ = false;
   uint32_t executions_ = 0;  // in this turn
@@ -50,9 +56,6 @@ class TurnLength {
 // Within our turn, each burst goes to the stage that is furthest behind its share.
 class StageShares final : public corpus::Component {
  public:
-  // By exec::Maker. The entry for afl-fuzz is unused.
-  using Weights = decltype(schedule::Strategy::time);
-
   // `demands` are the stages' own, and 0 for one that is absent. Havoc runs if no other may.
   exec::Maker pick(const schedule::Strategy& strategy, const Weights& demands, Random& random);
   void spend(exec::Maker maker, double seconds);

@@ -55,8 +55,7 @@ class Focus {
   static constexpr size_t kSpotWidth = 8;
 
   void add(size_t spot, Random& random) {
-    const size_t place = ++seen_ <= spots_.size() ? seen_ - 1 : random.below(seen_);
-    if (place < spots_.size()) spots_.at(place) = spot;
+    if (const auto place = random.place_in_sample(++seen_, spots_.size())) spots_.at(*place) = spot;
   }
 
   std::array<uint32_t, 4> spots_{};  // an even sample

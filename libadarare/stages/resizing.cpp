@@ -63,10 +63,9 @@ void ResizingStage::list_suspects() {
   for (size_t at = 0; at < seed.size(); ++at) {
     const std::optional<SizeField> suspect = suspect_at(seed, at, prefers_big_endian);
     if (!suspect) continue;
-    if (++seen <= kMostSuspects) {
-      suspects_.push_back(*suspect);
-    } else if (const size_t place = shop_.random.below(seen); place < kMostSuspects) {
-      suspects_[place] = *suspect;
+    suspects_.resize(std::min(++seen, kMostSuspects));
+    if (const auto place = shop_.random.place_in_sample(seen, kMostSuspects)) {
+      suspects_[*place] = *suspect;
     }
   }
   std::ranges::sort(suspects_, {}, &SizeField::value);

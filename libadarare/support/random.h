@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 
 namespace adarare {
 
@@ -29,6 +31,13 @@ class Random {
 
   // One of the two integers around a value that is not negative, such that the mean is the value.
   uint64_t round(double value) { return static_cast<uint64_t>(value + uniform()); }
+
+  // Reservoir sampling: where the `nth` item, from 1, goes in a uniform sample of `size`, if at
+  // all.
+  std::optional<size_t> place_in_sample(size_t nth, size_t size) {
+    const size_t place = nth <= size ? nth - 1 : below(nth);
+    return place < size ? std::optional(place) : std::nullopt;
+  }
 
  private:
   uint64_t state_;

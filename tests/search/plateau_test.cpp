@@ -28,6 +28,20 @@ TEST_CASE("the drought rises as edges stop coming, and falls when they come agai
   CHECK(control::Drought().measure(0, 0, 0) == 0.5);
 }
 
+TEST_CASE("in a drought afl-fuzz gives up time only to the stages that have a use for it") {
+  const auto inputs_of_a_turn = [](double drought, const Weights& demands) {
+    TurnLength turn(std::nullopt);
+    turn.set_demands(demands);
+    return turn.start({.drought = drought}, 1e-5, false);
+  };
+  Weights demands{};
+  const uint32_t usual = inputs_of_a_turn(0, demands);
+  CHECK(inputs_of_a_turn(1, demands) == usual);
+  // Restarts weigh as much as havoc and the solver together.
+  demands[exec::kRestart] = 0.5;
+  CHECK(inputs_of_a_turn(1, demands) == Approx(1.5 * usual).margin(2));
+}
+
 TEST_CASE("a restart reaches known edges by another way, which leads further") {
   // The shortcut takes every step, so that none of them shows on the way to the end.
   const Program program = [](Run& run) {

@@ -119,11 +119,9 @@ void ComparisonInstances::consider_open(const ComparisonInstance& candidate, boo
 }
 
 void ComparisonInstances::Reservoir::offer(const ComparisonInstance& instance, Random& random) {
-  if (++offered <= kLookUpsOfEachKind) {
-    kept.push_back(instance);
-  } else if (const size_t place = random.below(offered); place < kept.size()) {
-    kept[place] = instance;
-  }
+  kept.resize(std::min<size_t>(++offered, kLookUpsOfEachKind));
+  if (const auto place = random.place_in_sample(offered, kLookUpsOfEachKind))
+    kept[*place] = instance;
 }
 
 std::optional<InstanceId> ComparisonInstances::add(const ComparisonInstance& instance) {
