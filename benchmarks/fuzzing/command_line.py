@@ -10,9 +10,10 @@ from typing import Sequence
 from cache import SOURCE, Cache
 from comparison import choose_baselines
 from experiment import Experiment, Settings
+from factors import Factorial
 from results import Results
 from sides import Catalogue
-from tables import report, summary
+from tables import effects_of_factors, report, summary
 from target import describe_target, usual_targets
 from toolchain import progress
 
@@ -45,10 +46,13 @@ def parse_options() -> argparse.Namespace:
     add("command", nargs="?", default="run", choices=("run", "build", "stall", "report"),
         help="build runs no trial, stall makes the corpora of --plateau, and report only reads "
              "--out (default: run)")
-    add("--side", action="append", metavar="SIDE",
-        help="a fuzzer, or 'NAME=FUZZER [VARIABLE=value] [link:VARIABLE=value] "
-             "[compile:VARIABLE=value] [afl:FOLDER] [adarare:FOLDER] [OPTIONS]'; repeat it for "
-             f"each side (default: {', '.join(FULL[0])})")
+    add_sides = parser.add_mutually_exclusive_group().add_argument
+    add_sides("--factors", type=Path, metavar="FILE",
+              help="make the sides by mixing these settings, and report the effect of each")
+    add_sides("--side", action="append", metavar="SIDE",
+              help="a fuzzer, or 'NAME=FUZZER [VARIABLE=value] [link:VARIABLE=value] "
+                   "[compile:VARIABLE=value] [afl:FOLDER] [adarare:FOLDER] [OPTIONS]'; repeat it "
+                   f"for each side (default: {', '.join(FULL[0])})")
     add("--targets", type=names, metavar="A,B",
         help=f"names or .toml files (default: {','.join(usual_targets(False))})")
     add("--set-aside", action="store_true",
@@ -90,7 +94,9 @@ def refuse_repeats(what: str, given: Sequence[str]) -> None:
 def measure(options: argparse.Namespace, out: Path) -> None:
     usual_sides, trials, seconds = QUICK if options.quick else FULL
     catalogue = Catalogue(options.fuzzers)
-    sides = [catalogue.side(text) for text in options.side or usual_sides]
+    factorial = Factorial(options.factors) if options.factors else None
+    sides = [catalogue.side(text)
+             for text in (factorial.sides() if factorial else options.side or usual_sides)]
     targets = [describe_target(name)
                for name in options.targets or usual_targets(options.set_aside)]
     refuse_repeats("sides", [side.name for side in sides])
@@ -111,12 +117,17 @@ def measure(options: argparse.Namespace, out: Path) -> None:
     elif options.command == "stall":
         experiment.stall()
     else:
-        experiment.run(Results(out))
+        experiment.run(Results(out), factorial.identity() if factorial else {})
 
 
 def present(results: Results, wanted_baselines: Sequence[str], brief: bool) -> None:
     if not results.trials:
         sys.exit(f"{results.folder} holds no finished trial")
+    if "factors" in results.experiment:
+        print(text := effects_of_factors(results), flush=True)
+        if not brief:
+            (results.folder / "report.md").write_text(f"# Benchmark results\n\n{text}\n")
+        return
     baselines = choose_baselines(results.sides, wanted_baselines)
     print(summary(results, baselines), flush=True)
     if not brief:

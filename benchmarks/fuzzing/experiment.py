@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
-from typing import Any, Callable, Iterator, Optional, Sequence
+from typing import Any, Callable, Iterator, Mapping, Optional, Sequence
 
 from binaries import Binary, build_all
 from cache import Cache, digest, digest_files, files_below
@@ -164,13 +164,14 @@ class Experiment:
         plateau.grow(trials, [target.seeds, pool], self.plain[name])
         target.seeds = plateau.corpus
 
-    def run(self, results: Results) -> None:
+    def run(self, results: Results, design: Mapping[str, object]) -> None:
+        """`design` is recorded with the experiment."""
         for name, plateau in self.plateaus.items():
             if not plateau.history.gains:
                 sys.exit(f"there is no {plateau.file}: run `bench stall` with these options first")
             if not plateau.history.has_stalled(self._sides_of(name), self.settings.seconds):
                 progress(f"note: not every side has stalled on {name} for a whole trial")
-        results.begin(self.identity(), self.cache.root / "adarare")
+        results.begin({**self.identity(), **design}, self.cache.root / "adarare")
         done = {Run(trial.target, trial.side, trial.trial) for trial in results.trials}
         rounds = self._plan(self.settings.trials, lambda run: run not in done)
         if done:
@@ -208,15 +209,17 @@ class Experiment:
             with tempfile.TemporaryDirectory(dir=scratch) as name:
                 curve = coverage_curve(finds, self.settings.seconds, plain, Path(name))
                 bugs = distinct_bugs(harvest.crashes, self.judges[run.target], Path(name, "triage"))
+            known = []
             if bugs and (plateau := self.plateaus.get(run.target)):
-                bugs = {bug: bugs[bug] for bug in bugs if bug not in plateau.history.bugs}
+                known = [bug for bug in bugs if bug in plateau.history.bugs]
+                bugs = {bug: bugs[bug] for bug in bugs if bug not in known}
             ours = fuzzer.side.uses_adarare
             return Trial(
                 **asdict(run), seconds=self.settings.seconds, edges=curve[-1], curve=curve,
                 executions=harvest.executions,
                 queue=len(finds) + len(os.listdir(fuzzer.target.seeds)),
                 crashes=len(harvest.crashes), bugs=None if bugs is None else list(bugs),
-                bug_seconds=bugs, from_plateau=bool(self.plateaus),
+                bug_seconds=bugs, from_plateau=bool(self.plateaus), known_bugs=len(known),
                 map_size=map_size(fuzzer.binary), cores=list(runs[run]),
                 beside=[f"{other.target}/{other.side}" for other in runs if other != run],
                 started=started.isoformat(timespec="seconds"), wall_seconds=wall_seconds,

@@ -32,6 +32,7 @@ class Trial:
     commit: str
     bug_seconds: Optional[dict[str, float]] = None  # when each was first hit
     from_plateau: bool = False
+    known_bugs: int = 0  # of those from before the plateau, how many it hit again
 
     @property
     def new_edges(self) -> int:

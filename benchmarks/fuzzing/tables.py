@@ -6,6 +6,7 @@ from statistics import median
 from typing import Callable, Optional, Sequence
 
 from comparison import Match, edges, for_ratio, matches, mean_ratio
+from factors import Effect, contrasts, effects
 from inference import (ALPHA, a12, can_tell, holm, mann_whitney, median_interval, overall_ratio,
                        ratio_interval, trials_needed)
 from results import Results, Trial
@@ -67,6 +68,31 @@ def summary(results: Results, baselines: Sequence[str]) -> str:
     counted = "new edges from the plateau" if "plateaus" in results.experiment else "edges"
     return (f"Median {counted} after {results.experiment['seconds']} s, ± half the range, and the "
             f"ratio to {baseline_name(baselines)}. Means are geometric.\n\n{table(rows)}")
+
+
+def effects_of_factors(results: Results) -> str:
+    def with_interval(effect: Effect) -> str:
+        return f"{effect.ratio:.2f} ({effect.low:.2f}–{effect.high:.2f})"
+
+    def hit_bugs(trial: Trial) -> int:
+        return len(trial.bugs or []) + trial.known_bugs
+
+    score: Measure = attrgetter("score")
+    columns = {name: {key: with_interval(effect)
+                      for key, effect in effects(results, results.targets, measure).items()}
+               for name, measure in (("Edges", score), ("Bugs", hit_bugs))}
+    columns |= {target: {key: show(effect.ratio, 2)
+                         for key, effect in effects(results, [target], score).items()}
+                for target in results.targets}
+    levels = results.experiment["factors"]
+    rows = [[factor, level, levels[factor][0],
+             *(column.get((factor, level), "") for column in columns.values())]
+            for factor, level in contrasts(levels)]
+    counted = "new edges from the plateau" if "plateaus" in results.experiment else "edges"
+    return (f"Ratios of 1 + the {counted}, and of 1 + the bugs that a run hit, with 95% intervals, "
+            f"from {len(results.trials)} runs of {results.experiment['seconds']} s. Then those of "
+            "the edges on each target. A cell is empty if the runs are too few, or all equal.\n\n"
+            + table([["Factor", "Level", "Against", *columns], *rows]))
 
 
 def ratio_with_interval(found: Sequence[Match]) -> str:

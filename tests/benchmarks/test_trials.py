@@ -74,7 +74,22 @@ def test_from_a_plateau_only_what_is_new_counts(command, tmp_path):
     assert "new edges from the plateau" in run(*command).stdout
     [trial] = trials_in(tmp_path)
     assert trial["from_plateau"] and trial["curve"][0] == history["edges"] and trial["bugs"] == []
+    assert trial["known_bugs"] == (trial["crashes"] > 0)
     assert "plateaus is missing" in run(*command[:-2], check=False).stderr
+
+
+def test_factors_become_sides_and_their_effects_are_reported(command, tmp_path):
+    (tmp_path / "factors.toml").write_text("""format = 1
+fuzzer = "aflpp"
+sides = 4
+factors.schedule = { explore = "", fast = "-p fast" }""")
+    printed = run(*command, "--factors", tmp_path / "factors.toml").stdout
+    experiment = json.loads((tmp_path / "out/experiment.json").read_text())
+    assert sorted((experiment["mixtures"][trial["side"]]["schedule"],
+                   experiment["sides"][trial["side"]]["options"]) for trial in trials_in(tmp_path)
+                  ) == [("explore", [])] * 2 + [("fast", ["-p", "fast"])] * 2
+    assert "| schedule | fast  | explore |" in printed
+    assert printed in (tmp_path / "out/report.md").read_text()
 
 
 def test_only_a_changed_plugin_relinks(command, tmp_path):
