@@ -52,7 +52,7 @@ std::vector<CLI::Option*> add_node_options(CLI::App& parser, project::Options& c
           ->type_name("MS"),
       parser.add_option("-m", common.harness.memory_mb, "The target's memory limit, or none")
           ->type_name("MIB")
-          ->transform([](const std::string& value) { return value == "none" ? "0" : value; }),
+          ->transform(none_as_zero),
       parser
           .add_option("--harnesses", campaign.patterns, "Names or patterns in BIN (default: all)")
           ->type_name("A,B")

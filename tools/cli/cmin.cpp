@@ -32,7 +32,7 @@ int run_cmin(CLI::App& parser, const Words& words) {
   parser.add_option("-m", options.memory_mb, "The target's memory limit, or none (2048)")
       ->check(CLI::Range(0, 1 << 30).description(""))
       ->type_name("MIB")
-      ->transform([](const std::string& value) { return value == "none" ? "0" : value; });
+      ->transform(none_as_zero);
   parser.add_flag("--json", options.json, "Print JSON");
   parser.footer(kCminHelp);
 

@@ -28,6 +28,9 @@ inline void parse_with_command(CLI::App& parser, const Words& words, Words& comm
   command.assign(dashes + 1, words.end());
 }
 
+// afl-fuzz spells the absence of a memory limit as `-m none`.
+inline std::string none_as_zero(const std::string& value) { return value == "none" ? "0" : value; }
+
 // Each adds its options to `parser`, calls parse(), and returns the exit status or throws Error.
 int run_build(CLI::App& parser, const Words& words);
 int run_fuzz(CLI::App& parser, const Words& words);

@@ -39,7 +39,7 @@ void add_campaign_options(CLI::App& parser, ensemble::Options& options) {
       .add_option("-m", options.harness.memory_mb,
                   "The target's memory limit, or none (default: 2048)")
       ->type_name("MIB")
-      ->transform([](const std::string& value) { return value == "none" ? "0" : value; });
+      ->transform(none_as_zero);
 }
 
 void add_scheduling_options(CLI::App& parser, ensemble::Options& options) {

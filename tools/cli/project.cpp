@@ -44,7 +44,7 @@ void add_project_tuning(CLI::App& parser, ensemble::Options& common) {
       ->type_name("MS");
   parser.add_option("-m", common.harness.memory_mb, "A harness's memory limit, or none")
       ->type_name("MIB")
-      ->transform([](const std::string& value) { return value == "none" ? "0" : value; });
+      ->transform(none_as_zero);
   parser
       .add_option("--engines", common.engines,
                   "Names or description files (default: by the cores and the time)")
