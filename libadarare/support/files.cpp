@@ -94,8 +94,9 @@ bool file_contains(const std::filesystem::path& path, std::string_view text) {
   return found;
 }
 
-void replace_file(const std::filesystem::path& path, std::string_view contents, Survives survives) {
-  const std::string draft = fmt::format("{}.new", path.string());
+void replace_file(const std::filesystem::path& path, std::string_view contents, Survives survives,
+                  std::filesystem::path draft) {
+  if (draft.empty()) draft = fmt::format("{}.new", path.string());
   FileDescriptor file = create_file(draft);
   const bool waits = survives == Survives::kPowerCut;
   if (!write_all(file, contents) || (waits && !sync_file(file)) || !file.close() ||

@@ -58,9 +58,10 @@ bool file_contains(const std::filesystem::path& path, std::string_view text);
 // milliseconds, so callers ask for that at a bounded rate.
 enum class Survives : bool { kKill, kPowerCut };
 
-// Whoever reads `path` sees the old contents or the new, never a mixture.
+// Whoever reads `path` sees the old contents or the new, never a mixture. They are first written to
+// `draft`, or to PATH.new, which is safe only for a single writer.
 void replace_file(const std::filesystem::path& path, std::string_view contents,
-                  Survives survives = Survives::kKill);
+                  Survives survives = Survives::kKill, std::filesystem::path draft = {});
 
 // Waits until a file's contents, or the names in a folder, are on the disk.
 void sync_to_disk(const std::filesystem::path& path);

@@ -1,7 +1,6 @@
 #include "tools/ensemble/share/folder.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -39,14 +38,7 @@ bool is_draft(std::string_view name) { return name.starts_with('.') || name.ends
 
 void write_whole(const fs::path& file, std::string_view contents) {
   const fs::path draft = file.parent_path() / fmt::format("{}{:016x}", kDraftPrefix, random_run());
-  FileDescriptor written = create_file(draft);
-  if (!write_all(written, contents) || (fsync(written.get()) != 0 && errno != EINVAL) ||
-      !written.close() || rename(draft.c_str(), file.c_str()) != 0) {
-    const int reason = errno;
-    unlink(draft.c_str());
-    throw Error("cannot write {}: {}", file.string(), std::strerror(reason));
-  }
-  sync_to_disk(file.parent_path());
+  replace_file(file, contents, Survives::kPowerCut, draft);
 }
 
 void make_folder(const fs::path& folder) {
