@@ -183,7 +183,8 @@ def test_the_token_share_is_what_the_target_sees(build, fuzz):
         (plain, [], {"in/.state/auto_extras/auto_000000": TOKEN}, TOKEN),
     ]
     for (target, options, files, token), share in itertools.product(sources, (0, 0.45, 1)):
-        campaign = fuzz(target, *options, files=files, steps=1, share=share)
+        # afl-fuzz runs an input again if a pause of the machine makes it time out.
+        campaign = fuzz(target, "-t", 5000, *options, files=files, steps=1, share=share)
         mutants = campaign.mutants()
         with_token = sum(token in mutant for mutant in mutants)
         assert with_token / len(mutants) == pytest.approx(share, abs=0.03 if 0 < share < 1 else 0)
