@@ -126,6 +126,12 @@ PART uint16_t copy_operand(volatile uint8_t* copy, const volatile uint8_t* opera
   return size;
 }
 
+// The first bytes that differ count too. Otherwise an operand that comes from the input would be no
+// nearer than one that is empty, and which the solver has no handle on.
+PART uint64_t text_distance(size_t matching, uint8_t left, uint8_t right) {
+  return (uint64_t)(UINT32_MAX - matching) << 8 | (left < right ? right - left : left - right);
+}
+
 PART void record_bytes(uint32_t site, const volatile uint8_t* left, const volatile uint8_t* right,
                        uint64_t length, bool are_strings) {
   if (area == NULL) return;
@@ -137,7 +143,7 @@ PART void record_bytes(uint32_t site, const volatile uint8_t* left, const volati
   }
   if (scale_of(site) != kGaugeIsOff) {
     const bool are_equal = matching == length || left[matching] == right[matching];
-    gauge_distance(site, are_equal ? 0 : UINT32_MAX - matching);
+    gauge_distance(site, are_equal ? 0 : text_distance(matching, left[matching], right[matching]));
   }
   const uint32_t count = area->bytes_count;
   if (!take_turn(site) || count >= kBytesRecords) return;

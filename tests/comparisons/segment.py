@@ -76,12 +76,12 @@ class Segment:
         """Either the tests, or the probes."""
         self.armed[:] = bytes(times * ((site.role != "test") == probes) for site in self.sites)
 
-    def gauge_probes(self):
+    def gauge(self, tests=False):
         identifier, address, gauges = share(GAUGES_AT + GAUGE.size * len(self.sites))
         self.addresses.append(address)
         self.env["ADARARE_INTERNAL_GAUGES"] = identifier
         for number, site in enumerate(self.sites):
-            scale = {"test": 0, "table": 3}.get(site.role, 2)
+            scale = {"test": int(tests), "table": 3}.get(site.role, 2)
             GAUGE.pack_into(gauges, GAUGES_AT + GAUGE.size * number, 2**64 - 1, 0, scale, 0)
 
     def counts(self):

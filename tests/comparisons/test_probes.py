@@ -33,7 +33,7 @@ def test_indexes_tables_sizes_and_loops_are_shown(tmp_path, flags):
 
 def test_a_watched_site_logs_only_what_beats_all_earlier_runs(program):
     with Segment(program) as segment:
-        segment.gauge_probes()
+        segment.gauge()
         segment.arm_all(WATCHED, probes=True)
 
         def gains(number):
@@ -46,6 +46,24 @@ def test_a_watched_site_logs_only_what_beats_all_earlier_runs(program):
         assert gains("5") == []
         assert gains("3") == [NEW_ENTRY]
         assert gains("6") == [NEW_ENTRY, 94, HUGE - 6, HUGE - 6]
+
+
+def test_a_string_gains_by_a_longer_match_or_a_nearer_byte(tmp_path):
+    (tmp_path / "word.c").write_text(
+        "#include <string.h>\n"
+        'int main(int count, char** words) { return !strcmp(words[1], "keyword"); }\n')
+    run(WRAPPER, "-O1", tmp_path / "word.c", "-o", tmp_path / "word")
+    with Segment(tmp_path / "word") as segment:
+        segment.gauge(tests=True)
+        segment.arm_all(WATCHED)
+
+        def gains(word):
+            segment.set_counts(0, 0)
+            segment.run(word)
+            return bool(segment.gains())
+
+        assert [word for word in ["", "A", "0", "j", "l", "k!", "k", "ka", "j"] if gains(word)] == [
+            "", "A", "j", "k!", "ka"]
 
 
 def test_probes_are_counted_apart_and_can_be_left_out(program, tmp_path):
