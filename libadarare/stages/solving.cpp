@@ -73,6 +73,7 @@ void SolvingStage::start_burst(const Offer& offer) {
     seed_ = shop_.frontier.pick(offer.strategy.seeds, offer.seed, shop_.random).seed;
   }
   solver_.start(shop_.seeds.read(seed_.value_or(offer.seed)), offer.max_size);
+  if (!is_new_seed_ && shop_.random.chance(0.5)) solver_.pad();
 }
 
 Input SolvingStage::next(const Offer& /*offer*/) {

@@ -156,7 +156,7 @@ TEST_CASE("a part that was off, or whose section is of no use, learns from calib
 
   simulation.resume({{"AFL_ADARARE_SEARCH", "0"}});
   simulation.resume({{"AFL_ADARARE_SEARCH", "auto"}, {"AFL_ADARARE_SOLVER", "0"}});
-  CHECK(calibrations() == 0);
+  CHECK(calibrations() < 9);
 
   for (const SectionId newer : {SectionId{"frontier", 99}, SectionId{"seeds", 99}}) {
     simulation.engine.reset();

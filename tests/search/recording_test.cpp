@@ -60,7 +60,7 @@ TEST_CASE("the solver makes the recorded inputs") {
     }
   }
   CHECK(inputs == 1534);
-  CHECK(recording == 0x185f547ef0c5ad00);
+  CHECK(recording == 0x9c30caf234101241);
 }
 
 }  // namespace

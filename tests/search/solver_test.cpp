@@ -83,8 +83,18 @@ TEST_CASE("a comparison that resisted is taken up again without any new seed") {
     const uint64_t value = ++executions < 2000 ? 0 : run.little(8, 4);
     if (run.equal(0, value, 0x7e57ab1e)) run.hit(kGoal);
   };
-  CHECK(Simulation({.comparisons = table_of({with_constant(kEqual, 4)})}, program, {kZeros})
+  const std::string seed = "0123456789abcdef";
+  CHECK(Simulation({.comparisons = table_of({with_constant(kEqual, 4)})}, program, {seed})
             .reaches(kGoal, 30000));
+}
+
+TEST_CASE("an operand that is read past the end of the seed is solved for") {
+  CHECK(solves(
+      {with_constant(kEqual, 4)},
+      [](Run& run) {
+        if (run.equal(0, run.big(40, 4), 0x7e57ab1e)) run.hit(kGoal);
+      },
+      "a short seed", 10000));
 }
 
 TEST_CASE("a checksum is copied from the other operand") {
@@ -173,6 +183,17 @@ TEST_CASE("a word is replaced by each entry of a table, whatever its length") {
     }
   };
   CHECK(solves({{.kind = kString}}, program, "begin the rest"));
+}
+
+TEST_CASE("the text after a replaced word stays as it was") {
+  const Program program = [](Run& run) {
+    const std::string line = run.text(0, 30);
+    const std::string word = line.substr(0, line.find_first_of(std::string(" \0", 2)));
+    if (run.equal(0, word + '\0', std::string("otherwise") + '\0')) {
+      run.hit(line.substr(word.size()).starts_with(" the rest") ? kGoal : kGoal - 1);
+    }
+  };
+  CHECK(solves({with_constant(kString, 0)}, program, "begin the rest"));
 }
 
 TEST_CASE("a number in text is rewritten") {

@@ -140,7 +140,10 @@ bool Leads::search_bytes(InstanceId id, Side side, const Scope& scope) {
   return false;
 }
 
+// The lead that is added last is tried first. A word is better replaced than overwritten with a
+// terminator, which would pass this comparison too, but break the text that follows.
 void Leads::add_replacements(InstanceId id, Side side, uint32_t offset, uint32_t basis) {
+  agenda_.add_lead({Replacement{id, side, offset}, basis});
   const ComparisonInstance& instance = instances_[id];
   const std::string_view found = operand(instance.bytes, side);
   if (instances_.site_of(instance).kind == ComparisonKind::kString && found.size() > 1 &&
@@ -148,7 +151,6 @@ void Leads::add_replacements(InstanceId id, Side side, uint32_t offset, uint32_t
     const auto length = static_cast<uint32_t>(found.size() - 1);
     agenda_.add_lead({Replacement{id, side, offset, length}, basis});
   }
-  agenda_.add_lead({Replacement{id, side, offset}, basis});
 }
 
 void Leads::add_solve(InstanceId id, const LinearField& field, uint32_t basis) {

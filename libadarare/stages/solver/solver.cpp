@@ -52,6 +52,12 @@ void Solver::start(std::span<const uint8_t> seed, size_t max_size, const std::ve
   done_ = false;
 }
 
+void Solver::pad() {
+  constexpr size_t kPadding = 64;
+  const size_t length = std::min(kPadding, seed_.room());
+  std::generate_n(seed_.insert(seed_.size(), length), length, [&] { return random_.below(256); });
+}
+
 bool Solver::start_follow_up() {
   if (!follow_up_from_ || follow_ups_left_ == 0) return false;
   --follow_ups_left_;

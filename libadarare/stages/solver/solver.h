@@ -27,6 +27,9 @@ class Solver {
   // resisted.
   void start(std::span<const uint8_t> seed, size_t max_size,
              const std::vector<bool>* only = nullptr);
+  // Right after start(), appends random bytes. A trimmed seed ends where it stops finding edges, so
+  // the next operand is often read past its end, where no change can reach it.
+  void pad();
   bool done() const { return done_; }
 
   // Unless done, the input to run next. The tracer is armed for it.
