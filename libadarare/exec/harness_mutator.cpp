@@ -4,13 +4,12 @@
 #include <sys/socket.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <chrono>
 #include <cstring>
+#include <tuple>
 
 #include "libadarare/support/error.h"
-#include "libadarare/support/process.h"
 
 namespace adarare::exec {
 namespace {
@@ -39,11 +38,8 @@ HarnessMutator::HarnessMutator(const Target& target, Warn warn)
     : launch_(target.fork_server("/dev/null")), warn_(std::move(warn)) {
   launch_.environment[ADARARE_MUTATOR_VARIABLE] = std::to_string(memory_.id());
   // What the mutator runs must count neither as coverage nor as comparisons.
-  for (const std::string& entry : own_environment()) {
-    if (entry.starts_with("__AFL_") || entry.starts_with("ADARARE_INTERNAL_")) {
-      launch_.environment.emplace(entry.substr(0, entry.find('=')), "");
-    }
-  }
+  launch_.withhold_variables("__AFL_");
+  launch_.withhold_variables("ADARARE_INTERNAL_");
   start();
   can_mutate_ = desk().can_mutate != 0;
   can_cross_ = desk().can_cross != 0;
@@ -51,16 +47,11 @@ HarnessMutator::HarnessMutator(const Target& target, Warn warn)
 }
 
 void HarnessMutator::start() {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw Error("{}", std::strerror(errno));
-  }
-  channel_ = FileDescriptor(ends[0]);
-  {
-    const FileDescriptor far_end(ends[1]);
-    launch_.files = {{kMutatorDescriptor, far_end.get()}};
-    tree_.emplace(launch_);
-  }
+  FileDescriptor far_end;
+  std::tie(channel_, far_end) = socket_pair();
+  launch_.files = {{kMutatorDescriptor, far_end.get()}};
+  tree_.emplace(launch_);
+  far_end.close();  // Otherwise the program's end would go unnoticed.
   if (wait_for_turn(kLongestMutatorStartMs) != kMutatorIsDone) {
     throw Error("the program did not get as far as its fuzzing driver");
   }

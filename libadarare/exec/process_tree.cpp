@@ -103,6 +103,12 @@ pid_t start_warden(const Launch& launch) {
 
 }  // namespace
 
+void Launch::withhold_variables(std::string_view prefix) {
+  for (const std::string& entry : own_environment()) {
+    if (entry.starts_with(prefix)) environment.emplace(entry.substr(0, entry.find('=')), "");
+  }
+}
+
 ProcessTree::ProcessTree(const Launch& launch) : warden_(start_warden(launch)) {}
 
 ProcessTree::~ProcessTree() {

@@ -31,6 +31,9 @@ struct Launch {
   // limit. Address space is not limited, because sanitizers reserve terabytes of it.
   uint64_t memory_limit_mb = 0;
   bool limit_program_too = false;
+
+  // Unsets this process's variables that start so, but for those that `environment` has.
+  void withhold_variables(std::string_view prefix);
 };
 
 class ProcessTree {

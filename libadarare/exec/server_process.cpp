@@ -6,10 +6,10 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <tuple>
 #include <utility>
 
 #include "libadarare/support/error.h"
-#include "libadarare/support/process.h"
 
 namespace adarare::exec {
 namespace {
@@ -21,21 +21,13 @@ constexpr int kAnswerDescriptor = 199;
 
 ServerProcess::ServerProcess(Launch launch, const ServerMemory& memory)
     : map_room_(memory.map.bytes().size()) {
-  // A socket rather than two pipes, so that writing to a dead server raises no SIGPIPE.
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw Error("{}", std::strerror(errno));
-  }
-  channel_ = FileDescriptor(ends[0]);
-  const FileDescriptor far_end(ends[1]);
+  FileDescriptor far_end;
+  std::tie(channel_, far_end) = socket_pair();
   launch.environment["__AFL_SHM_ID"] = std::to_string(memory.map.id());
   launch.environment["__AFL_SHM_FUZZ_ID"] = std::to_string(memory.input.id());
   launch.environment["AFL_MAP_SIZE"] = std::to_string(map_room_);
   // Inside afl-fuzz, the others name what it shares with its own copies, such as CmpLog's memory.
-  for (const std::string& entry : own_environment()) {
-    if (entry.starts_with("__AFL_"))
-      launch.environment.emplace(entry.substr(0, entry.find('=')), "");
-  }
+  launch.withhold_variables("__AFL_");
   launch.files.insert({{kRequestDescriptor, far_end.get()}, {kAnswerDescriptor, far_end.get()}});
   tree_.emplace(launch);
 }

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -35,6 +36,14 @@ FileDescriptor open_file(const std::filesystem::path& path, int flags) {
   FileDescriptor file(open(path.c_str(), flags | O_CLOEXEC, 0666));
   if (!file.is_open()) throw Error("cannot open {}: {}", path.string(), std::strerror(errno));
   return file;
+}
+
+std::pair<FileDescriptor, FileDescriptor> socket_pair() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw Error("cannot make a socket: {}", std::strerror(errno));
+  }
+  return {FileDescriptor(ends[0]), FileDescriptor(ends[1])};
 }
 
 FileDescriptor create_file(const std::filesystem::path& path) {

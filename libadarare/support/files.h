@@ -33,6 +33,10 @@ class FileDescriptor {
 // Opens with the given open(2) flags. Child processes do not inherit the file.
 FileDescriptor open_file(const std::filesystem::path& path, int flags);
 
+// The two ends of a stream socket, which child processes do not inherit either. Unlike a pipe, it
+// can be written to without a SIGPIPE when the other end has gone.
+std::pair<FileDescriptor, FileDescriptor> socket_pair();
+
 // A new empty file to append to. What had the name is replaced, so a link is never followed.
 FileDescriptor create_file(const std::filesystem::path& path);
 

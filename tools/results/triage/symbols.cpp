@@ -4,10 +4,9 @@
 #include <sys/socket.h>
 
 #include <array>
-#include <cerrno>
-#include <cstring>
 #include <nlohmann/json.hpp>
 #include <optional>
+#include <tuple>
 
 #include "libadarare/exec/process_tree.h"
 #include "libadarare/support/error.h"
@@ -47,12 +46,8 @@ class Symbolizer::Module {
   Module(const std::filesystem::path& symbolizer, const std::filesystem::path& file) {
     std::error_code absent;
     file_ = is_symlink(file, absent) ? weakly_canonical(file, absent) : file;
-    std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-      throw Error("cannot run {}: {}", symbolizer.string(), std::strerror(errno));
-    }
-    socket_ = FileDescriptor(ends[0]);
-    const FileDescriptor theirs(ends[1]);
+    FileDescriptor theirs;
+    std::tie(socket_, theirs) = socket_pair();
     process_.emplace(
         exec::Launch{.command = {symbolizer, "--output-style=JSON", "--inlines", "--demangle",
                                  "--obj=" + file_.string()},
