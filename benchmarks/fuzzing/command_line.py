@@ -13,7 +13,7 @@ from experiment import Experiment, Settings
 from factors import Factorial
 from results import Results
 from sides import Catalogue
-from tables import effects_of_factors, report, summary
+from tables import effects_of_factors, report, stages_section, summary
 from target import describe_target, usual_targets
 from toolchain import progress
 
@@ -126,7 +126,9 @@ def present(results: Results, wanted_baselines: Sequence[str], brief: bool) -> N
     if "factors" in results.experiment:
         print(text := effects_of_factors(results), flush=True)
         if not brief:
-            (results.folder / "report.md").write_text(f"# Benchmark results\n\n{text}\n")
+            parts = ["# Benchmark results", text,
+                     *stages_section(results, "all sides", results.sides)]
+            (results.folder / "report.md").write_text("\n\n".join(parts) + "\n")
         return
     baselines = choose_baselines(results.sides, wanted_baselines)
     print(summary(results, baselines), flush=True)

@@ -2,13 +2,16 @@
 
 import json
 import math
+import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import Optional, Sequence
 
 from binaries import Binary
 from fuzzers import Find
+from stages import method_of
 from toolchain import environment, progress, run
 
 CURVE_POINTS = 20
@@ -32,15 +35,19 @@ def map_size(binary: Binary) -> int:
     return int(printed) if printed.isdigit() else 0
 
 
-def coverage_curve(finds: Sequence[Find], seconds: int, plain: Binary, scratch: Path) -> list[int]:
-    """The edges of the seeds, and then those covered by each of CURVE_POINTS even steps of time."""
+def count_edges(finds: Sequence[Find], seconds: int, plain: Binary,
+                scratch: Path) -> tuple[list[int], dict[str, int]]:
+    """The curve of edges, and how many the finds of each method were first to cover.
+
+    The curve has those of the seeds, and then those by each of CURVE_POINTS even steps of time.
+    """
     inputs, maps = scratch / "inputs", scratch / "maps"
     inputs.mkdir(parents=True)
     for index, seed in enumerate(plain.target.seeds.iterdir()):
-        (inputs / f"00-{index}").write_bytes(seed.read_bytes())
-    for index, find in enumerate(finds):
+        (inputs / f"00-{index}-seed").write_bytes(seed.read_bytes())
+    for index, find in enumerate(sorted(finds, key=lambda find: find.seconds)):
         point = min(max(math.ceil(find.seconds / seconds * CURVE_POINTS), 1), CURVE_POINTS)
-        (inputs / f"{point:02}-{index}").hardlink_to(find.path)
+        (inputs / f"{point:02}-{index:09}-{method_of(find.path)}").hardlink_to(find.path)
 
     # A map for each input, because -C merges into memory that it has not cleared. 4.04c drops
     # edges without -r, and must be told of a large map. A path below /dev would be taken for a
@@ -58,15 +65,17 @@ def coverage_curve(finds: Sequence[Find], seconds: int, plain: Binary, scratch: 
 
     edges: set[bytes] = set()
     curve = []
+    by_method: Counter[str] = Counter()
     for point in range(CURVE_POINTS + 1):
-        lines: set[bytes] = set()
-        for file in maps.glob(f"{point:02}-*"):
-            lines.update(file.read_bytes().split())
-        edges.update(line.partition(b":")[0] for line in lines)
+        for file in sorted(maps.glob(f"{point:02}-*")):
+            new = set(re.findall(rb"(\d+):", file.read_bytes())) - edges
+            edges |= new
+            if point and new:
+                by_method[file.name.rpartition("-")[2]] += len(new)
         curve.append(len(edges))
     if not edges:
         sys.exit(f"afl-showmap saw no edge in {plain.path}")
-    return curve
+    return curve, dict(by_method)
 
 
 def distinct_bugs(crashes: Sequence[Find], judge: Binary,

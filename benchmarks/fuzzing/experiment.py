@@ -17,13 +17,14 @@ from typing import Any, Callable, Iterator, Mapping, Optional, Sequence
 
 from binaries import Binary, build_all
 from cache import Cache, digest, digest_files, files_below
-from counting import coverage_curve, distinct, distinct_bugs, map_size
+from counting import count_edges, distinct, distinct_bugs, map_size
 from fuzzers import FUZZERS, Fuzzer
 from plateau import Plateau
 from processes import run_together
 from results import Results, Trial
 from schedule import Round, Run, plan_rounds
 from sides import Catalogue, Side
+from stages import stage_seconds
 from target import Description, Target
 from toolchain import Afl, progress
 
@@ -207,19 +208,21 @@ class Experiment:
             harvest = fuzzer.harvest(folders[run])
             finds = distinct(harvest.finds)
             with tempfile.TemporaryDirectory(dir=scratch) as name:
-                curve = coverage_curve(finds, self.settings.seconds, plain, Path(name))
+                curve, by_method = count_edges(finds, self.settings.seconds, plain, Path(name))
                 bugs = distinct_bugs(harvest.crashes, self.judges[run.target], Path(name, "triage"))
             known = []
             if bugs and (plateau := self.plateaus.get(run.target)):
                 known = [bug for bug in bugs if bug in plateau.history.bugs]
                 bugs = {bug: bugs[bug] for bug in bugs if bug not in known}
             ours = fuzzer.side.uses_adarare
+            times = stage_seconds(folders[run].glob("out/*/.adarare_bandit.csv"))
             return Trial(
                 **asdict(run), seconds=self.settings.seconds, edges=curve[-1], curve=curve,
                 executions=harvest.executions,
                 queue=len(finds) + len(os.listdir(fuzzer.target.seeds)),
                 crashes=len(harvest.crashes), bugs=None if bugs is None else list(bugs),
                 bug_seconds=bugs, from_plateau=bool(self.plateaus), known_bugs=len(known),
+                stage_seconds=times or None, edges_by_method=by_method if times else None,
                 map_size=map_size(fuzzer.binary), cores=list(runs[run]),
                 beside=[f"{other.target}/{other.side}" for other in runs if other != run],
                 started=started.isoformat(timespec="seconds"), wall_seconds=wall_seconds,

@@ -33,6 +33,8 @@ class Trial:
     bug_seconds: Optional[dict[str, float]] = None  # when each was first hit
     from_plateau: bool = False
     known_bugs: int = 0  # of those from before the plateau, how many it hit again
+    stage_seconds: Optional[dict[str, float]] = None  # this and the next, of `adarare fuzz` only
+    edges_by_method: Optional[dict[str, int]] = None
 
     @property
     def new_edges(self) -> int:

@@ -10,6 +10,7 @@ from factors import Effect, contrasts, effects
 from inference import (ALPHA, a12, can_tell, holm, mann_whitney, median_interval, overall_ratio,
                        ratio_interval, trials_needed)
 from results import Results, Trial
+from stages import shares, stage_of
 
 Measure = Callable[[Trial], int]
 
@@ -95,6 +96,22 @@ def effects_of_factors(results: Results) -> str:
             + table([["Factor", "Level", "Against", *columns], *rows]))
 
 
+def stages_section(results: Results, title: str, sides: Sequence[str]) -> list[str]:
+    def cell(target: str, stage: str) -> str:
+        trials = [trial for side in sides for trial in results.of(target, side)]
+        time = shares(trial.stage_seconds or {} for trial in trials).get(stage, 0)
+        found = shares(trial.edges_by_method or {} for trial in trials)
+        share = sum(part for method, part in found.items() if stage_of(method) == stage)
+        return f"{share:.0%} in {time:.0%}"
+
+    stages = {stage: None for trial in results.trials if trial.side in sides
+              for stage in trial.stage_seconds or {}}
+    rows = [[stage, *(cell(target, stage) for target in results.targets)] for stage in stages]
+    return [f"## The stages of {title}",
+            "Each one's share of a run's new edges, in its share of the time.",
+            table([["Stage", *results.targets], *rows])] * bool(rows)
+
+
 def ratio_with_interval(found: Sequence[Match]) -> str:
     contests = [match.contest for match in found]
     text = show(overall_ratio(contests))
@@ -164,6 +181,7 @@ def report(results: Results, baselines: Sequence[str]) -> str:
     parts += [comparison(side, found, baselines) for side in results.sides
               if side not in baselines and (found := matches(results, side, baselines))]
     parts += bugs_section(results)
+    parts += [part for side in results.sides for part in stages_section(results, side, [side])]
     parts += [
         "## Every trial", "![Edges of each trial](trials.png)",
         table([["Target", "Side", "Edges", "Median", "Interval", "Executions/s", "Queue", "Bugs",

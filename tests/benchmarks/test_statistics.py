@@ -5,6 +5,7 @@ import pytest
 import inference
 from comparison import choose_baselines
 from results import Results, Trial
+from stages import shares
 from tables import report, summary
 
 
@@ -75,3 +76,8 @@ def test_tables_give_verdicts_only_when_trials_suffice(tmp_path):
     assert "too few to tell" in section
     assert "398 399 400 401 402" in text
     assert "400 ±2 4.000" in summary(results, ["aflpp"])
+
+
+def test_one_run_with_many_edges_does_not_rule_the_stages_shares():
+    runs = [{"solver": 900}, {"mixed": 3, "solver": 1}, {"mixed": 0}, {}]
+    assert shares(runs) == {"mixed": 0.375, "solver": 0.625}

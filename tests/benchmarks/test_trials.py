@@ -12,9 +12,10 @@ import pytest
 from harness.leftovers import descendants, segments_made_by, stat_fields
 from harness.programs import BUILD, SOURCE, environment, run
 from processes import KEEPER
+from stages import stage_of
 
 BENCH = SOURCE / "benchmarks/fuzzing/bench"
-PAIR = ("--side", "aflpp", "--side", "adarare")
+PAIR = ("--side", "aflpp", "--side", "adarare=adarare AFL_BANDIT_WINDOW_MS=100")
 
 
 @pytest.fixture
@@ -42,6 +43,11 @@ def test_a_paired_trial_is_counted_resumed_and_reported(command, tmp_path):
         assert trial["executions"] > trial["queue"] > 1
         assert trial["bugs"] == ["SIGABRT in LLVMFuzzerTestOneInput at ladder.c:10"]
         assert 0 <= trial["bug_seconds"][trial["bugs"][0]] < trial["wall_seconds"]
+    peer, ours = earlier
+    assert peer["stage_seconds"] is peer["edges_by_method"] is None
+    assert sum(ours["edges_by_method"].values()) == ours["edges"] - ours["curve"][0]
+    assert set(map(stage_of, ours["edges_by_method"])) <= set(ours["stage_seconds"])
+    assert 0 < sum(ours["stage_seconds"].values()) < ours["wall_seconds"]
 
     refused = run(*command, "--side", "aflpp", "--side", "adarare=adarare -p fast", "--seconds", 2,
                   check=False)
@@ -57,6 +63,7 @@ def test_a_paired_trial_is_counted_resumed_and_reported(command, tmp_path):
     assert [(trial["side"], trial["trial"]) for trial in trials_in(tmp_path)[2:]] == [
         ("adarare", 2), ("aflpp", 2)]
     assert "too few to tell" in (tmp_path / "out/report.md").read_text()
+    assert (tmp_path / "out/report.md").read_text().count("## The stages of") == 1
     assert (tmp_path / "out/coverage.png").read_bytes().startswith(b"\x89PNG")
     assert run(BENCH, "report", "--out", tmp_path / "out", "--brief").stdout == second.stdout
     assert not list((tmp_path / "scratch").iterdir())
