@@ -140,8 +140,6 @@ std::vector<Knob> arm_knobs() {
        "The weight of the search's havoc in the split of time."},
       {"TIME_SOLVER", {"5", "10", "65", "15", "15"}, weight,
        "The weight of the solver in the split of time."},
-      {"TIME_SOLVER_DRY", {"100", "100", "100", "100", "100"}, weight,
-       "Added to the solver's weight, unless that is 0, once the edges have dried up."},
       {"TIME_PURSUIT", {"60", "60", "60", "60", "60"}, weight,
        "The weight of pursuit in the split of time, once the edges have dried up."},
       {"TIME_RESTART", {"90", "90", "90", "90", "90"}, weight,

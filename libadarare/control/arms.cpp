@@ -50,10 +50,8 @@ Arm read_arm(const config::Settings& settings, int id) {
   const schedule::Strategy strategy = {
       .seeds = static_cast<schedule::SeedChoice>(choice("SEEDS", schedule::kSeedChoiceNames)),
       .operators = static_cast<schedule::Operators>(choice("OPERATORS", schedule::kOperatorsNames)),
-      .time = {knob("TIME_AFL"), knob("TIME_HAVOC"), knob("TIME_SOLVER")},
-      .time_when_dry = {0, 0, knob("TIME_SOLVER") > 0 ? knob("TIME_SOLVER_DRY") : 0, 0,
-                        knob("TIME_PURSUIT"), knob("TIME_RESTART"), knob("TIME_REPAIR"),
-                        knob("TIME_REPAIR")}};
+      .time = {knob("TIME_AFL"), knob("TIME_HAVOC"), knob("TIME_SOLVER"), 0, knob("TIME_PURSUIT"),
+               knob("TIME_RESTART"), knob("TIME_REPAIR"), knob("TIME_REPAIR")}};
   const Knobs knobs = {.token_percent = switched("DICT_PROB", "AFL_ADARARE_DICT_ENABLE"),
                        .havoc = knob("HAVOC"),
                        .favored = knob("FAVORED"),

@@ -27,8 +27,7 @@ double TurnLength::own_for_each_of_afl(const schedule::Strategy& strategy) const
   if (share_of_executions_) return *share_of_executions_ / (1 - *share_of_executions_);
   double own = 0;
   for (size_t maker = exec::kHavoc; maker < strategy.time.size(); ++maker) {
-    const double added = strategy.drought * strategy.time_when_dry[maker];
-    own += strategy.time[maker] + added * demands_[maker];
+    own += strategy.time_of(maker) * (maker >= exec::kPursuit ? demands_[maker] : 1);
   }
   const double afl = strategy.time[exec::kAfl] * (is_batched_ ? kAflWeightBesideBatches : 1);
   // Neither side can be stopped altogether.

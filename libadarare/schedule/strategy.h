@@ -25,14 +25,13 @@ struct Strategy {
   SeedChoice seeds = SeedChoice::kFrontier;
   Operators operators = Operators::kAny;
   // In proportion, by exec::Maker. Calibration has a rule of its own.
-  std::array<double, exec::kMakerNames.size()> time = {10, 70, 20};
-  // What a full drought adds to that. The solver has a part because on a large program its seeds
-  // come faster than it gets through them, and those that wait open much after havoc has stalled.
-  std::array<double, exec::kMakerNames.size()> time_when_dry = {0, 0, 100, 0, 60, 90, 20, 20};
-  // How far the edges have dried up, from 0 to 1.
+  std::array<double, exec::kMakerNames.size()> time = {10, 70, 20, 0, 60, 90, 20, 20};
+  // How far the edges have dried up, from 0 to 1. It scales the time of the stages for a plateau.
   double drought = 0;
 
-  double time_of(size_t maker) const { return time[maker] + drought * time_when_dry[maker]; }
+  double time_of(size_t maker) const {
+    return time[maker] * (maker >= exec::kPursuit ? drought : 1);
+  }
 };
 
 }  // namespace adarare::schedule

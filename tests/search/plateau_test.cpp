@@ -42,22 +42,6 @@ TEST_CASE("in a drought afl-fuzz gives up time only to the stages that have a us
   CHECK(inputs_of_a_turn(1, demands) == Approx(1.5 * usual).margin(2));
 }
 
-TEST_CASE("in a drought the solver gets more time, unless the arm gives it none") {
-  const auto solvers_runs = [](const char* weight, const char* when_dry) {
-    const Program locked = [](Run& run) { run.equal(0, run.byte(0) % 7, 9); };
-    Simulation simulation({soon_dry({{"AFL_BANDIT", "1"},
-                                     {"AFL_ADARARE_POLICY", "static_profile"},
-                                     {"AFL_ADARARE_STATIC_ARM", "1"},
-                                     {"AFL_ADARARE_A1_TIME_SOLVER", weight},
-                                     {"AFL_ADARARE_A1_TIME_SOLVER_DRY", when_dry}}),
-                           table_of({with_constant(ComparisonKind::kEqual, 4)})},
-                          locked, {"seed"});
-    return simulation.makers_of(20000)[exec::kSolver];
-  };
-  CHECK(solvers_runs("5", "100") > 4 * solvers_runs("5", "0"));
-  CHECK(solvers_runs("0", "100") == 0);
-}
-
 TEST_CASE("a restart reaches known edges by another way, which leads further") {
   // The shortcut takes every step, so that none of them shows on the way to the end.
   const Program program = [](Run& run) {
