@@ -10,9 +10,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Iterable, Mapping
 
-# A find is named after its stage, or after the part of it that made the input.
-PARTS = {"havoc": ("mixed", "values", "blocks", "splices", "tokens", "text", "harness", "fair"),
-         "pursuit": ("distance", "data", "headroom")}
+# These stages name their finds after themselves, pursuit after a signal, and havoc after operators.
+NAMED_STAGES = ("afl", "solver", "calibration", "restart", "checksums", "resizing")
+SIGNALS = ("distance", "data", "headroom")
 
 
 def method_of(find: Path) -> str:
@@ -22,7 +22,7 @@ def method_of(find: Path) -> str:
 
 
 def stage_of(method: str) -> str:
-    return next((stage for stage, parts in PARTS.items() if method in parts), method)
+    return method if method in NAMED_STAGES else "pursuit" if method in SIGNALS else "havoc"
 
 
 def stage_seconds(logs: Iterable[Path]) -> dict[str, float]:

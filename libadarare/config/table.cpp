@@ -81,8 +81,6 @@ std::vector<Setting> controller_settings() {
        "0 keeps no input for a higher index, size, length or loop count."},
       {"AFL_ADARARE_RESTARTS", "1", boolean_rule(),
        "0 has the search never start again from a small part of the corpus."},
-      {"AFL_ADARARE_FAIR_SHARE", "1", boolean_rule(),
-       "0 leaves slow and large seeds to the frontier, even when the edges have dried up."},
       {"AFL_ADARARE_SIZE_FIELDS", "1", boolean_rule(),
        "0 has the search learn and repair no sizes and offsets."},
       {"AFL_ADARARE_CHECKSUMS", "1", boolean_rule(), "0 has the search repair no checksums."},

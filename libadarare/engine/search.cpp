@@ -55,7 +55,6 @@ Search::Search(const config::Settings& settings, ProgramFacts program, corpus::S
   }
   shop_.aim = aim_.get();
   add_stage<stages::HavocStage>(exec::kHavoc, settings.flag("AFL_ADARARE_FOCUS"),
-                                settings.flag("AFL_ADARARE_FAIR_SHARE"),
                                 std::move(program.mutator));
   if (tracer_ != nullptr) solving_ = add_stage<stages::SolvingStage>(exec::kSolver, *tracer_);
 }

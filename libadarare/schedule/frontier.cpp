@@ -163,24 +163,7 @@ Frontier::Pick Frontier::pick(SeedChoice choice, SeedId offered, Random& random)
   return {is_cheapest ? edge->cheapest : edge->any, edge->first, edge->id};
 }
 
-// Each weight above falls with a seed's time, and an edge's cheapest seed is small. Yet some code
-// and many bugs need a large or a slow input.
-std::optional<Frontier::Pick> Frontier::pick_fairly(double share, Random& random) {
-  constexpr int kCandidates = 4;
-  fair_share_ = share;
-  std::optional<Pick> best;
-  for (int i = 0; i < kCandidates && fair_credit_ > 0; ++i) {
-    const SeedId seed = random.below(efforts_.size());
-    if (!seeds_[seed].is_usable()) continue;
-    if (!best || efforts_[seed].seconds < efforts_[best->seed].seconds) {
-      best = {.seed = seed, .finder = seed, .is_fair = true};
-    }
-  }
-  return best;
-}
-
 void Frontier::charge(const Pick& pick, double seconds) {
-  fair_credit_ += (fair_share_ - (pick.is_fair ? 1 : 0)) * seconds;
   total_.add(seconds);
   efforts_[pick.seed].add(seconds);
   if (pick.edge) by_edge_[*pick.edge].effort += seconds / usual_seconds();

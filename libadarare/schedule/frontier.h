@@ -53,7 +53,6 @@ class Frontier final : public corpus::Component {
     SeedId seed = 0;
     SeedId finder = 0;  // the seed that found the edge
     std::optional<EdgeId> edge;
-    bool is_fair = false;
   };
 
   // Without reachability scores, every edge counts as having as much behind it as the next.
@@ -68,10 +67,6 @@ class Frontier final : public corpus::Component {
 
   // Never a seed that afl-fuzz has disabled. `offered` until a refresh has found a covered edge.
   Pick pick(SeedChoice choice, SeedId offered, Random& random);
-
-  // A seed that has had little time, however slow or large it is. Nothing unless such picks are
-  // behind this share of all the time that is charged.
-  std::optional<Pick> pick_fairly(double share, Random& random);
 
   // A mutant was made for this pick. It counts even if it never got to the edge.
   void charge(const Pick& pick, double seconds);
@@ -122,8 +117,6 @@ class Frontier final : public corpus::Component {
   std::vector<double> running_weights_;  // of the first so many in covered_
   std::vector<Effort> efforts_;          // by seed
   Effort total_;
-  double fair_share_ = 0;
-  double fair_credit_ = 0;  // in seconds
   bool has_grown_ = false;
   exec::Time next_refresh_;
 };

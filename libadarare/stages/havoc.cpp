@@ -10,20 +10,14 @@ constexpr SectionId kFocusSection = {"focus", 1};
 
 }  // namespace
 
-schedule::Frontier::Pick HavocStage::pick_seed(const Offer& offer) {
-  constexpr double kFairShare = 0.3;
-  const double share = is_fair_ ? kFairShare * offer.strategy.drought : 0;
-  if (const auto pick = shop_.frontier.pick_fairly(share, shop_.random)) return *pick;
-  return shop_.frontier.pick(offer.strategy.seeds, offer.seed, shop_.random);
-}
-
 void HavocStage::start_burst(const Offer& offer) {
   // The rest goes to the frontier, since the way to a line may lead through state that is set in
   // code far from it.
   constexpr double kShareOfAim = 0.85;
   const bool is_aimed = shop_.aim != nullptr && shop_.random.chance(kShareOfAim);
   aimed_ = is_aimed ? shop_.aim->pick() : std::nullopt;
-  pick_ = aimed_ ? schedule::Frontier::Pick{aimed_->seed, aimed_->seed} : pick_seed(offer);
+  pick_ = aimed_ ? schedule::Frontier::Pick{aimed_->seed, aimed_->seed}
+                 : shop_.frontier.pick(offer.strategy.seeds, offer.seed, shop_.random);
   // Only the focus of the seed that found the edge has to do with it.
   const bool has_focus = focuses_ && !focus_[pick_.finder].empty();
   const size_t reach = has_focus ? shop_.tuner.pick_reach(shop_.random) : 0;
@@ -75,8 +69,7 @@ bool HavocStage::observe(const Execution& run, feedback::Signals& /*signals*/) {
 std::string_view HavocStage::method() const {
   static constexpr std::array<std::string_view, mutate::kGroupCount> kGroups = {
       "mixed", "values", "blocks", "splices", "tokens", "text"};
-  if (uses_harness_) return "harness";
-  return pick_.is_fair ? "fair" : kGroups.at(static_cast<size_t>(parent_.choice().group));
+  return uses_harness_ ? "harness" : kGroups.at(static_cast<size_t>(parent_.choice().group));
 }
 
 void HavocStage::calibrated(SeedId seed, const Execution& run, double /*cost*/) {

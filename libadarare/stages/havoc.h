@@ -13,9 +13,8 @@ namespace adarare::stages {
 class HavocStage final : public Stage {
  public:
   // `harness` may be null.
-  HavocStage(const Workshop& shop, bool focuses, bool is_fair,
-             std::shared_ptr<exec::HarnessMutator> harness)
-      : shop_(shop), focuses_(focuses), is_fair_(is_fair), harness_(std::move(harness)) {}
+  HavocStage(const Workshop& shop, bool focuses, std::shared_ptr<exec::HarnessMutator> harness)
+      : shop_(shop), focuses_(focuses), harness_(std::move(harness)) {}
 
   void start_burst(const Offer& offer) override;
   Input next(const Offer& offer) override;
@@ -32,12 +31,10 @@ class HavocStage final : public Stage {
   bool restore(const Sections& sections) override;
 
  private:
-  schedule::Frontier::Pick pick_seed(const Offer& offer);
   std::span<uint8_t> ask_harness(const Offer& offer);
 
   Workshop shop_;
   bool focuses_;
-  bool is_fair_;
   std::shared_ptr<exec::HarnessMutator> harness_;
   std::vector<Focus> focus_;  // by seed
 

@@ -58,25 +58,6 @@ TEST_CASE("a restart reaches known edges by another way, which leads further") {
   CHECK_FALSE(without.reaches(99, 100000));
 }
 
-TEST_CASE("on a plateau a seed that owns no edge gets a fair share") {
-  const auto mutants_of_large_seeds = [](const char* is_fair) {
-    Simulation simulation(
-        {soon_dry({{"AFL_ADARARE_FAIR_SHARE", is_fair},
-                   {"AFL_ADARARE_RESTARTS", "0"},
-                   {"AFL_ADARARE_SIZE_FIELDS", "0"}})},
-        [](Run& /*run*/) {},
-        {"-", std::string(900, 'a'), std::string(900, 'b'), std::string(900, 'c')});
-    std::array<int, 4> mutants{};
-    for (int i = 0; i < 30000; ++i) {
-      simulation.step();
-      ++mutants.at(simulation.origin.seed.value_or(0));
-    }
-    return *std::min_element(mutants.begin() + 1, mutants.end());
-  };
-  CHECK(mutants_of_large_seeds("1") > 2000);
-  CHECK(mutants_of_large_seeds("0") < 10);
-}
-
 TEST_CASE("on a plateau no input is empty or too long, whatever gains the target claims") {
   const size_t max_size = GENERATE(1, 5, 40, 4096);
   std::vector<ComparisonSite> sites(8, {.kind = ComparisonKind::kEqual, .width = 4});

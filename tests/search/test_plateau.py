@@ -6,7 +6,7 @@ from harness.campaigns import Campaign, at_least, complaints, total
 from harness.programs import SOURCE, WRAPPER, compile_once, run
 
 TARGETS = SOURCE / "tests/search/targets"
-SWITCHES = ["DISTANCE", "DATA", "HEADROOM", "RESTARTS", "FAIR_SHARE", "SIZE_FIELDS", "CHECKSUMS"]
+SWITCHES = ["DISTANCE", "DATA", "HEADROOM", "RESTARTS", "SIZE_FIELDS", "CHECKSUMS"]
 STAGES = ["pursuit", "restart", "checksums", "resizing"]
 
 
