@@ -27,7 +27,9 @@ class BlindSpots {
   bool is_past_probation() const { return checks_ >= kProbation; }
 
  private:
-  static constexpr uint32_t kProbation = 16;
+  // Our copy is new and afl-fuzz's is not, so a sound one fails its first few checks where code has
+  // to warm up, as a rate limit on a log does. Half of the probation leaves room for those.
+  static constexpr uint32_t kProbation = 64;
   static constexpr int kMostLead = 256;
 
   uint64_t checks_ = 0;
