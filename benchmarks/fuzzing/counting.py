@@ -44,7 +44,7 @@ def count_edges(finds: Sequence[Find], seconds: int, plain: Binary,
     inputs, maps = scratch / "inputs", scratch / "maps"
     inputs.mkdir(parents=True)
     for index, seed in enumerate(plain.target.seeds.iterdir()):
-        (inputs / f"00-{index}-seed").write_bytes(seed.read_bytes())
+        (inputs / f"00-{index}").write_bytes(seed.read_bytes())
     for index, find in enumerate(sorted(finds, key=lambda find: find.seconds)):
         point = min(max(math.ceil(find.seconds / seconds * CURVE_POINTS), 1), CURVE_POINTS)
         (inputs / f"{point:02}-{index:09}-{method_of(find.path)}").hardlink_to(find.path)

@@ -24,7 +24,6 @@ from processes import run_together
 from results import Results, Trial
 from schedule import Round, Run, plan_rounds
 from sides import Catalogue, Side
-from stages import stage_seconds
 from target import Description, Target
 from toolchain import Afl, progress
 
@@ -215,14 +214,14 @@ class Experiment:
                 known = [bug for bug in bugs if bug in plateau.history.bugs]
                 bugs = {bug: bugs[bug] for bug in bugs if bug not in known}
             ours = fuzzer.side.uses_adarare
-            times = stage_seconds(folders[run].glob("out/*/.adarare_bandit.csv"))
             return Trial(
                 **asdict(run), seconds=self.settings.seconds, edges=curve[-1], curve=curve,
                 executions=harvest.executions,
                 queue=len(finds) + len(os.listdir(fuzzer.target.seeds)),
                 crashes=len(harvest.crashes), bugs=None if bugs is None else list(bugs),
                 bug_seconds=bugs, from_plateau=bool(self.plateaus), known_bugs=len(known),
-                stage_seconds=times or None, edges_by_method=by_method if times else None,
+                stage_seconds=harvest.stage_seconds,
+                edges_by_method=by_method if harvest.stage_seconds else None,
                 map_size=map_size(fuzzer.binary), cores=list(runs[run]),
                 beside=[f"{other.target}/{other.side}" for other in runs if other != run],
                 started=started.isoformat(timespec="seconds"), wall_seconds=wall_seconds,

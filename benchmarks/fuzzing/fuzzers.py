@@ -7,12 +7,13 @@ import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Sequence
+from typing import Optional, Sequence
 
 from binaries import Binary
 from cache import Cache
 from processes import Launch
 from sides import Side
+from stages import stage_seconds
 from target import Target
 from toolchain import Afl, Command
 
@@ -32,6 +33,7 @@ class Harvest:
     finds: list[Find]  # without the seeds
     crashes: list[Find]
     executions: int
+    stage_seconds: Optional[dict[str, float]] = None  # if it keeps an audit log
 
 
 def executions_of(instance: Path) -> int:
@@ -100,7 +102,8 @@ class AflFuzz(Fuzzer):
         finds = [dated(path) for path in folder.glob("out/*/queue/id:*")
                  if not re.search(",(orig|sync):", path.name)]
         executions = sum(map(executions_of, folder.glob("out/*/")))
-        return Harvest(finds, list(map(dated, folder.glob("out/*/crashes/id:*"))), executions)
+        return Harvest(finds, list(map(dated, folder.glob("out/*/crashes/id:*"))), executions,
+                       stage_seconds(folder.glob("out/*/.adarare_bandit.csv")) or None)
 
 
 class Ensemble(Fuzzer):
