@@ -25,15 +25,15 @@ PursuitStage::PursuitStage(const Workshop& shop, exec::Tracer& tracer,
 
 void PursuitStage::keep_gains(const Execution& run) {
   if (run.outcome != exec::Outcome::kOk) return;
-  const bool is_mutant = run.input.origin.maker == exec::kPursuit && work_ != Work::kSurvey;
+  const bool is_mutant = run.input.origin.maker == exec::kPursuit && work_ != Work::kCalibration;
   const bool is_extreme =
       best_.keep_gains(run.input, is_mutant ? parent_.bytes() : exec::Bytes(), shop_.random);
   if (is_extreme && on_extreme_) on_extreme_(run.input.bytes);
 }
 
-bool PursuitStage::is_survey_due() {
-  while (surveyed_ < shop_.seeds.size() && !shop_.seeds[surveyed_].is_usable()) ++surveyed_;
-  return !inherited_.empty() || surveyed_ < shop_.seeds.size();
+bool PursuitStage::is_calibration_due() {
+  while (calibrated_ < shop_.seeds.size() && !shop_.seeds[calibrated_].is_usable()) ++calibrated_;
+  return !inherited_.empty() || calibrated_ < shop_.seeds.size();
 }
 
 // Finds are too rare to judge by alone, so half of the bursts keep the signals' times even.
@@ -62,8 +62,8 @@ void PursuitStage::start_burst(const Offer& offer) {
     seconds_to_refresh_ = kSecondsToRefreshASite * static_cast<double>(tracer_.sites().size());
   }
   slot_.reset();
-  work_ = is_survey_due() ? Work::kSurvey : Work::kHavoc;
-  if (work_ == Work::kSurvey) return;
+  work_ = is_calibration_due() ? Work::kCalibration : Work::kHavoc;
+  if (work_ == Work::kCalibration) return;
 
   pick_signal();
   effort_ = {};
@@ -99,10 +99,10 @@ bool PursuitStage::start_solver(const Offer& offer) {
   return true;
 }
 
-Input PursuitStage::survey(const Offer& offer) {
+Input PursuitStage::calibrate(const Offer& offer) {
   if (inherited_.empty()) {
-    origin_.seed = surveyed_;
-    parent_.start(shop_.seeds.read(surveyed_++), {}, 0, offer);
+    origin_.seed = calibrated_;
+    parent_.start(shop_.seeds.read(calibrated_++), {}, 0, offer);
   } else {
     origin_.seed.reset();
     parent_.start(exec::as_bytes(inherited_.back()), {}, 0, offer);
@@ -124,7 +124,7 @@ Input PursuitStage::mutate(Offer offer) {
 }
 
 Input PursuitStage::next(const Offer& offer) {
-  if (work_ == Work::kSurvey) return survey(offer);
+  if (work_ == Work::kCalibration) return calibrate(offer);
   if (work_ == Work::kHavoc) {
     best_.watch(signal_);
     return mutate(offer);
@@ -146,7 +146,7 @@ Input PursuitStage::next_beside(const Offer& offer, size_t waiting, double secon
 bool PursuitStage::observe(const Execution& run, feedback::Signals& /*signals*/) {
   last_seconds_ = run.seconds();
   seconds_to_refresh_ -= run.seconds();
-  if (work_ == Work::kSurvey) return is_survey_due();
+  if (work_ == Work::kCalibration) return is_calibration_due();
   seconds_[signal_] += run.seconds();
   yields_.spend(signal_, run.seconds());
   if (slot_) best_[*slot_].seconds += run.seconds();
@@ -160,7 +160,7 @@ bool PursuitStage::observe(const Execution& run, feedback::Signals& /*signals*/)
   return !solver_.done();
 }
 
-// Only the inputs are saved. A survey of them sets every gauge again.
+// Only the inputs are saved. Calibrating them sets every gauge again.
 void PursuitStage::save(Sections& sections) const {
   std::vector<std::string> inputs = best_.inputs();
   inputs.insert(inputs.end(), inherited_.begin(), inherited_.end());

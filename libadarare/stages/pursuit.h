@@ -1,4 +1,4 @@
-// Pursuit climbs the signals of best_inputs.h. It first surveys the queue, with every site watched.
+// Pursuit climbs the signals of best_inputs.h. It first calibrates the queue, watching all sites.
 // Then each burst takes one signal and one of its best inputs, and mutates that with the signal's
 // sites watched, or has a solver work on the sites at which that input is the best.
 #pragma once
@@ -36,12 +36,12 @@ class PursuitStage final : public Stage {
   bool restore(const Sections& sections) override;
 
  private:
-  enum class Work : uint8_t { kSurvey, kHavoc, kSolving };
+  enum class Work : uint8_t { kCalibration, kHavoc, kSolving };
 
-  bool is_survey_due();
+  bool is_calibration_due();
   void pick_signal();
   bool start_solver(const Offer& offer);
-  Input survey(const Offer& offer);
+  Input calibrate(const Offer& offer);
   Input mutate(Offer offer);
   Input watched(std::span<uint8_t> bytes) { return {bytes, origin_, &tracer_, true}; }
 
@@ -56,11 +56,11 @@ class PursuitStage final : public Stage {
   double solver_lead_ = 0;                             // over havoc, in seconds
   double seconds_to_refresh_ = 0;
 
-  std::vector<std::string> inherited_;  // from a checkpoint, and yet to be surveyed
-  SeedId surveyed_ = 0;
+  std::vector<std::string> inherited_;  // from a checkpoint, and yet to be calibrated
+  SeedId calibrated_ = 0;
 
   // Of the burst.
-  Work work_ = Work::kSurvey;
+  Work work_ = Work::kCalibration;
   Signal signal_ = kDistance;
   std::optional<BestInputs::SlotId> slot_;
   exec::Origin origin_ = {exec::kPursuit};
