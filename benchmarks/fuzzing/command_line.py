@@ -59,6 +59,8 @@ def parse_options() -> argparse.Namespace:
         help=f"default to the targets for final runs: {','.join(usual_targets(True))}")
     add("--plateau", type=Path, metavar="DIR",
         help="start from the corpora there, and count only new edges and bugs")
+    add("--pool", type=Path, metavar="DIR",
+        help="for stall: begin with the finds of the trials that were kept in this result folder")
     add("--trials", type=positive, metavar="N", help=f"a side and target (default: {FULL[1]})")
     add("--seconds", type=positive, metavar="N", help=f"of a trial (default: {FULL[2]})")
     add("--quick", action="store_true",
@@ -82,6 +84,8 @@ def parse_options() -> argparse.Namespace:
     options = parser.parse_args()
     if options.command == "stall" and not options.plateau:
         parser.error("stall needs --plateau")
+    if options.pool and options.command != "stall":
+        parser.error("--pool is only for stall")
     return options
 
 
@@ -115,7 +119,7 @@ def measure(options: argparse.Namespace, out: Path) -> None:
     if options.command == "build":
         experiment.build()
     elif options.command == "stall":
-        experiment.stall()
+        experiment.stall(Results(options.pool) if options.pool else None)
     else:
         experiment.run(Results(out), factorial.identity() if factorial else {})
 

@@ -21,7 +21,7 @@ from counting import count_edges, distinct, distinct_bugs, map_size
 from fuzzers import FUZZERS, Fuzzer
 from plateau import Plateau
 from processes import run_together
-from results import Results, Trial
+from results import KEPT, Results, Trial
 from schedule import Round, Run, plan_rounds
 from sides import Catalogue, Side
 from target import Description, Target
@@ -134,32 +134,49 @@ class Experiment:
             yield scratch
         finally:
             if self.settings.keep:
-                keep_folders(scratch, owner / "folders")
+                keep_folders(scratch, owner / KEPT)
             shutil.rmtree(scratch, ignore_errors=True)
 
-    def stall(self) -> None:
-        """Pools what all sides find in a trial, until none finds more or the trials are used up."""
+    def stall(self, earlier: Optional[Results]) -> None:
+        """Pools what all sides find in a trial, until none finds more or the trials are used up.
+
+        The kept trials of `earlier` stand in for the first round of a plateau that has none.
+        """
+        kept = {name: self._kept_trials(name, earlier) for name, plateau in self.plateaus.items()
+                if earlier and not plateau.history.gains}
         self.build()
         for name, plateau in self.plateaus.items():
             history = plateau.history
+            if earlier and name in kept:
+                with self._scratch(plateau.folder) as scratch:
+                    self._pool_finds(name, kept[name], earlier.kept, scratch / "pool")
             for _ in range(self.settings.trials):
                 if history.has_stalled(self._sides_of(name), self.settings.seconds):
                     break
                 with self._scratch(plateau.folder) as scratch:
-                    self._pool_finds(name, scratch)
+                    trials = [trial for runs in self._plan(1, lambda run: run.target == name)
+                              for trial in self._run_round(runs, scratch)]
+                    self._pool_finds(name, trials, scratch, scratch / "pool")
                 progress(f"{name}: {history.edges:,} edges, and new ones: {history.gains[-1]}")
             if not history.has_stalled(self._sides_of(name), self.settings.seconds):
                 progress(f"{name} has not stalled yet: the same command goes on")
 
-    def _pool_finds(self, name: str, scratch: Path) -> None:
-        trials = [trial for runs in self._plan(1, lambda run: run.target == name)
-                  for trial in self._run_round(runs, scratch)]
-        pool = scratch / "pool"
+    def _kept_trials(self, name: str, earlier: Results) -> list[Trial]:
+        trials = [trial for side in self._sides_of(name) for trial in earlier.of(name, side)
+                  if folder_of(Run(name, side, trial.trial), earlier.kept).is_dir()]
+        if not trials:
+            sys.exit(f"{earlier.folder} has kept no trial of these sides on {name}: run its "
+                     "trials with --keep, or leave out --pool")
+        if earlier.experiment["asan"] != self.settings.asan:
+            sys.exit(f"{earlier.folder} names its bugs in another way: give both the same --asan")
+        return trials
+
+    def _pool_finds(self, name: str, trials: Sequence[Trial], folders: Path, pool: Path) -> None:
         pool.mkdir()
         for trial in trials:
-            folder = folder_of(Run(name, trial.side, trial.trial), scratch)
+            folder = folder_of(Run(name, trial.side, trial.trial), folders)
             for index, find in enumerate(self.fuzzers[name, trial.side].harvest(folder).finds):
-                (pool / f"{trial.side}-{index}").hardlink_to(find.path)
+                shutil.copyfile(find.path, pool / f"{folder.name}-{index}")
         target, plateau = self.targets[name], self.plateaus[name]
         plateau.grow(trials, [target.seeds, pool], self.plain[name])
         target.seeds = plateau.corpus

@@ -51,7 +51,9 @@ class Plateau:
         """Keeps the least of `sources` that covers as much."""
         earlier = self.corpus
         self.history.seconds.append(trials[0].seconds)
-        self.history.gains.append({trial.side: trial.new_edges for trial in trials})
+        self.history.gains.append({
+            trial.side: max(each.new_edges for each in trials if each.side == trial.side)
+            for trial in trials})
         self.history.edges = trials[0].curve[0]
         self.history.bugs = sorted({*self.history.bugs,
                                     *(bug for trial in trials for bug in trial.bugs or [])})

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Iterator, Optional
 
 FORMAT = 1
+KEPT = "folders"  # the fuzzers' own, under --keep
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ class Results:
         self.folder = folder
         self.experiment_file = folder / "experiment.json"
         self.trials_file = folder / "trials.jsonl"
+        self.kept = folder / KEPT
         self.experiment: dict[str, Any] = {}
         self.trials: list[Trial] = []
         if self.experiment_file.exists():

@@ -85,6 +85,21 @@ def test_from_a_plateau_only_what_is_new_counts(command, tmp_path):
     assert "plateaus is missing" in run(*command[:-2], check=False).stderr
 
 
+def test_kept_trials_are_the_first_round_of_a_plateau(command, tmp_path):
+    command += ["--side", "adarare"]
+    stall = [*command, "stall", "--plateau", tmp_path / "plateau", "--pool", tmp_path / "out"]
+    run(*command, "--brief")
+    assert "with --keep" in run(*stall, check=False).stderr
+
+    run(*command, "--brief", "--keep", "--trials", 2)
+    kept = trials_in(tmp_path)[1]
+    assert "the same --asan" in run(*stall, "--asan", check=False).stderr
+    run(*stall)
+    history = json.loads((tmp_path / "plateau/toy/plateau.json").read_text())
+    assert history["gains"][0] == {"adarare": kept["edges"] - kept["curve"][0]}
+    assert history["edges"] == kept["edges"] and history["bugs"] == kept["bugs"]
+
+
 def test_factors_become_sides_and_their_effects_are_reported(command, tmp_path):
     (tmp_path / "factors.toml").write_text("""format = 1
 fuzzer = "aflpp"
