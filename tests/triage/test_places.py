@@ -30,6 +30,20 @@ def test_null_calls_threads_and_helpers_hide_no_bug(tmp_path, options):
     assert result["bugs"][4]["message"] == "Expected choice != 'w'; giving up if so"
 
 
+@pytest.mark.parametrize("options", [[], ["-std=c11", "-D_XOPEN_SOURCE=700"],
+                                     ["-fsanitize=address"]], ids=["plain", "strict", "asan"])
+def test_a_targets_own_handlers_neither_hide_a_bug_nor_make_one(tmp_path, options):
+    source, target = TARGETS / "handlers.c", tmp_path / "handlers"
+    run("clang", "-g", "-O1", *options, source, "-o", target)
+    out = folder_with(tmp_path, b"r", b"a", b"f", b"d", b"o", b"p", b"j", b"P", b"J", b"x")
+    result = triage(out, "--", target)
+    segv = "SEGV" if "-fsanitize=address" in options else "SIGSEGV"
+    assert places(result) == [
+        *(at(segv, "main", mark, source) for mark in ("raised", "aborted", "faulted", "reset")),
+        at("stack-overflow", "descend", source=source),
+        at(segv, "main", "passed", source), at("SIGABRT", "main", "jumped", source)]
+
+
 def test_hangs_group_by_the_function_that_never_returns(tmp_path):
     out = folder_with(tmp_path, b"s", b"S", b"b", b"fine", name="hangs")
     result = triage(out, "--timeout", 0.5, "--", compile_places(tmp_path, "-O0"))

@@ -1,6 +1,7 @@
 // Preloaded into a target, so that it prints its stack in the form that the sanitizers use: when a
 // plain signal kills it, when it exits with AFL_CRASH_EXITCODE, and when it is sent SIGPROF. A
-// signal that a sanitizer or the target handles is left to it, unless that would lose the stack.
+// signal that a sanitizer handles is left to it, unless that would lose the stack. The target's own
+// handlers run as usual, but if one ends in a fatal signal, the stack is that of the first fault.
 #include <dlfcn.h>
 #include <link.h>
 #include <pthread.h>
@@ -16,21 +17,34 @@
 #include <atomic>
 #include <cerrno>
 #include <climits>
+#include <csetjmp>
 #include <csignal>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <tuple>
+#include <utility>
 
 namespace {
 
 constexpr size_t kSignalStackSize = 1 << 17;
+constexpr std::array kFaults = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
 
 std::array<char, PATH_MAX> program_path;
 struct sigaction earlier_segv_action;  // A sanitizer's, or the default.
 pthread_key_t signal_stack_key;
 __attribute__((tls_model("initial-exec"))) thread_local intptr_t stack_end = 0;
+
+// The function that the target would have called without us.
+template <typename Function>
+Function* next_definition(const char* name) {
+  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+}
+
+int next_sigaction(int signal, const struct sigaction* action, struct sigaction* earlier) {
+  return next_definition<decltype(next_sigaction)>("sigaction")(signal, action, earlier);
+}
 
 // The heap may be corrupt, so this goes past stdio's buffers.
 template <typename... Values>
@@ -118,14 +132,39 @@ bool is_near_stack_end(intptr_t address) {
   return stack_end != 0 && std::abs(address - stack_end) < kNear;
 }
 
+bool is_stack_overflow(int signal, const siginfo_t& info, ucontext_t context) {
+  return signal == SIGSEGV && is_near_stack_end(reinterpret_cast<intptr_t>(info.si_addr)) &&
+         is_near_stack_end(examine(signal, info, context).stack_pointer);
+}
+
+// The fault for which a handler of the target's was called, and has not returned.
+struct HandledFault {
+  void* context;
+  sigjmp_buf failure;
+};
+__attribute__((tls_model("initial-exec"))) thread_local HandledFault handled_fault;
+
+// Does not return if this signal has interrupted the target's handler. A handler that leaves by
+// longjmp stays on record, but the next signal then starts at the top of the signal stack again.
+void go_back_to_handled_fault(void* context) {
+  const stack_t& stack = static_cast<ucontext_t*>(context)->uc_stack;
+  const auto height = [&](void* address) {
+    return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(stack.ss_sp);
+  };
+  const uintptr_t handled = height(std::exchange(handled_fault.context, nullptr));
+  if (height(context) < handled && handled < stack.ss_size) siglongjmp(handled_fault.failure, 1);
+}
+
 void report_and_die(int signal, siginfo_t* info, void* context) {
+  go_back_to_handled_fault(context);
+  const struct sigaction default_action {};
+  next_sigaction(signal, &default_action, nullptr);
+  const bool is_overflow = is_stack_overflow(signal, *info, *static_cast<ucontext_t*>(context));
   const Fault fault = examine(signal, *info, *static_cast<ucontext_t*>(context));
   const bool is_call = fault.access != nullptr && std::strcmp(fault.access, "CALL") == 0;
   if (signal == SIGSEGV && !is_call && (earlier_segv_action.sa_flags & SA_SIGINFO) != 0) {
     earlier_segv_action.sa_sigaction(signal, info, context);
   }
-  const bool is_overflow = signal == SIGSEGV && is_near_stack_end(fault.stack_pointer) &&
-                           is_near_stack_end(reinterpret_cast<intptr_t>(info->si_addr));
   print("\n==%d==ERROR: AdaRare: %s", getpid(), is_overflow ? "stack-overflow" : "deadly signal");
   if (fault.access != nullptr) {
     print(" on unknown address 0x%zx\nThe signal is caused by a %s memory access.",
@@ -135,6 +174,24 @@ void report_and_die(int signal, siginfo_t* info, void* context) {
   print("%s", "\n");
   print_stack();
   raise(signal);
+}
+
+// What the target asked for, for each signal that run_targets_handler() stands in for.
+std::array<struct sigaction, NSIG> targets_actions;
+
+void run_targets_handler(int signal, siginfo_t* info, void* context) {
+  go_back_to_handled_fault(context);
+  const struct sigaction action = targets_actions[signal];
+  if ((action.sa_flags & SA_RESETHAND) != 0) targets_actions[signal].sa_handler = SIG_DFL;
+  // The kernel kills a process whose handler has no stack left to run on.
+  const bool has_stack = (action.sa_flags & SA_ONSTACK) != 0 ||
+                         !is_stack_overflow(signal, *info, *static_cast<ucontext_t*>(context));
+  if (action.sa_handler == SIG_DFL || !has_stack) return report_and_die(signal, info, context);
+  if (sigsetjmp(handled_fault.failure, 0) != 0) return report_and_die(signal, info, context);
+  handled_fault.context = context;
+  // The kernel, too, gives either kind of handler all three arguments.
+  action.sa_sigaction(signal, info, context);
+  handled_fault.context = nullptr;
 }
 
 // The first signal is the caller's. The timer's go to whichever thread is using the processor.
@@ -208,7 +265,7 @@ __attribute__((constructor)) void install_handlers() {
   }
   add_signal_stack();
   sigaction(SIGSEGV, nullptr, &earlier_segv_action);
-  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGPROF}) {
+  for (const int signal : kFaults) {
     struct sigaction action {};
     sigaction(signal, nullptr, &action);
     // Only a sanitizer starts before us.
@@ -216,12 +273,14 @@ __attribute__((constructor)) void install_handlers() {
         signal == SIGSEGV && dlsym(RTLD_DEFAULT, "__sanitizer_set_report_path");
     if (action.sa_handler != SIG_DFL && !can_pass_on) continue;
     action.sa_sigaction = report_and_die;
-    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND | SA_NODEFER;
-    if (signal == SIGPROF) {
-      action.sa_handler = print_sample;
-      action.sa_flags = SA_RESTART | SA_ONSTACK;
-    }
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
     sigaction(signal, &action, nullptr);
+  }
+  struct sigaction sampling {};
+  if (sigaction(SIGPROF, nullptr, &sampling) == 0 && sampling.sa_handler == SIG_DFL) {
+    sampling.sa_handler = print_sample;
+    sampling.sa_flags = SA_RESTART | SA_ONSTACK;
+    sigaction(SIGPROF, &sampling, nullptr);
   }
   if (const char* status = std::getenv("AFL_CRASH_EXITCODE")) {
     on_exit(report_exit, reinterpret_cast<void*>(std::strtol(status, nullptr, 10)));
@@ -229,12 +288,57 @@ __attribute__((constructor)) void install_handlers() {
   is_installed = pthread_key_create(&signal_stack_key, remove_signal_stack) == 0;
 }
 
+// Puts run_targets_handler() in the place of the action that the target has just set.
+void stand_in(int signal) {
+  if (!is_installed || std::ranges::find(kFaults, signal) == kFaults.end()) return;
+  struct sigaction action {};
+  next_sigaction(signal, nullptr, &action);
+  if (action.sa_handler == SIG_IGN || action.sa_sigaction == run_targets_handler) return;
+  targets_actions[signal] = action;
+  action.sa_sigaction = run_targets_handler;
+  action.sa_flags = (action.sa_flags & SA_RESTART) | SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
+  sigdelset(&action.sa_mask, signal);
+  next_sigaction(signal, &action, nullptr);
+}
+
+// The target must get its own action back, since it may restore it or pass a fault on to it.
+void hide_stand_in(int signal, struct sigaction& earlier) {
+  if (earlier.sa_sigaction == run_targets_handler) earlier = targets_actions[signal];
+}
+
+sighandler_t set_handler(const char* function, int signal, sighandler_t handler) {
+  struct sigaction earlier {};
+  earlier.sa_handler = next_definition<sighandler_t(int, sighandler_t)>(function)(signal, handler);
+  hide_stand_in(signal, earlier);
+  if (earlier.sa_handler != SIG_ERR) stand_in(signal);
+  return earlier.sa_handler;
+}
+
 }  // namespace
 
+#define INTERPOSED extern "C" __attribute__((visibility("default")))
+
+INTERPOSED int sigaction(int signal, const struct sigaction* action,
+                         struct sigaction* earlier) noexcept {
+  if (next_sigaction(signal, action, earlier) != 0) return -1;
+  if (earlier != nullptr) hide_stand_in(signal, *earlier);
+  if (action != nullptr) stand_in(signal);
+  return 0;
+}
+
+INTERPOSED sighandler_t signal(int signal, sighandler_t handler) noexcept {
+  return set_handler(__func__, signal, handler);
+}
+
+// This is signal() in a program that is compiled as strict C.
+INTERPOSED sighandler_t __sysv_signal(int signal, sighandler_t handler) noexcept {
+  return set_handler(__func__, signal, handler);
+}
+
 // Gives each thread a signal stack, unless a sanitizer does.
-extern "C" __attribute__((visibility("default"))) int pthread_create(
-    pthread_t* thread, const pthread_attr_t* attributes, void* (*function)(void*), void* argument) {
-  const auto create = reinterpret_cast<decltype(&pthread_create)>(dlsym(RTLD_NEXT, __func__));
+INTERPOSED int pthread_create(pthread_t* thread, const pthread_attr_t* attributes,
+                              void* (*function)(void*), void* argument) {
+  const auto create = next_definition<decltype(pthread_create)>(__func__);
   if (!is_installed || earlier_segv_action.sa_handler != SIG_DFL) {
     return create(thread, attributes, function, argument);
   }

@@ -1,0 +1,75 @@
+// Each choice meets a fault under a handler of the program's own. "P" and "J" recover, and "x"
+// exits, so those three do not crash.
+#include <setjmp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { kPage = 4096 };
+
+static int* volatile nowhere;
+static volatile int is_endless = 1;
+static _Alignas(kPage) volatile char guarded[kPage];
+static struct sigaction earlier;
+static sigjmp_buf recovery;
+
+// These are the handlers that real programs have, safe or not.
+// NOLINTBEGIN(bugprone-signal-handler)
+static void reset(int number) { signal(number, SIG_DFL); }
+
+static void raise_again(int number) {
+  reset(number);
+  raise(number);
+}
+
+static void give_up(int number) { abort(); }
+static void fault_again(int number) { *nowhere = number; }
+static void leave(int number) { _exit(number); }
+static void jump(int number) { siglongjmp(recovery, number); }
+// NOLINTEND(bugprone-signal-handler)
+
+// As a garbage collector's write barrier does.
+static void unguard(int number, siginfo_t* info, void* context) {
+  if (info->si_addr == guarded) {
+    mprotect((void*)guarded, kPage, PROT_READ | PROT_WRITE);
+  } else {
+    earlier.sa_handler(number);
+  }
+}
+
+static void write_through_barrier(void) {
+  signal(SIGSEGV, raise_again);
+  sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = unguard, .sa_flags = SA_SIGINFO},
+            &earlier);
+  mprotect((void*)guarded, kPage, PROT_READ);
+  guarded[0] = 1;
+}
+
+static void probe(void) {
+  signal(SIGSEGV, jump);
+  if (sigsetjmp(recovery, 1) == 0) *nowhere = 0;
+}
+
+static int descend(void) { return is_endless ? descend() + is_endless : 0; } /* descend */
+
+int main(void) {
+  const int choice = getchar();
+  if (choice == 'r') signal(SIGSEGV, raise_again);
+  if (choice == 'a') signal(SIGSEGV, give_up);
+  if (choice == 'f') signal(SIGSEGV, fault_again);
+  if (choice == 'd') signal(SIGSEGV, reset);
+  if (choice == 'o' || choice == 'x') signal(SIGSEGV, leave);
+  if (choice == 'p' || choice == 'P') write_through_barrier();
+  if (choice == 'j' || choice == 'J') probe();
+
+  if (choice == 'r') nowhere[1] = 1; /* raised */
+  if (choice == 'a') nowhere[2] = 2; /* aborted */
+  if (choice == 'f') nowhere[3] = 3; /* faulted */
+  if (choice == 'd') nowhere[4] = 4; /* reset */
+  if (choice == 'p') nowhere[5] = 5; /* passed */
+  if (choice == 'j') abort();        /* jumped */
+  if (choice == 'x') nowhere[6] = 6;
+  return choice == 'o' ? descend() : 0;
+}
