@@ -169,6 +169,9 @@ class Experiment:
                      "trials with --keep, or leave out --pool")
         if earlier.experiment["asan"] != self.settings.asan:
             sys.exit(f"{earlier.folder} names its bugs in another way: give both the same --asan")
+        if earlier.experiment["targets"][name] != self.targets[name].digest:
+            sys.exit(f"{earlier.folder} is of another version of {name}: run its trials again, "
+                     "or leave out --pool")
         return trials
 
     def _pool_finds(self, name: str, trials: Sequence[Trial], folders: Path, pool: Path) -> None:
@@ -216,7 +219,8 @@ class Experiment:
             folders[run].mkdir()
             launches += self.fuzzers[run.target, run.side].launches(folders[run], cores)
         started, start = datetime.now(timezone.utc), time.monotonic()
-        run_together(launches, self.settings.seconds)
+        seeds = max(len(os.listdir(self.targets[run.target].seeds)) for run in runs)
+        run_together(launches, self.settings.seconds, seeds)
         wall_seconds = round(time.monotonic() - start, 1)
 
         def judge(run: Run) -> Trial:

@@ -17,6 +17,8 @@ from typing import Callable, Mapping, Optional, Sequence
 from toolchain import Command, environment
 
 START_AND_STOP_SECONDS = 60
+# afl-fuzz calibrates every seed before its clock starts.
+SECONDS_FOR_A_SEED = 0.1
 TERMINATION_SECONDS = 5
 KEEPER = [sys.executable, "-I", "-S", str(Path(__file__).with_name("keeper.py"))]
 
@@ -57,11 +59,12 @@ def stop(process: "subprocess.Popen[bytes]") -> None:
                 os.kill(pid, signal.SIGKILL)
 
 
-def run_together(launches: Sequence[Launch], seconds: int) -> list[float]:
+def run_together(launches: Sequence[Launch], seconds: int, seeds: int = 0) -> list[float]:
     """Returns the seconds that each launch took, restarts included.
 
     Ends the benchmark if any fuzzer fails, stops early or will not stop.
     """
+    grace = START_AND_STOP_SECONDS + round(SECONDS_FOR_A_SEED * seeds)
     processes: dict[Path, subprocess.Popen[bytes]] = {}
     starting = threading.Lock()
     ending = threading.Event()
@@ -97,11 +100,11 @@ def run_together(launches: Sequence[Launch], seconds: int) -> list[float]:
     with ThreadPoolExecutor(len(launches)) as pool:
         try:
             attending = {pool.submit(time_taken, launch): launch for launch in launches}
-            ended, running = wait(attending, seconds + START_AND_STOP_SECONDS, FIRST_EXCEPTION)
+            ended, running = wait(attending, seconds + grace, FIRST_EXCEPTION)
             for future in ended:
                 future.result()
             for future in running:
-                sys.exit(f"still running {START_AND_STOP_SECONDS} s after its time was up: "
+                sys.exit(f"still running {grace} s after its time was up: "
                          f"{shlex.join(map(str, attending[future].command(seconds)))}")
             return [future.result() for future in attending]
         finally:

@@ -91,9 +91,18 @@ def test_kept_trials_are_the_first_round_of_a_plateau(command, tmp_path):
     run(*command, "--brief")
     assert "with --keep" in run(*stall, check=False).stderr
 
-    run(*command, "--brief", "--keep", "--trials", 2)
-    kept = trials_in(tmp_path)[1]
+    run(*command, "--brief", "--keep", "--trials", 4)
     assert "the same --asan" in run(*stall, "--asan", check=False).stderr
+    harness = (tmp_path / "ladder.c").read_text()
+    (tmp_path / "ladder.c").write_text(harness + "int changed;\n")
+    assert "another version of toy" in run(*stall, check=False).stderr
+    (tmp_path / "ladder.c").write_text(harness)
+
+    # Every trial climbs the whole ladder, so the records are made to differ.
+    unkept, earlier, kept, later = trials = trials_in(tmp_path)
+    unkept["edges"] += 1
+    earlier["edges"] = later["edges"] = kept["edges"] - 1
+    (tmp_path / "out/trials.jsonl").write_text("".join(json.dumps(each) + "\n" for each in trials))
     run(*stall)
     history = json.loads((tmp_path / "plateau/toy/plateau.json").read_text())
     assert history["gains"][0] == {"adarare": kept["edges"] - kept["curve"][0]}
