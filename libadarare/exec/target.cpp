@@ -72,6 +72,16 @@ std::string users_list(const Target& target, const char* variable) {
   return list.empty() ? list : ":" + list;
 }
 
+// LD_PRELOAD cannot hold a path with a space, but the search path can.
+void preload_backtrace(const Target& target, Launch& launch) {
+  const fs::path handler = own_library("adarare-backtrace.so");
+  launch.environment["LD_LIBRARY_PATH"] =
+      handler.parent_path().string() + users_list(target, "LD_LIBRARY_PATH");
+  launch.environment["LD_PRELOAD"] = handler.filename().string() +
+                                     users_list(target, "AFL_PRELOAD") +
+                                     users_list(target, "LD_PRELOAD");
+}
+
 std::string null_option(Checks checks) {
   return fmt::format("allocator_may_return_null={:d}", !checks.huge_allocations);
 }
@@ -164,6 +174,7 @@ Launch Target::fork_server(const fs::path& input) const {
   }
   // The other sanitizers read this last, so any more here would override the user's for them.
   launch.environment["UBSAN_OPTIONS"] = fatal + users_list(*this, "UBSAN_OPTIONS");
+  if (shows_handled_faults) preload_backtrace(*this, launch);
   variables.add_to(launch);
   if (variables.value_of("LD_BIND_LAZY").empty()) launch.environment.emplace("LD_BIND_NOW", "1");
   if (const std::string preload = variables.value_of("AFL_PRELOAD"); !preload.empty()) {
@@ -188,13 +199,7 @@ Launch Target::single_run(const fs::path& input, Checks checks) const {
   set_options("LSAN_OPTIONS", "", "");
   set_options("UBSAN_OPTIONS", fmt::format("halt_on_error={:d}", checks.undefined_behavior),
               ":print_stacktrace=1:report_error_type=1");
-  // LD_PRELOAD cannot hold a path with a space, but the search path can.
-  const fs::path handler = own_library("adarare-backtrace.so");
-  launch.environment["LD_LIBRARY_PATH"] =
-      handler.parent_path().string() + users_list(*this, "LD_LIBRARY_PATH");
-  launch.environment["LD_PRELOAD"] = handler.filename().string() +
-                                     users_list(*this, "AFL_PRELOAD") +
-                                     users_list(*this, "LD_PRELOAD");
+  preload_backtrace(*this, launch);
   variables.add_to(launch);
   return launch;
 }

@@ -115,6 +115,9 @@ struct Target {
   Runtime runtime;
   TargetVariables variables;
   size_t max_len = kLargestInput;  // A ForkServer runs only this much of an input.
+  // Whether a ForkServer has backtrace/, as a single run always does. A crash then counts even if
+  // the program's own handler turns it into an exit, which afl-fuzz cannot see.
+  bool shows_handled_faults = false;
 };
 
 }  // namespace adarare::exec

@@ -24,6 +24,9 @@ exec::Limits sanitized_limits(const exec::Limits& native) {
 exec::Target prepared(exec::Target target, std::string_view build, int repeats_id) {
   const char* own = build == "ubsan" ? "UBSAN_OPTIONS" : "ASAN_OPTIONS";
   target.variables.set(own, target.variables.value_of(own) + ":halt_on_error=1");
+  target.variables.set("ASAN_OPTIONS",
+                       target.variables.value_of("ASAN_OPTIONS") + ":verify_asan_link_order=0");
+  target.shows_handled_faults = true;
   target.variables.set(ADARARE_REPEATS_VARIABLE, std::to_string(repeats_id));
   for (const char* variable : {"ASAN_OPTIONS", "MSAN_OPTIONS", "UBSAN_OPTIONS"}) {
     target.variables.set(variable,

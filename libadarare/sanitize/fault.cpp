@@ -24,6 +24,18 @@ bool starts_report(std::string_view line) {
          ((holds(line, "==ERROR: ") || holds(line, "==WARNING: ")) && holds(line, "Sanitizer: "));
 }
 
+// exec/backtrace/ reports what the sanitizer does not, such as a call through a bad pointer. It may
+// also add a report of the abort with which the sanitizer's ends.
+Lines fatal_report(Lines lines) {
+  auto last = std::find_if(lines.rbegin(), lines.rend(), starts_report);
+  if (last == lines.rend()) {
+    last = std::find_if(lines.rbegin(), lines.rend(), [](std::string_view line) {
+      return holds(line, "==ERROR: AdaRare: deadly signal");
+    });
+  }
+  return last == lines.rend() ? Lines() : Lines(std::prev(last.base()), lines.end());
+}
+
 // From "SUMMARY: AddressSanitizer: heap-buffer-overflow (/bin/target+0x4f2)".
 std::string name_in(Lines report) {
   constexpr std::string_view kMark = "Sanitizer: ";
@@ -73,8 +85,7 @@ Fault read_fault(std::string_view build, std::string_view output) {
   constexpr size_t kSiteFrames = 2;
   constexpr size_t kStackFrames = 5;
   const std::vector<std::string_view> lines = split_lines(output);
-  const auto last = std::find_if(lines.rbegin(), lines.rend(), starts_report);
-  const Lines report = last == lines.rend() ? Lines() : Lines(std::prev(last.base()), lines.end());
+  const Lines report = fatal_report(lines);
 
   Fault fault = {std::string(build), name_in(report)};
   std::vector<std::string_view> frames = frames_in(report);

@@ -42,6 +42,14 @@ TEST_CASE("the last report is the fatal one") {
   CHECK(fault.stack == fault_at({1, 2}).stack);
 }
 
+TEST_CASE("the preloaded handler's report counts only where the sanitizer makes none") {
+  const auto ours = [](int frame) {
+    return fmt::format("==7==ERROR: AdaRare: deadly signal\n    #0 0x55 (/target+{:#x})\n", frame);
+  };
+  CHECK(read_fault("twin", ours(1)).stack != read_fault("twin", ours(2)).stack);
+  CHECK(read_fault("twin", report("SEGV", {1, 2}) + ours(3)).stack == fault_at({1, 2}).stack);
+}
+
 TEST_CASE("what the target prints cannot spoil a file's name") {
   CHECK(fault_at({1}, "a-b/../c").name == "a-b");
   CHECK(read_fault("twin", "SUMMARY: AddressSanitizer: made-up\n").name == "crash");

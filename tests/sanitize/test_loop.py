@@ -68,6 +68,17 @@ def test_a_librarys_twin_ends_a_run_until_the_first_crash(tmp_path, library):
     assert "global-buffer-overflow in past_global" in run(ADARARE, "triage", campaign.out).stdout
 
 
+@on_both_hosts
+def test_a_crash_that_the_programs_handler_turns_into_an_exit_is_found(tmp_path, host):
+    link(tmp_path / "target", SOURCE / "tests/triage/targets/handlers.c")
+    seeds = [b"x", b"q", b"P", b"J", b"A"]
+    campaign = Campaign(tmp_path, tmp_path / "target", seeds, {**EAGER, **host})
+    campaign.fuzz_until(lambda rows: tally(campaign)["runs"] >= 200
+                        and len(list(campaign.instance.glob("crashes/*op:twin-SEGV"))) >= 2)
+    found = {file.read_bytes()[:1] for file in crashes(campaign)}
+    assert found & set(seeds) == {b"x", b"q"}
+
+
 def test_families_serve_a_program_that_the_wrapper_did_not_link(tmp_path):
     plain = afl_tool("afl-clang-lto")
     link(tmp_path / "bin/target", "-fsanitize=fuzzer", QUIET, compiler=plain)

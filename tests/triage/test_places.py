@@ -34,14 +34,14 @@ def test_null_calls_threads_and_helpers_hide_no_bug(tmp_path, options):
                                      ["-fsanitize=address"]], ids=["plain", "strict", "asan"])
 def test_a_targets_own_handlers_neither_hide_a_bug_nor_make_one(tmp_path, options):
     source, target = TARGETS / "handlers.c", tmp_path / "handlers"
-    run("clang", "-g", "-O1", *options, source, "-o", target)
-    out = folder_with(tmp_path, b"r", b"a", b"f", b"d", b"o", b"p", b"j", b"P", b"J", b"x")
+    run("clang", "-g", *options, source, "-o", target)
+    out = folder_with(tmp_path, *(bytes([choice]) for choice in b"rafdpxqojPJOA"))
     result = triage(out, "--", target)
     segv = "SEGV" if "-fsanitize=address" in options else "SIGSEGV"
     assert places(result) == [
-        *(at(segv, "main", mark, source) for mark in ("raised", "aborted", "faulted", "reset")),
-        at("stack-overflow", "descend", source=source),
-        at(segv, "main", "passed", source), at("SIGABRT", "main", "jumped", source)]
+        *(at(segv, "main", mark, source)
+          for mark in ("raised", "aborted", "faulted", "reset", "passed", "left", "quit")),
+        at("stack-overflow", "descend", source=source), at("SIGABRT", "main", "jumped", source)]
 
 
 def test_hangs_group_by_the_function_that_never_returns(tmp_path):

@@ -1,5 +1,5 @@
-// Each choice meets a fault under a handler of the program's own. "P" and "J" recover, and "x"
-// exits, so those three do not crash.
+// Each choice meets a fault under a handler of the program's own. Capital letters are no bugs:
+// the program recovers, or ends as it means to.
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
@@ -26,7 +26,8 @@ static void raise_again(int number) {
 
 static void give_up(int number) { abort(); }
 static void fault_again(int number) { *nowhere = number; }
-static void leave(int number) { _exit(number); }
+static void leave(int number) { exit(number); }
+static void leave_at_once(int number) { _exit(number); }
 static void jump(int number) { siglongjmp(recovery, number); }
 // NOLINTEND(bugprone-signal-handler)
 
@@ -52,15 +53,25 @@ static void probe(void) {
   if (sigsetjmp(recovery, 1) == 0) *nowhere = 0;
 }
 
+static void catch_overflow(void) {
+  static char memory[1 << 16];
+  sigaltstack(&(stack_t){.ss_sp = memory, .ss_size = sizeof memory}, NULL);
+  sigaction(SIGSEGV, &(struct sigaction){.sa_handler = leave_at_once, .sa_flags = SA_ONSTACK},
+            NULL);
+}
+
 static int descend(void) { return is_endless ? descend() + is_endless : 0; } /* descend */
 
 int main(void) {
   const int choice = getchar();
+  if (choice == 'A' || choice == 'x') signal(SIGABRT, leave);
   if (choice == 'r') signal(SIGSEGV, raise_again);
   if (choice == 'a') signal(SIGSEGV, give_up);
   if (choice == 'f') signal(SIGSEGV, fault_again);
   if (choice == 'd') signal(SIGSEGV, reset);
   if (choice == 'o' || choice == 'x') signal(SIGSEGV, leave);
+  if (choice == 'q') signal(SIGSEGV, leave_at_once);
+  if (choice == 'O') catch_overflow();
   if (choice == 'p' || choice == 'P') write_through_barrier();
   if (choice == 'j' || choice == 'J') probe();
 
@@ -70,6 +81,8 @@ int main(void) {
   if (choice == 'd') nowhere[4] = 4; /* reset */
   if (choice == 'p') nowhere[5] = 5; /* passed */
   if (choice == 'j') abort();        /* jumped */
-  if (choice == 'x') nowhere[6] = 6;
-  return choice == 'o' ? descend() : 0;
+  if (choice == 'x') nowhere[6] = 6; /* left */
+  if (choice == 'q') nowhere[7] = 7; /* quit */
+  if (choice == 'A') abort();
+  exit(choice == 'o' || choice == 'O' ? descend() : 0);
 }

@@ -1,7 +1,7 @@
 // `adarare triage`: replays a campaign's crashes and hangs, and groups them into bugs.
 //
 // parts.h lists the folder's targets, subject.h sets each up as the campaign ran it, and judge.h
-// runs each distinct input on its builds. crash_report.h reads what a sanitizer or backtrace/
+// runs each distinct input on its builds. crash_report.h reads what a sanitizer or exec/backtrace/
 // printed, and diagnosis.h finds the fault's place and id in that, with symbols.h, frames.h,
 // sources.h and severity.h. history.h groups the inputs, and compares the groups with the bugs in
 // stored.h. dossier.h makes each ready to send. kept.h holds the failing inputs that no fuzzer

@@ -1,7 +1,5 @@
-// Preloaded into a target, so that it prints its stack in the form that the sanitizers use: when a
-// plain signal kills it, when it exits with AFL_CRASH_EXITCODE, and when it is sent SIGPROF. A
-// signal that a sanitizer handles is left to it, unless that would lose the stack. The target's own
-// handlers run as usual, but if one ends in a fatal signal, the stack is that of the first fault.
+#include "libadarare/exec/backtrace/handler.h"
+
 #include <dlfcn.h>
 #include <link.h>
 #include <pthread.h>
@@ -17,34 +15,23 @@
 #include <atomic>
 #include <cerrno>
 #include <climits>
-#include <csetjmp>
 #include <csignal>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <tuple>
-#include <utility>
 
+namespace adarare::backtrace {
 namespace {
 
-constexpr size_t kSignalStackSize = 1 << 17;
-constexpr std::array kFaults = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
+// The target's own handlers run on it too.
+constexpr size_t kSignalStackSize = 1 << 20;
 
 std::array<char, PATH_MAX> program_path;
 struct sigaction earlier_segv_action;  // A sanitizer's, or the default.
 pthread_key_t signal_stack_key;
 __attribute__((tls_model("initial-exec"))) thread_local intptr_t stack_end = 0;
-
-// The function that the target would have called without us.
-template <typename Function>
-Function* next_definition(const char* name) {
-  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
-}
-
-int next_sigaction(int signal, const struct sigaction* action, struct sigaction* earlier) {
-  return next_definition<decltype(next_sigaction)>("sigaction")(signal, action, earlier);
-}
 
 // The heap may be corrupt, so this goes past stdio's buffers.
 template <typename... Values>
@@ -132,68 +119,6 @@ bool is_near_stack_end(intptr_t address) {
   return stack_end != 0 && std::abs(address - stack_end) < kNear;
 }
 
-bool is_stack_overflow(int signal, const siginfo_t& info, ucontext_t context) {
-  return signal == SIGSEGV && is_near_stack_end(reinterpret_cast<intptr_t>(info.si_addr)) &&
-         is_near_stack_end(examine(signal, info, context).stack_pointer);
-}
-
-// The fault for which a handler of the target's was called, and has not returned.
-struct HandledFault {
-  void* context;
-  sigjmp_buf failure;
-};
-__attribute__((tls_model("initial-exec"))) thread_local HandledFault handled_fault;
-
-// Does not return if this signal has interrupted the target's handler. A handler that leaves by
-// longjmp stays on record, but the next signal then starts at the top of the signal stack again.
-void go_back_to_handled_fault(void* context) {
-  const stack_t& stack = static_cast<ucontext_t*>(context)->uc_stack;
-  const auto height = [&](void* address) {
-    return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(stack.ss_sp);
-  };
-  const uintptr_t handled = height(std::exchange(handled_fault.context, nullptr));
-  if (height(context) < handled && handled < stack.ss_size) siglongjmp(handled_fault.failure, 1);
-}
-
-void report_and_die(int signal, siginfo_t* info, void* context) {
-  go_back_to_handled_fault(context);
-  const struct sigaction default_action {};
-  next_sigaction(signal, &default_action, nullptr);
-  const bool is_overflow = is_stack_overflow(signal, *info, *static_cast<ucontext_t*>(context));
-  const Fault fault = examine(signal, *info, *static_cast<ucontext_t*>(context));
-  const bool is_call = fault.access != nullptr && std::strcmp(fault.access, "CALL") == 0;
-  if (signal == SIGSEGV && !is_call && (earlier_segv_action.sa_flags & SA_SIGINFO) != 0) {
-    earlier_segv_action.sa_sigaction(signal, info, context);
-  }
-  print("\n==%d==ERROR: AdaRare: %s", getpid(), is_overflow ? "stack-overflow" : "deadly signal");
-  if (fault.access != nullptr) {
-    print(" on unknown address 0x%zx\nThe signal is caused by a %s memory access.",
-          reinterpret_cast<size_t>(info->si_addr), fault.access);
-  }
-  if (fault.ubsan_check >= 0) print("\nUBSan trap %d", fault.ubsan_check);
-  print("%s", "\n");
-  print_stack();
-  raise(signal);
-}
-
-// What the target asked for, for each signal that run_targets_handler() stands in for.
-std::array<struct sigaction, NSIG> targets_actions;
-
-void run_targets_handler(int signal, siginfo_t* info, void* context) {
-  go_back_to_handled_fault(context);
-  const struct sigaction action = targets_actions[signal];
-  if ((action.sa_flags & SA_RESETHAND) != 0) targets_actions[signal].sa_handler = SIG_DFL;
-  // The kernel kills a process whose handler has no stack left to run on.
-  const bool has_stack = (action.sa_flags & SA_ONSTACK) != 0 ||
-                         !is_stack_overflow(signal, *info, *static_cast<ucontext_t*>(context));
-  if (action.sa_handler == SIG_DFL || !has_stack) return report_and_die(signal, info, context);
-  if (sigsetjmp(handled_fault.failure, 0) != 0) return report_and_die(signal, info, context);
-  handled_fault.context = context;
-  // The kernel, too, gives either kind of handler all three arguments.
-  action.sa_sigaction(signal, info, context);
-  handled_fault.context = nullptr;
-}
-
 // The first signal is the caller's. The timer's go to whichever thread is using the processor.
 void print_sample(int /*signal*/) {
   constexpr int kSamples = 24;
@@ -217,14 +142,12 @@ void report_exit(int status, void* crash_status) {
   print_stack(false);
 }
 
-// A handler cannot run on a stack that has overflowed. Returns null if there is another already.
+// A handler cannot run on a stack that has overflowed.
 void* add_signal_stack() {
-  stack_t stack{};
-  if (sigaltstack(nullptr, &stack) != 0 || (stack.ss_flags & SS_DISABLE) == 0) return nullptr;
   void* memory = mmap(nullptr, kSignalStackSize, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
   if (memory == MAP_FAILED) return nullptr;
-  stack = {.ss_sp = memory, .ss_flags = 0, .ss_size = kSignalStackSize};
+  const stack_t stack = {.ss_sp = memory, .ss_flags = 0, .ss_size = kSignalStackSize};
   sigaltstack(&stack, nullptr);
   return memory;
 }
@@ -255,8 +178,6 @@ void* start_thread(void* allocated) {
   return start.function(start.argument);
 }
 
-bool is_installed = false;
-
 __attribute__((constructor)) void install_handlers() {
   std::ignore = readlink("/proc/self/exe", program_path.data(), program_path.size() - 1);
   rlimit limit{};
@@ -285,61 +206,43 @@ __attribute__((constructor)) void install_handlers() {
   if (const char* status = std::getenv("AFL_CRASH_EXITCODE")) {
     on_exit(report_exit, reinterpret_cast<void*>(std::strtol(status, nullptr, 10)));
   }
-  is_installed = pthread_key_create(&signal_stack_key, remove_signal_stack) == 0;
-}
-
-// Puts run_targets_handler() in the place of the action that the target has just set.
-void stand_in(int signal) {
-  if (!is_installed || std::ranges::find(kFaults, signal) == kFaults.end()) return;
-  struct sigaction action {};
-  next_sigaction(signal, nullptr, &action);
-  if (action.sa_handler == SIG_IGN || action.sa_sigaction == run_targets_handler) return;
-  targets_actions[signal] = action;
-  action.sa_sigaction = run_targets_handler;
-  action.sa_flags = (action.sa_flags & SA_RESTART) | SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
-  sigdelset(&action.sa_mask, signal);
-  next_sigaction(signal, &action, nullptr);
-}
-
-// The target must get its own action back, since it may restore it or pass a fault on to it.
-void hide_stand_in(int signal, struct sigaction& earlier) {
-  if (earlier.sa_sigaction == run_targets_handler) earlier = targets_actions[signal];
-}
-
-sighandler_t set_handler(const char* function, int signal, sighandler_t handler) {
-  struct sigaction earlier {};
-  earlier.sa_handler = next_definition<sighandler_t(int, sighandler_t)>(function)(signal, handler);
-  hide_stand_in(signal, earlier);
-  if (earlier.sa_handler != SIG_ERR) stand_in(signal);
-  return earlier.sa_handler;
+  is_watching = pthread_key_create(&signal_stack_key, remove_signal_stack) == 0;
 }
 
 }  // namespace
 
-#define INTERPOSED extern "C" __attribute__((visibility("default")))
-
-INTERPOSED int sigaction(int signal, const struct sigaction* action,
-                         struct sigaction* earlier) noexcept {
-  if (next_sigaction(signal, action, earlier) != 0) return -1;
-  if (earlier != nullptr) hide_stand_in(signal, *earlier);
-  if (action != nullptr) stand_in(signal);
-  return 0;
+bool is_stack_overflow(int signal, const siginfo_t& info, ucontext_t context) {
+  return signal == SIGSEGV && is_near_stack_end(reinterpret_cast<intptr_t>(info.si_addr)) &&
+         is_near_stack_end(examine(signal, info, context).stack_pointer);
 }
 
-INTERPOSED sighandler_t signal(int signal, sighandler_t handler) noexcept {
-  return set_handler(__func__, signal, handler);
-}
-
-// This is signal() in a program that is compiled as strict C.
-INTERPOSED sighandler_t __sysv_signal(int signal, sighandler_t handler) noexcept {
-  return set_handler(__func__, signal, handler);
+void report_and_die(int signal, siginfo_t* info, void* context) {
+  leave_targets_handler();
+  is_watching = false;
+  const struct sigaction default_action {};
+  next_sigaction(signal, &default_action, nullptr);
+  const bool is_overflow = is_stack_overflow(signal, *info, *static_cast<ucontext_t*>(context));
+  const Fault fault = examine(signal, *info, *static_cast<ucontext_t*>(context));
+  const bool is_call = fault.access != nullptr && std::strcmp(fault.access, "CALL") == 0;
+  if (signal == SIGSEGV && !is_call && (earlier_segv_action.sa_flags & SA_SIGINFO) != 0) {
+    earlier_segv_action.sa_sigaction(signal, info, context);
+  }
+  print("\n==%d==ERROR: AdaRare: %s", getpid(), is_overflow ? "stack-overflow" : "deadly signal");
+  if (fault.access != nullptr) {
+    print(" on unknown address 0x%zx\nThe signal is caused by a %s memory access.",
+          reinterpret_cast<size_t>(info->si_addr), fault.access);
+  }
+  if (fault.ubsan_check >= 0) print("\nUBSan trap %d", fault.ubsan_check);
+  print("%s", "\n");
+  print_stack();
+  raise(signal);
 }
 
 // Gives each thread a signal stack, unless a sanitizer does.
-INTERPOSED int pthread_create(pthread_t* thread, const pthread_attr_t* attributes,
-                              void* (*function)(void*), void* argument) {
+ADARARE_INTERPOSED int pthread_create(pthread_t* thread, const pthread_attr_t* attributes,
+                                      void* (*function)(void*), void* argument) {
   const auto create = next_definition<decltype(pthread_create)>(__func__);
-  if (!is_installed || earlier_segv_action.sa_handler != SIG_DFL) {
+  if (!is_watching || earlier_segv_action.sa_handler != SIG_DFL) {
     return create(thread, attributes, function, argument);
   }
   auto* start = static_cast<ThreadStart*>(std::malloc(sizeof(ThreadStart)));
@@ -349,3 +252,5 @@ INTERPOSED int pthread_create(pthread_t* thread, const pthread_attr_t* attribute
   if (failure != 0) std::free(start);
   return failure;
 }
+
+}  // namespace adarare::backtrace
