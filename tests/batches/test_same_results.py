@@ -6,7 +6,7 @@ import random
 import pytest
 
 from batches.observed import KINDS, TARGETS, ObservedCampaign, build, in_a_loop_and_through_main
-from harness.campaigns import ONLY, Campaign, on_both_hosts, total
+from harness.campaigns import ONLY, Campaign, on_both_hosts, plateau_stages, total
 from harness.programs import BUILD, SOURCE, WRAPPER_CXX, afl_tool, run
 
 TIMEOUT_MS = 250
@@ -96,7 +96,7 @@ def test_what_comes_before_the_input_is_not_run_again(tmp_path):
 def test_the_solver_opens_the_locks_in_batches(tmp_path, host, kind):
     target = build(tmp_path, kind, SOURCE / "tests/search/targets/locks.c")
     campaign = Campaign(tmp_path, target, [bytes(64)], arguments=KINDS[kind][1])
-    campaign.fuzz(env={"AFL_BENCH_UNTIL_CRASH": 1})
+    campaign.fuzz(env={"AFL_BENCH_UNTIL_CRASH": 1, **plateau_stages()})
     [crash] = campaign.instance.glob("crashes/id:*")
     assert "op:search-solver" in crash.name and campaign.tally()["state"] == "on"
 

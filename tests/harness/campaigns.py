@@ -138,6 +138,16 @@ def complaints(printed):
             if "AdaRare:" in line and not re.search("batches|no sanitize", line)]
 
 
+def plateau_stages(*switches):
+    """The settings that leave only these of the stages for a plateau on.
+
+    They start after one window without a new edge, so on a busy machine any of them may make a
+    find that a test expects of another stage.
+    """
+    return {f"AFL_ADARARE_{name}": int(name in switches)
+            for name in ("DISTANCE", "DATA", "HEADROOM", "RESTARTS", "SIZE_FIELDS", "CHECKSUMS")}
+
+
 def at_least(count):
     return lambda rows: len(rows) >= count
 

@@ -2,16 +2,11 @@
 
 import pytest
 
-from harness.campaigns import Campaign, at_least, complaints, total
+from harness.campaigns import Campaign, at_least, complaints, plateau_stages, total
 from harness.programs import SOURCE, WRAPPER, compile_once, run
 
 TARGETS = SOURCE / "tests/search/targets"
-SWITCHES = ["DISTANCE", "DATA", "HEADROOM", "RESTARTS", "SIZE_FIELDS", "CHECKSUMS"]
 STAGES = ["pursuit", "restart", "checksums", "resizing"]
-
-
-def only(*switches):
-    return {f"AFL_ADARARE_{name}": int(name in switches) for name in SWITCHES}
 
 
 def box(contents):
@@ -38,18 +33,19 @@ def crashes(campaign):
     ids=["distance", "data", "index", "length", "checksums", "sizes"])
 def test_a_stage_finds_the_bug_that_is_missed_without_it(tmp_path, puzzle, switch, seed):
     campaign = campaign_for(tmp_path, puzzle, seed, twin=switch == "HEADROOM")
-    printed = campaign.printed_until(lambda _: crashes(campaign), env=only(switch))
+    printed = campaign.printed_until(lambda _: crashes(campaign), env=plateau_stages(switch))
     assert all("twin reports" in line for line in complaints(printed))
     assert len(list(campaign.instance.glob("queue/id*"))) < 60
     without = Campaign(tmp_path / "without", campaign.target, [seed], campaign.env)
-    rows = without.fuzz_until(lambda rows: total(rows, "execs") > 200_000, env=only())
+    rows = without.fuzz_until(lambda rows: total(rows, "execs") > 200_000, env=plateau_stages())
     assert not crashes(without)
     assert not any(total(rows, f"stage_{stage}_execs") for stage in STAGES)
 
 
 def test_the_signals_are_followed_without_batches(tmp_path):
     campaign = campaign_for(tmp_path, "data", bytes(10))
-    campaign.fuzz_until(lambda _: crashes(campaign), env={**only("DATA"), "AFL_ADARARE_BATCH": 0})
+    campaign.fuzz_until(lambda _: crashes(campaign),
+                        env={**plateau_stages("DATA"), "AFL_ADARARE_BATCH": 0})
     assert "op:search-data" in crashes(campaign)[0].name
 
 
@@ -62,7 +58,7 @@ def test_the_stages_wait_until_the_edges_have_dried_up(tmp_path):
 
 def test_the_best_inputs_outlast_a_resume(tmp_path):
     campaign = campaign_for(tmp_path, "data", bytes(10))
-    campaign.fuzz_until(lambda _: crashes(campaign), env=only("DATA"))
+    campaign.fuzz_until(lambda _: crashes(campaign), env=plateau_stages("DATA"))
     way_in = bytes(byte & 15 for byte in crashes(campaign)[0].read_bytes()[:9])
 
     def is_kept():
@@ -70,7 +66,7 @@ def test_the_best_inputs_outlast_a_resume(tmp_path):
         return way_in in bytes(byte & 15 for byte in state)
 
     assert is_kept()
-    campaign.fuzz_until(at_least(len(campaign.rows()) + 5), resume=True, env=only("DATA"))
+    campaign.fuzz_until(at_least(len(campaign.rows()) + 5), resume=True, env=plateau_stages("DATA"))
     assert is_kept()
 
 
@@ -99,6 +95,6 @@ def test_a_shared_library_is_solved_and_probed(tmp_path, batches):
         "-o", tmp_path / "main")
     campaign = Campaign(tmp_path, tmp_path / "main", [b"some seed to begin with"])
     printed = campaign.printed_until(lambda _: crashes(campaign),
-                                     env={**only("DATA"), "AFL_ADARARE_BATCH": batches})
+                                     env={**plateau_stages("DATA"), "AFL_ADARARE_BATCH": batches})
     assert not complaints(printed)
     assert list(campaign.instance.glob("queue/*op:search-solver*"))

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from harness.campaigns import Campaign, complaints, needs_stock_afl, on_every_host, total
+from harness.campaigns import (Campaign, complaints, needs_stock_afl, on_every_host, plateau_stages,
+                               total)
 from harness.programs import SOURCE, WRAPPER, afl_tool, run
 
 LOCKS = SOURCE / "tests/search/targets/locks.c"
@@ -25,7 +26,7 @@ def test_the_solver_opens_locks_that_stay_shut_without_it(tmp_path, host):
     campaign = locks_campaign(tmp_path, host)
     assert crashes(campaign, env={"AFL_ADARARE_SOLVER": 0}) == 0
     assert crashes(campaign, "--profile", "adarare") == 0
-    assert crashes(campaign) == 1
+    assert crashes(campaign, env=plateau_stages()) == 1
     (crash,) = campaign.instance.glob("crashes/id*")
     method, parent = re.search(r",op:search-(\w+),from:(\d+)$", crash.name).groups()
     assert method == "solver"
