@@ -35,7 +35,7 @@ def test_null_calls_threads_and_helpers_hide_no_bug(tmp_path, options):
 def test_a_targets_own_handlers_neither_hide_a_bug_nor_make_one(tmp_path, options):
     source, target = TARGETS / "handlers.c", tmp_path / "handlers"
     run("clang", "-g", *options, source, "-o", target)
-    out = folder_with(tmp_path, *(bytes([choice]) for choice in b"rafdpxqojPJOA"))
+    out = folder_with(tmp_path, *(bytes([choice]) for choice in b"rafdpxqojPJOAT"))
     result = triage(out, "--", target)
     segv = "SEGV" if "-fsanitize=address" in options else "SIGSEGV"
     assert places(result) == [

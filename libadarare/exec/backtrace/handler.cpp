@@ -114,6 +114,8 @@ Fault examine(int /*signal*/, const siginfo_t& info, ucontext_t& /*context*/) {
 }
 #endif
 
+bool has_sanitizer() { return earlier_segv_action.sa_handler != SIG_DFL; }
+
 bool is_near_stack_end(intptr_t address) {
   constexpr intptr_t kNear = 1 << 20;
   return stack_end != 0 && std::abs(address - stack_end) < kNear;
@@ -212,8 +214,16 @@ __attribute__((constructor)) void install_handlers() {
 }  // namespace
 
 bool is_stack_overflow(int signal, const siginfo_t& info, ucontext_t context) {
-  return signal == SIGSEGV && is_near_stack_end(reinterpret_cast<intptr_t>(info.si_addr)) &&
-         is_near_stack_end(examine(signal, info, context).stack_pointer);
+  if (signal != SIGSEGV) return false;
+  const auto address = reinterpret_cast<intptr_t>(info.si_addr);
+  const intptr_t stack_pointer = examine(signal, info, context).stack_pointer;
+  if (stack_end == 0 && has_sanitizer()) {
+    // It starts the threads, so we do not know where their stacks end. But the memory this near a
+    // stack pointer is seldom missing for any other reason.
+    constexpr intptr_t kLargeFrame = 1 << 16;
+    return std::abs(address - stack_pointer) < kLargeFrame;
+  }
+  return is_near_stack_end(address) && is_near_stack_end(stack_pointer);
 }
 
 void report_and_die(int signal, siginfo_t* info, void* context) {
@@ -242,9 +252,7 @@ void report_and_die(int signal, siginfo_t* info, void* context) {
 ADARARE_INTERPOSED int pthread_create(pthread_t* thread, const pthread_attr_t* attributes,
                                       void* (*function)(void*), void* argument) {
   const auto create = next_definition<decltype(pthread_create)>(__func__);
-  if (!is_watching || earlier_segv_action.sa_handler != SIG_DFL) {
-    return create(thread, attributes, function, argument);
-  }
+  if (!is_watching || has_sanitizer()) return create(thread, attributes, function, argument);
   auto* start = static_cast<ThreadStart*>(std::malloc(sizeof(ThreadStart)));
   if (start == nullptr) return EAGAIN;
   *start = {function, argument};

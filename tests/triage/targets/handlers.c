@@ -1,5 +1,6 @@
 // Each choice meets a fault under a handler of the program's own. Capital letters are no bugs:
 // the program recovers, or ends as it means to.
+#include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
@@ -62,8 +63,17 @@ static void catch_overflow(void) {
 
 static int descend(void) { return is_endless ? descend() + is_endless : 0; } /* descend */
 
+static void* catch_overflow_in_thread(void* unused) {
+  catch_overflow();
+  exit(descend());
+}
+
 int main(void) {
   const int choice = getchar();
+  pthread_t thread;
+  if (choice == 'T' && pthread_create(&thread, NULL, catch_overflow_in_thread, NULL) == 0) {
+    pthread_join(thread, NULL);
+  }
   if (choice == 'A' || choice == 'x') signal(SIGABRT, leave);
   if (choice == 'r') signal(SIGSEGV, raise_again);
   if (choice == 'a') signal(SIGSEGV, give_up);
