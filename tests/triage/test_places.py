@@ -44,6 +44,24 @@ def test_a_targets_own_handlers_neither_hide_a_bug_nor_make_one(tmp_path, option
         at("stack-overflow", "descend", source=source), at("SIGABRT", "main", "jumped", source)]
 
 
+def test_recursions_that_fill_the_stack_with_a_librarys_frames_stay_apart(tmp_path):
+    target = tmp_path / "recursions"
+    run("clang++", "-g", TARGETS / "library_recursions.cpp", "-o", target)
+    bugs = triage(folder_with(tmp_path, b"p", b"m", b"M"), "--", target)["bugs"]
+    assert [(bug["fault"], bug["file"].rpartition("/")[2], bug["count"]) for bug in bugs] == [
+        ("stack-overflow", "regex_compiler.tcc", 1), ("stack-overflow", "regex_executor.tcc", 2)]
+
+
+def test_a_bug_that_gains_a_place_has_not_changed(tmp_path):
+    out = folder_with(tmp_path, b"o", b"c")
+    (placeless,) = triage(out, "--", compile_places(tmp_path, "-static"))["bugs"]
+    assert placeless["stack"] == []
+    result = triage(out, "--", compile_places(tmp_path))
+    assert [(bug["function"], bug["earlier_ids"]) for bug in result["bugs"]] == [
+        ("opened", [placeless["id"]]), ("closed", [placeless["id"]])]
+    assert result["closed"] == []
+
+
 def test_hangs_group_by_the_function_that_never_returns(tmp_path):
     out = folder_with(tmp_path, b"s", b"S", b"b", b"fine", name="hangs")
     result = triage(out, "--timeout", 0.5, "--", compile_places(tmp_path, "-O0"))

@@ -126,7 +126,11 @@ Failure Diagnoser::diagnose(const Crash& crash) {
   const std::scoped_lock lock(mutex_);
   const auto own = [&](const RawStack& raw) { return own_frames(symbolizer_.frames_of(raw)); };
   Stack stack = own(crash.stack);
-  if (crash.fault == kStackOverflow) stack = recursion_cycle(stack);
+  if (crash.fault == kStackOverflow) {
+    // A recursion within a library pushes all of the target's own frames out of the report.
+    Stack cycle = recursion_cycle(stack.empty() ? symbolizer_.frames_of(crash.stack) : stack);
+    if (!cycle.empty()) stack = std::move(cycle);
+  }
   if (crash.line != 0 && !stack.empty() && stack[0].line == 0) stack[0].line = crash.line;
   if (!crash.samples.empty()) {
     // The first is of the main thread, which may only be waiting for the one that is busy.

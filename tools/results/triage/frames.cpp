@@ -81,7 +81,7 @@ Stack recursion_cycle(const Stack& stack) {
   for (const auto& [frame, count] : repeats) {
     if (count >= kLeastRepeats) cycle.push_back(frame);
   }
-  return cycle.empty() ? stack : cycle;
+  return cycle;
 }
 
 Stack common_frames(const std::vector<Stack>& samples) {

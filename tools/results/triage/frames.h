@@ -37,7 +37,7 @@ std::string bare_name(std::string_view function);
 Stack own_frames(const Stack& stack);
 
 // An endless recursion may run out of stack anywhere in its cycle. This gives the cycle's frames
-// in an order that does not depend on where.
+// in an order that does not depend on where, or none if the stack shows no cycle.
 Stack recursion_cycle(const Stack& stack);
 
 // Of samples of a busy run, the part that all have: it starts at the function that never returned.

@@ -207,7 +207,9 @@ class Historian {
     for (const Trial* trial : trials) {
       Group* group = group_of(*trial);
       if (group == nullptr || trial->verdict->hung() != known.failure.is_hang()) continue;
-      if (!is_seen_as_before(known) || known.failure.is_hang()) heirs.insert(group);
+      const bool gained_place =
+          known.failure.stack.empty() && known.failure.fault == group->failure().fault;
+      if (!is_seen_as_before(known) || known.failure.is_hang() || gained_place) heirs.insert(group);
     }
     for (Group* heir : heirs) {
       Bug& bug = heir->bug;
