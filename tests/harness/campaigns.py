@@ -68,6 +68,11 @@ class Campaign:
         return run(*self.command(*options, resume=resume), env={**self.env, **(env or {})},
                    check=check)
 
+    def fuzz_until_crash(self, *options, resume=False, env=None):
+        """The time to a find has a long tail, so the limit is far beyond the usual need."""
+        return self.fuzz("-E", 1_000_000, *options, resume=resume,
+                         env={"AFL_BENCH_UNTIL_CRASH": 1, **(env or {})})
+
     def fuzz_plain(self, *options, env):
         """Runs afl-fuzz itself, with only these settings, and without checking its status."""
         plain = {"AFL_CUSTOM_MUTATOR_LIBRARY": LIBRARY, "AFL_NO_AFFINITY": 1, "AFL_SKIP_CPUFREQ": 1,

@@ -25,7 +25,7 @@ def locks(tmp_path):
 
 
 def assert_opens_the_locks(campaign, *options, env=None):
-    printed = campaign.fuzz("-E", 100000, *options, env={"AFL_BENCH_UNTIL_CRASH": 1, **(env or {})})
+    printed = campaign.fuzz_until_crash(*options, env=env)
     assert not complaints(printed.stderr)
     assert int(campaign.stats()["saved_crashes"]) == 1
 

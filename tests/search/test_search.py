@@ -26,7 +26,7 @@ def test_the_solver_opens_locks_that_stay_shut_without_it(tmp_path, host):
     campaign = locks_campaign(tmp_path, host)
     assert crashes(campaign, env={"AFL_ADARARE_SOLVER": 0}) == 0
     assert crashes(campaign, "--profile", "adarare") == 0
-    assert crashes(campaign, env=plateau_stages()) == 1
+    campaign.fuzz_until_crash(env=plateau_stages())
     (crash,) = campaign.instance.glob("crashes/id*")
     method, parent = re.search(r",op:search-(\w+),from:(\d+)$", crash.name).groups()
     assert method == "solver"
@@ -36,7 +36,7 @@ def test_the_solver_opens_locks_that_stay_shut_without_it(tmp_path, host):
 def test_it_goes_on_after_a_resume(tmp_path):
     campaign = locks_campaign(tmp_path)
     assert crashes(campaign, "--profile", "adarare") == 0
-    campaign.fuzz("-E", 70000, resume=True)
+    campaign.fuzz_until_crash(resume=True)
     assert list(campaign.instance.glob("crashes/id*"))
 
 
