@@ -132,10 +132,10 @@ void Search::start_burst(const stages::Offer& offer, exec::Time now) {
     strategy.time[maker] = std::max(strategy.time[maker], least);
   }
   turn_.set_demands(demands);
-  const double inputs = turn_.is_batched()
-                            ? std::clamp<double>(kBatchedBurstSeconds / usual_seconds(),
-                                                 kBurstInputs, kMostBurstInputs)
-                            : kBurstInputs;
+  const double batch =
+      std::min(kBatchedBurstSeconds / usual_seconds(), turn_.inputs_owed(strategy));
+  const double inputs =
+      turn_.is_batched() ? std::clamp<double>(batch, kBurstInputs, kMostBurstInputs) : kBurstInputs;
   const Burst burst = {
       .maker = shares_.pick(strategy, demands, random_),
       .inputs_left = static_cast<uint32_t>(inputs),

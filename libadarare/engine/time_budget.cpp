@@ -1,6 +1,7 @@
 #include "libadarare/engine/time_budget.h"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 
 namespace adarare::engine {
@@ -59,6 +60,11 @@ void TurnLength::spend(exec::Maker maker, double seconds, const schedule::Strate
   afl_lead_ -= cost / own_for_each_of_afl(strategy);
   ++executions_;
   seconds_ += seconds;
+}
+
+double TurnLength::inputs_owed(const schedule::Strategy& strategy) const {
+  if (!share_of_executions_ || is_only_stage_) return std::numeric_limits<double>::infinity();
+  return afl_lead_ * own_for_each_of_afl(strategy);
 }
 
 bool TurnLength::is_over() const {

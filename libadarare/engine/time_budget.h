@@ -33,6 +33,8 @@ class TurnLength {
   uint32_t start(const schedule::Strategy& strategy, double usual_seconds, bool is_only_stage);
   // Of every execution.
   void spend(exec::Maker maker, double seconds, const schedule::Strategy& strategy);
+  // The most that a burst may have without passing a share of the executions. Infinite without one.
+  double inputs_owed(const schedule::Strategy& strategy) const;
   // The turn may end before it has had all its inputs.
   bool is_over() const;
   // Whether afl-fuzz, since our turn, has had all of its share of one window. On a slow target its
