@@ -68,9 +68,9 @@ class Campaign:
         return run(*self.command(*options, resume=resume), env={**self.env, **(env or {})},
                    check=check)
 
-    def fuzz_until_crash(self, *options, resume=False, env=None):
-        """The time to a find has a long tail, so the limit is far beyond the usual need."""
-        return self.fuzz("-E", 1_000_000, *options, resume=resume,
+    def fuzz_until_crash(self, *options, executions=1_000_000, resume=False, env=None):
+        """The time to a find has a long tail, so the default is far beyond the usual need."""
+        return self.fuzz("-E", executions, *options, resume=resume,
                          env={"AFL_BENCH_UNTIL_CRASH": 1, **(env or {})})
 
     def fuzz_plain(self, *options, env):

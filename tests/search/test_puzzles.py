@@ -13,7 +13,7 @@ PUZZLES = ["object", "wide", "real", "lengthy", "indirect", "numerals", "sum", "
 
 def crash_of(campaign, *options, executions=400_000, **env):
     """The crashes' names, and what was printed."""
-    printed = campaign.fuzz("-E", executions, *options, env={"AFL_BENCH_UNTIL_CRASH": 1, **env})
+    printed = campaign.fuzz_until_crash(*options, executions=executions, env=env)
     return "".join(file.name for file in campaign.instance.glob("crashes/id*")), printed.stderr
 
 
