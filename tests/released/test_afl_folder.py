@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.campaigns import Campaign, at_least, complaints, total
+from harness.campaigns import Campaign, at_least, complaints, plateau_stages, total
 from harness.programs import ADARARE, SOURCE, WRAPPER, afl_tool, run
 from harness.reference_controller import assert_recomputes
 
@@ -78,6 +78,6 @@ def test_a_binary_of_its_wrapper_fuzzes_with_the_solver(tmp_path):
     run(tmp_path / "build/bin/adarare-clang-lto", "-O1", "-fsanitize=fuzzer",
         SOURCE / "tests/search/targets/locks.c", "-o", tmp_path / "locks")
     campaign = Campaign(tmp_path, tmp_path / "locks", [bytes(64)])
-    [complaint] = complaints(campaign.fuzz_until_crash().stderr)
+    [complaint] = complaints(campaign.fuzz_until_crash(env=plateau_stages()).stderr)
     assert "there is no feedback beyond edges" in complaint
     assert list(campaign.instance.glob("crashes/*op:search-solver*"))
