@@ -92,3 +92,8 @@ def test_bash_completes_subcommands_options_and_profiles():
 def test_every_subcommand_has_an_example():
     for word in subcommands():
         assert f"adarare {word}" in run(ADARARE, word, "--help").stdout.split("Example")[1]
+
+
+def test_help_spells_each_option_as_it_is_typed():
+    for word in subcommands():
+        assert not re.findall(r"--[a-z-]+\{.*", run(ADARARE, word, "--help").stdout)

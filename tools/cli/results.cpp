@@ -138,7 +138,8 @@ int run_report(CLI::App& parser, const Words& words) {
   parser.add_option("--source", source_folders, "A folder to look for the target's source in")
       ->type_name("DIR")
       ->allow_extra_args(false);
-  parser.add_flag("!--no-source", options.with_source, "Keep the source code out of the page");
+  const auto omit_source = [&options] { options.with_source = false; };
+  parser.add_flag_callback("--no-source", omit_source, "Keep the source code out of the page");
   parser.footer(
       "After `--` comes the target and its arguments, if it has moved or was built without a\n"
       "program map. No program is run unless you name it there, or give --replay.\n\n"

@@ -38,7 +38,9 @@ void add_share_options(CLI::App& parser, share::Options& options) {
   parser.add_option("--node", options.node, "This node's name there (default: from the host's)")
       ->type_name("NAME")
       ->needs(folder);
-  parser.add_flag("!--no-create", options.may_create, "If DIR is absent, wait for it to come back")
+  const auto never_create = [&options] { options.may_create = false; };
+  parser
+      .add_flag_callback("--no-create", never_create, "If DIR is absent, wait for it to come back")
       ->needs(folder);
 }
 
