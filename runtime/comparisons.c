@@ -64,7 +64,13 @@ PART bool take_turn(uint32_t site) {
   return true;
 }
 
-// The count comes last, so that a run that is killed leaves no half of a record.
+// A record is counted last, so that a run that is killed leaves no half of one. False if another
+// thread has counted that place meanwhile: to store the count then would drop all later records.
+PART bool count_record(volatile uint32_t* count, uint32_t place) {
+  return __atomic_compare_exchange_n(count, &place, place + 1, /*weak=*/false, __ATOMIC_RELEASE,
+                                     __ATOMIC_RELAXED);
+}
+
 PART bool append(uint32_t site, bool is_gain, uint64_t left, uint64_t right) {
   const uint32_t count = area->integer_count;
   if (count >= kIntegerRecords) return false;
@@ -73,11 +79,10 @@ PART bool append(uint32_t site, bool is_gain, uint64_t left, uint64_t right) {
   record->is_gain = is_gain;
   record->left = left;
   record->right = right;
-  area->integer_count = count + 1;
-  return true;
+  return count_record(&area->integer_count, count);
 }
 
-// A gain that finds the log full is left for a later run to make.
+// A gain that finds no place in the log is left for a later run to make.
 PART void gauge_distance(uint32_t site, uint64_t distance) {
   volatile struct Gauge* gauge = &gauge_area->gauges[site];
   if (distance < gauge->least && append(site, true, distance, 0)) gauge->least = distance;
@@ -156,7 +161,7 @@ PART void record_bytes(uint32_t site, const volatile uint8_t* left, const volati
       copy_operand(record->left, left + block, limit, matching - block, are_strings);
   record->right_size =
       copy_operand(record->right, right + block, limit, matching - block, are_strings);
-  area->bytes_count = count + 1;
+  count_record(&area->bytes_count, count);
 }
 
 RECORDER void __adarare_record_memory(uint32_t site, const void* left, const void* right,

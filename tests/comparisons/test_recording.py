@@ -106,6 +106,16 @@ def test_the_log_fills_to_its_end_and_no_further(segment, case):
     assert not any(segment.memory[ARMED_AT + len(segment.sites):])
 
 
+def test_a_thread_that_is_overtaken_does_not_set_the_count_back(program):
+    # The first write to a new segment takes a page fault, in which other threads may fill the log.
+    for _ in range(300):
+        with Segment(program) as segment:
+            segment.arm_all()
+            segment.set_counts(INTEGER_CAPACITY - 2, BYTES_CAPACITY - 2)
+            segment.run("threads", "5")
+            assert segment.counts() == (INTEGER_CAPACITY, BYTES_CAPACITY)
+
+
 @pytest.mark.parametrize("count", [INTEGER_CAPACITY, 2**31, 2**32 - 1])
 def test_a_full_or_scribbled_log_only_counts_down(segment, count):
     segment.arm_all(3)
