@@ -27,9 +27,18 @@ static bool is_tethered;
 static bool is_in_main;
 static long fork_server;  // its process id
 
-// afl-fuzz leaves its own copy of the target behind when it is killed.
+// A fork server leads a session, so a run whose parent is outside that has been adopted.
+static bool is_orphaned_run(void) {
+  const long session = SYSCALL(getsid, 0);
+  return session != SYSCALL(getpid) && session != SYSCALL(getsid, SYSCALL(getppid));
+}
+
+// afl-fuzz leaves its own copy of the target behind when it is killed. No signal comes for a parent
+// that has died already.
 static void tether(void) {
-  if (is_tethered) SYSCALL(prctl, PR_SET_PDEATHSIG, SIGKILL);
+  if (!is_tethered) return;
+  SYSCALL(prctl, PR_SET_PDEATHSIG, SIGKILL);
+  if (is_orphaned_run()) SYSCALL(exit_group, 0);
 }
 
 static void listen_to_library(void) {

@@ -13,11 +13,12 @@ import time
 
 import pytest
 
-from batches.observed import ObservedCampaign, in_a_loop_and_through_main
+from batches.observed import TARGETS, ObservedCampaign, in_a_loop_and_through_main
 from engines.instances import Driver, wait_for
 from harness.campaigns import needs_stock_afl, on_both_hosts, total
 from harness.hosts import afl_is_patched
-from harness.leftovers import descendants, segments_made_by, stat_fields
+from harness.leftovers import (descendants, remove_shared_memory_made_by, segments_made_by,
+                               stat_fields)
 from harness.programs import ADARARE, environment, run
 
 
@@ -150,3 +151,20 @@ def test_nothing_outlives_afl_fuzz(tmp_path, host, kind, ending):
             stat_fields(pid)[:1] not in ([], ["Z"]) for pid in family):
         assert time.monotonic() < deadline
         time.sleep(0.05)
+
+
+@pytest.mark.parametrize("kind", ["harness", "main-file", "main-deferred"])
+def test_a_run_that_starts_as_afl_fuzz_is_killed_does_not_outlive_it(tmp_path, kind):
+    latecomer = tmp_path / "latecomer"
+    campaign = ObservedCampaign(tmp_path, kind, "always_hangs", {"LATECOMER": latecomer},
+                                [TARGETS / "latecomer.c"])
+    with campaign.running("-t", 900_000) as fuzzer:
+        wait_for(lambda: latecomer.exists() and latecomer.read_text())
+        fuzzer.kill()
+    remove_shared_memory_made_by(fuzzer.pid)
+    run_id = int(latecomer.read_text())
+    try:
+        wait_for(lambda: stat_fields(run_id)[:1] in ([], ["Z"]))
+    except AssertionError:
+        os.kill(run_id, signal.SIGKILL)
+        raise

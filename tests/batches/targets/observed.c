@@ -17,6 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t* input, size_t size) {
   if (has_habit("exits") && size > 0 && input[0] == 'X') exit(42);
   while (has_habit("hangs") && size > 0 && input[0] == 'H') sink = 3;
   while (has_habit("hangs_in_batches") && is_in_batch() && size > 4) sink = 6;
+  while (has_habit("always_hangs")) sink = 7;
   if (has_habit("gambles") && arc4random() % 2 == 0) sink = 4;
   if (size > 1 && input[1] == 'k') sink = 5;
   return 0;
