@@ -72,11 +72,18 @@ def test_a_users_engine_that_ends_or_sleeps_is_reported(tmp_path):
 
 
 def test_an_engine_that_crashes_as_soon_as_it_is_ready_has_run(tmp_path):
-    # Only its first run gets ready, and that is over before the first look.
-    script = '#!/bin/sh\n[ -e "$1/crash" ] && exec sleep 600\necho ready\necho > "$1/crash"\n'
+    # Only its first run gets ready, and that is over between two looks. It waits for the first,
+    # which comes with the start.
+    script = """#!/bin/sh
+[ -e "$1/crash" ] && exec sleep 600
+until [ -e "$1/go" ]; do sleep 0.01; done
+echo ready
+echo > "$1/crash"
+"""
     text = toy_description(tmp_path, "CRASHES=crash", script=script)
     with Driver(tmp_path).create("/bin/true", write(tmp_path / "toy.env", text)) as fuzzer:
         fuzzer.start(SEED)
+        (fuzzer.folder / "go").touch()
         wait_for(lambda: (fuzzer.folder / "crash").exists() and len(fuzzer.processes()) <= 1)
         fuzzer.until_state("running")
 
