@@ -71,21 +71,37 @@ def test_a_users_engine_that_ends_or_sleeps_is_reported(tmp_path):
             assert fuzzer.processes() == []
 
 
-def test_an_engine_that_crashes_as_soon_as_it_is_ready_has_run(tmp_path):
-    # Only its first run gets ready, and that is over between two looks. It waits for the first,
-    # which comes with the start.
-    script = """#!/bin/sh
-[ -e "$1/crash" ] && exec sleep 600
+def crash_between_two_looks(fuzzer, folder, later_runs):
+    # The first run waits for the first look, which comes with the start.
+    script = f"""#!/bin/sh
+[ -e "$1/crash" ] && {later_runs}
 until [ -e "$1/go" ]; do sleep 0.01; done
 echo ready
 echo > "$1/crash"
 """
-    text = toy_description(tmp_path, "CRASHES=crash", script=script)
-    with Driver(tmp_path).create("/bin/true", write(tmp_path / "toy.env", text)) as fuzzer:
-        fuzzer.start(SEED)
-        (fuzzer.folder / "go").touch()
-        wait_for(lambda: (fuzzer.folder / "crash").exists() and len(fuzzer.processes()) <= 1)
+    text = toy_description(folder, "CRASHES=crash", script=script)
+    fuzzer.create("/bin/true", write(folder / "toy.env", text))
+    fuzzer.start(SEED)
+    (fuzzer.folder / "go").touch()
+    wait_for(lambda: (fuzzer.folder / "crash").exists() and len(fuzzer.processes()) <= 1)
+
+
+def test_an_engine_that_crashes_as_soon_as_it_is_ready_has_run(tmp_path):
+    with Driver(tmp_path) as fuzzer:
+        crash_between_two_looks(fuzzer, tmp_path, later_runs="exec sleep 600")
         fuzzer.until_state("running")
+
+
+def test_an_engine_that_crashes_as_its_turn_ends_waits_for_the_next(tmp_path):
+    with Driver(tmp_path) as fuzzer:
+        crash_between_two_looks(fuzzer, tmp_path, later_runs="echo ready && exec sleep 600")
+        fuzzer.park()
+        assert fuzzer.processes() == []
+        assert fuzzer.collect()["crashes"] == [b"\n"]
+        fuzzer.start()
+        fuzzer.fuzz_for(0.05)
+        fuzzer.park()
+        assert len(fuzzer.processes()) == 2
 
 
 def test_a_bad_description_names_its_line_and_the_cure(tmp_path):

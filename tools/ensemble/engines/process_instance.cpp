@@ -49,15 +49,15 @@ void ProcessInstance::start_turn(int core, const std::vector<std::filesystem::pa
   const bool moves = std::exchange(core_, core) != core;
   attempt([&] {
     if (std::exchange(has_started_, true)) {
-      if (moves) tree_->pin(core);
+      if (moves && tree_) tree_->pin(core);
       resume(imports);
-      return;
+    } else {
+      std::filesystem::create_directories(folder_ / "seeds");
+      save_places(folder_, plan_->description().places);
+      if (plan_->fixes_size()) limits_.max_size = size_to_hold(imports, plan_->job());
+      prepare_first_turn(imports);
     }
-    std::filesystem::create_directories(folder_ / "seeds");
-    save_places(folder_, plan_->description().places);
-    if (plan_->fixes_size()) limits_.max_size = size_to_hold(imports, plan_->job());
-    prepare_first_turn(imports);
-    launch();
+    if (!tree_) launch();
   });
 }
 
@@ -83,7 +83,14 @@ void ProcessInstance::advance() {
       fail(State::kDead, exec::describe_status(*status));
       return;
     }
-    launch();
+    // Started again now, a fuzzer that always crashes before the next look would never park.
+    if (is_stopping_) {
+      tree_.reset();
+      log_.limit_size();
+      state_ = State::kParked;
+    } else {
+      launch();
+    }
   }
   if (state_ == State::kParked) return;
   state_ = observe();

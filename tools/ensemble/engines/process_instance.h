@@ -29,7 +29,7 @@ class ProcessInstance : public EngineInstance {
  protected:
   // Any of these may throw, which makes the instance dead.
   virtual void prepare_first_turn(Files seeds) = 0;
-  virtual void resume(Files imports) = 0;
+  virtual void resume(Files imports) = 0;  // There is no tree yet if the last one ended.
   virtual void ask_to_park() = 0;
   // During a turn. Returns starting, running or parked.
   virtual State observe() = 0;
@@ -62,7 +62,7 @@ class ProcessInstance : public EngineInstance {
   Limits limits_;
   Collector collector_;
   FuzzerLog log_;
-  std::optional<exec::ProcessTree> tree_;
+  std::optional<exec::ProcessTree> tree_;  // none until the next turn, if it ended as it parked
   State state_ = State::kParked;
   std::string problem_;
   int core_ = 0;

@@ -36,11 +36,12 @@ void SignalledInstance::resume(Files imports) {
   const uintmax_t longest = plan().job().max_len.value_or(UINTMAX_MAX);
   imports_.add_imports(imports, plan().fixes_size() ? limits().max_size : longest);
   prune_failures();
-  const std::vector<pid_t> alive = tree().processes();
+  const std::vector<pid_t> alive = held_.empty() ? std::vector<pid_t>() : tree().processes();
   for (; !held_.empty(); held_.pop_back()) {
     if (std::find(alive.begin(), alive.end(), held_.back()) != alive.end())
       kill(held_.back(), SIGCONT);
   }
+  ended_ready_ = false;
   is_counting_ = is_ready_;
   counted_until_ = Clock::now();
 }
@@ -67,6 +68,7 @@ State SignalledInstance::observe() {
 // An exit is ordinary if it left a crash or a hang, perhaps under a name that was already there.
 bool SignalledInstance::carries_on() {
   constexpr int kMostFalseStarts = 3;
+  held_.clear();
   read_log();
   earlier_executions_ += std::exchange(executions_, 0);
   is_counting_ = false;
