@@ -17,8 +17,7 @@ from batches.observed import TARGETS, ObservedCampaign, in_a_loop_and_through_ma
 from engines.instances import Driver, wait_for
 from harness.campaigns import needs_stock_afl, on_both_hosts, total
 from harness.hosts import afl_is_patched
-from harness.leftovers import (descendants, remove_shared_memory_made_by, segments_made_by,
-                               stat_fields)
+from harness.leftovers import descendants, has_ended, remove_shared_memory_made_by, segments_made_by
 from harness.programs import ADARARE, environment, run
 
 
@@ -147,8 +146,7 @@ def test_nothing_outlives_afl_fuzz(tmp_path, host, kind, ending):
         fuzzer.send_signal(ending)
         assert fuzzer.wait(60) == (0 if ending == signal.SIGINT else -ending)
     deadline = time.monotonic() + 60
-    while segments_made_by([fuzzer.pid, *family]) or any(
-            stat_fields(pid)[:1] not in ([], ["Z"]) for pid in family):
+    while segments_made_by([fuzzer.pid, *family]) or not all(map(has_ended, family)):
         assert time.monotonic() < deadline
         time.sleep(0.05)
 
@@ -164,7 +162,7 @@ def test_a_run_that_starts_as_afl_fuzz_is_killed_does_not_outlive_it(tmp_path, k
     remove_shared_memory_made_by(fuzzer.pid)
     run_id = int(latecomer.read_text())
     try:
-        wait_for(lambda: stat_fields(run_id)[:1] in ([], ["Z"]))
+        wait_for(lambda: has_ended(run_id))
     except AssertionError:
         os.kill(run_id, signal.SIGKILL)
         raise

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.leftovers import descendants, segments_made_by, stat_fields
+from harness.leftovers import descendants, has_ended, segments_made_by, stat_fields
 from harness.programs import BUILD, SOURCE, environment, run
 from processes import KEEPER
 from stages import stage_of
@@ -177,6 +177,6 @@ def test_an_interruption_leaves_no_process(command, tmp_path, ending):
         finally:
             bench.send_signal(ending)
     assert len(started) >= 3
-    wait_until(lambda: all(stat_fields(pid)[:1] in ([], ["Z"]) for pid in started))
+    wait_until(lambda: all(map(has_ended, started)))
     assert not segments_made_by(started)
     assert not (tmp_path / "out/trials.jsonl").exists()

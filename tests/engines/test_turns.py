@@ -7,7 +7,7 @@ import pytest
 
 from engines.instances import (
     CORES, CRASH, DOUBLE_FREE, HANG, LEAK, SEED, Driver, contents_of, instance, mark, wait_for)
-from harness.leftovers import segments_made_by, stat_fields
+from harness.leftovers import has_ended, segments_made_by, stat_fields
 
 ENGINES = ["adarare", "aflpp", "cmplog", "darwin", "honggfuzz", "laf", "libfuzzer", "mopt",
            "radamsa"]
@@ -110,7 +110,7 @@ def test_sigkill_leaves_nothing_behind_and_loses_nothing(tmp_path, engine):
         assert len(pids) >= 2
         assert engine != "cmplog" or segments_made_by(pids)
         fuzzer.process.kill()
-    wait_for(lambda: all(stat_fields(pid)[:1] in ([], ["Z"]) for pid in pids))
+    wait_for(lambda: all(map(has_ended, pids)))
     assert segments_made_by(pids) == []
     with Driver(tmp_path) as later:
         salvaged = contents_of(later.ask("salvage", folder=fuzzer.folder))["finds"]

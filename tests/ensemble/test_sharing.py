@@ -10,7 +10,7 @@ import pytest
 from engines.instances import (
     FAMILIES, HANG, KEY, SEED, SLOW, TARGETS as WITNESS, build, mark, wait_for)
 from ensemble.ensembles import Ensemble
-from harness.leftovers import descendants, segments_made_by, stat_fields
+from harness.leftovers import descendants, has_ended, segments_made_by
 from harness.programs import afl_tool, run
 
 
@@ -139,7 +139,7 @@ def test_a_kill_leaves_nothing_running_and_a_rerun_loses_nothing(tmp_path):
             ensemble.until(condition)
             pids = descendants(process.pid)
             assert segments_made_by(pids) and segments_made_by([process.pid])
-        wait_for(lambda: not any(fields and fields[0] != "Z" for fields in map(stat_fields, pids)))
+        wait_for(lambda: all(map(has_ended, pids)))
         # A process that started after the listing may take a moment longer.
         wait_for(lambda: not segments_made_by([process.pid, *pids])
                  and not any(str(tmp_path).encode() in command_of(pid) for pid in descendants(1)))

@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 from gate.reports import gate, place, read_junit
+from harness.leftovers import has_ended
 from harness.programs import ADARARE, WRAPPER, afl_tool, environment, run
 from triage.crashes import marked_line, triage
 
@@ -142,13 +143,6 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)
-
-
-def has_ended(process):
-    try:
-        return Path(f"/proc/{process}/stat").read_text().rsplit(") ", 1)[1].startswith("Z")
-    except OSError:
-        return True
 
 
 def test_a_signal_ends_afl_fuzz_and_is_no_pass(tmp_path):

@@ -18,6 +18,11 @@ def stat_fields(pid):
         return []
 
 
+def has_ended(pid):
+    """A zombie has, since nobody may be left to reap it."""
+    return stat_fields(pid)[:1] in ([], ["Z"])
+
+
 def descendants(root):
     parents = {int(pid): int(fields[1]) for pid in os.listdir("/proc")
                if pid.isdigit() and (fields := stat_fields(pid))}

@@ -12,7 +12,7 @@ import pytest
 
 from engines.instances import wait_for
 from harness.browser import open_browser
-from harness.leftovers import descendants, stat_fields
+from harness.leftovers import descendants, has_ended
 from harness.programs import ADARARE, WRAPPER, environment, run
 
 TARGETS = Path(__file__).parent / "targets"
@@ -95,7 +95,7 @@ def test_three_harnesses_share_the_cores_and_one_bug(project):
         second = run(*project.command(), check=False)
         assert second.returncode == 1 and f"a project (process {process.pid})" in second.stderr
         started = descendants(process.pid)
-    wait_for(lambda: all(stat_fields(pid)[:1] in ([], ["Z"]) for pid in started))
+    wait_for(lambda: all(map(has_ended, started)))
 
     status = json.loads((project.folder / "stdout").read_text())
     assert (status["kind"], status["state"], status["bugs"]) == ("project", "finished", None)
